@@ -1,0 +1,12 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+export default defineConfig(
+  { ignores: ['dist', 'site'] },
+  js.configs.recommended,
+  { files: ['**/*.ts'], extends: [ts.configs.strict] },
+  { files: ['**/*.js'], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  { files: ['test/browser/**/*.js'], languageOptions: { globals: globals.mocha } },
+);

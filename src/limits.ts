@@ -1,0 +1,36 @@
+import { VoxelError } from './error.js';
+import type { Vec3 } from './types.js';
+
+const GIB = 2 ** 30;
+
+export const MAX_AXIS = 8192;
+export const MAX_TRIANGLES = 50_000_000;
+/** The `data` of a volume held whole, and the result of `toDense`, `toPoints` or `encodeVolume`. */
+export const MAX_RESULT_BYTES = GIB;
+/** A binary input file, also once unpacked. */
+export const MAX_BINARY_BYTES = 2 * GIB;
+/** A text file, or an XML part once unpacked. */
+export const MAX_TEXT_BYTES = 500_000_000;
+
+export function formatBytes(bytes: number): string {
+  return bytes >= GIB ? `${+(bytes / GIB).toFixed(2)} GiB` : `${+(bytes / 1e6).toFixed(1)} MB`;
+}
+
+/** Refuses `what` when its `bytes` pass `limit`. `advice` is the way out. */
+export function checkBytes(what: string, bytes: number, limit: number, advice: string): void {
+  if (bytes <= limit) return;
+  throw new VoxelError(
+    'too-large',
+    `${what} takes ${formatBytes(bytes)}, over the limit of ${formatBytes(limit)}; ${advice}`,
+  );
+}
+
+export function checkTriangleCount(count: number): void {
+  if (count <= MAX_TRIANGLES) return;
+  throw new VoxelError('too-large', `${count} triangles are over the limit of 50 million; simplify or split the mesh`);
+}
+
+export function checkAxes(what: string, dims: Vec3, advice: string): void {
+  if (Math.max(...dims) <= MAX_AXIS) return;
+  throw new VoxelError('too-large', `${what} is over the limit of ${MAX_AXIS} voxels an axis; ${advice}`);
+}

@@ -1,0 +1,56 @@
+import type { Box, RgbaImage, Up, Vec3, Warning } from '../types.js';
+
+export interface Mesh {
+  /** x y z per vertex. */
+  positions: Float32Array | Float64Array | number[];
+  /** Three vertices per triangle. Absent: every three vertices are a triangle. */
+  indices?: Uint32Array | Uint16Array | number[];
+  /** x y z per vertex. */
+  normals?: Float32Array;
+  /** u v per vertex. */
+  uvs?: Float32Array;
+  /** r g b per vertex, sRGB, 0 to 1. */
+  colors?: Float32Array;
+  /** The grid's box when the options name none. */
+  bounds?: Box;
+  /** Readers give z for STL and 3MF, else y. */
+  up?: Up;
+  /** The unit of length, where the format names one. */
+  unit?: string;
+  /** Base colours and textures, from `loadMesh` with `color`. */
+  materials?: Materials;
+  /** What a reader had to leave out, such as a missing texture. The volume's warnings include these. */
+  warnings?: Warning[];
+}
+
+/** A mesh in typed arrays, with indices. */
+export interface IndexedMesh extends Mesh {
+  positions: Float32Array | Float64Array;
+  indices: Uint32Array;
+}
+
+export interface Materials {
+  list: Material[];
+  /** Each triangle's place in `list`, or −1 for none. Absent: all take the first. */
+  ofTriangle?: Int32Array;
+  /** Whether colours are interpolated and multiplied in linear light, as glTF defines, and not as their sRGB values. */
+  linear?: boolean;
+}
+
+export interface Material {
+  /** r g b, sRGB, 0 to 1. It multiplies the vertex colour and the texture. Default: white. */
+  color?: Vec3;
+  texture?: Texture;
+}
+
+export type Wrap = 'repeat' | 'clamp' | 'mirror';
+
+/** An image whose first row lies at v = 0, and whose first column at u = 0. */
+export interface Texture extends RgbaImage {
+  /** Default: `repeat`. */
+  wrapU?: Wrap;
+  /** Default: `repeat`. */
+  wrapV?: Wrap;
+  /** Take the nearest texel, and not a blend of four. */
+  nearest?: boolean;
+}

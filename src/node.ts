@@ -1,0 +1,2 @@
+export { VoxelError } from './error.js';
+export { Volume } from './volume/volume.js';

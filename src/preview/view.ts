@@ -1,0 +1,33 @@
+/** Where the camera stands, around the middle of what is shown. */
+export interface Camera {
+  /** Radians around the up axis. Dragging right lowers it. */
+  yaw: number;
+  /** Radians above the horizon, within ±π/2. */
+  pitch: number;
+  /** At 1 the model just fits the picture; at 2 it looks twice as large. */
+  zoom: number;
+  /** How far the model is moved right and up, in units of the picture's shorter side at zoom 1. */
+  pan: [right: number, up: number];
+}
+
+export const HOME_CAMERA: Readonly<Camera> = { yaw: 0.6, pitch: 0.42, zoom: 1, pan: [0, 0] };
+
+export interface Slice {
+  /** 0, 1 or 2 for x, y or z. */
+  axis: 0 | 1 | 2;
+  /** An index outside the grid counts as the nearest one inside. */
+  index: number;
+}
+
+/** One picture of a volume. The background is transparent. */
+export interface View {
+  mode: 'voxels' | 'mesh' | 'slice';
+  /** For `voxels`, all above this slice is cut away. For `slice`, the slice shown; by default the middle one in z. */
+  slice?: Slice;
+  camera: Camera;
+  /** In device pixels. */
+  width: number;
+  height: number;
+  /** 0xRRGGBB of voxels and triangles that have no colour of their own. */
+  color?: number;
+}
