@@ -1,2 +1,1 @@
-export { VoxelError } from './error.js';
-export { Volume } from './volume/volume.js';
+export * from './common.js';

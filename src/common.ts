@@ -1,0 +1,7 @@
+// What the browser entry and the Node entry export alike.
+export { VoxelError, type VoxelErrorCode } from './error.js';
+export type { IndexedMesh, Material, Materials, Mesh, Texture } from './mesh/mesh.js';
+export type { Fill, LoadOptions, MeshFormat, Surface, VoxelizeOptions } from './options.js';
+export type { Box, Progress, Up, Vec3, Warning } from './types.js';
+export type { VoxelColors } from './volume/colors.js';
+export { Volume, type VolumeFields, type VolumeStats } from './volume/volume.js';
