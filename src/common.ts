@@ -2,6 +2,8 @@
 export { VoxelError, type VoxelErrorCode } from './error.js';
 export type { IndexedMesh, Material, Materials, Mesh, Texture } from './mesh/mesh.js';
 export type { Fill, LoadOptions, MeshFormat, Surface, VoxelizeOptions } from './options.js';
+export { cone, cylinder, interleave, ringSphere, uvSphere } from './shapes/index.js';
+export type { CylinderOptions, Interleaved, RingSphereOptions, ShapeName, UvSphereOptions } from './shapes/index.js';
 export type { Box, Progress, Up, Vec3, Warning } from './types.js';
 export type { VoxelColors } from './volume/colors.js';
 export { Volume, type VolumeFields, type VolumeStats } from './volume/volume.js';
