@@ -1,17 +1,42 @@
+// Builds dist: node.js and cli.js for Node, voxel-view.js for browsers, and the worker in both of its forms.
 import { build } from 'esbuild';
 import { existsSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
+import { embedWorker } from './build/embed.js';
+import { writeNotices } from './build/notices.js';
+import { browserOptions, nodeOptions } from './build/options.js';
 
-await build({
-  entryPoints: Object.fromEntries(
-    Object.entries({ node: 'src/node.ts', cli: 'src/cli/main.ts' }).filter(([, path]) => existsSync(path)),
-  ),
-  outdir: 'dist',
-  chunkNames: 'node/[name]-[hash]',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  packages: 'external',
-  loader: { '.glsl': 'text', '.wasm': 'binary', '.so': 'binary' },
-});
+const buildNode = () =>
+  build({
+    ...nodeOptions,
+    entryPoints: Object.fromEntries(
+      Object.entries({ node: 'src/node.ts', cli: 'src/cli/main.ts' }).filter(([, path]) => existsSync(path)),
+    ),
+    outdir: 'dist',
+    chunkNames: 'node/[name]-[hash]',
+    splitting: true,
+  });
+
+async function buildBrowser() {
+  const worker = await build({
+    ...browserOptions,
+    entryPoints: ['worker/main.ts'],
+    outdir: 'dist/worker',
+    splitting: true,
+  });
+  const page = await build({
+    ...browserOptions,
+    entryPoints: ['src/index.ts'],
+    outfile: 'dist/voxel-view.js',
+    banner: { js: '/*! voxel-view, MIT licence. The notices of the code bundled here are in NOTICES.txt. */' },
+    plugins: [...browserOptions.plugins, await embedWorker(worker.metafile)],
+  });
+  return [worker, page];
+}
+
+// Chunks are named by their content, so old ones would pile up. The types come from tsc, and stay.
+const old = existsSync('dist') ? await readdir('dist') : [];
+await Promise.all(old.filter((name) => name !== 'types').map((name) => rm(`dist/${name}`, { recursive: true })));
+
+const results = (await Promise.all([buildNode(), buildBrowser()])).flat();
+await writeNotices(results.flatMap(({ metafile }) => Object.values(metafile.outputs)));

@@ -11,3 +11,9 @@ declare module '*.so' {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }
+declare module 'embedded-worker' {
+  /** The worker, as a classic script. */
+  export const script: string;
+  /** For each module that the worker imports late, the packed scripts that it needs. */
+  export const chunks: Record<string, () => Promise<{ default: string }>[]>;
+}

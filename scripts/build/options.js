@@ -1,0 +1,53 @@
+import { readFile } from 'node:fs/promises';
+
+/** Drops comments and spare white space. A preprocessor directive keeps its own line. */
+function minifyGlsl(source) {
+  const squeeze = (code) =>
+    code
+      .replace(/\s+/g, ' ')
+      // Signs keep their spaces, since `a - -b` is not `a--b`.
+      .replace(/ ?([{}()[\];,=*/%<>!?:&|^]) ?/g, '$1')
+      .replace(/(?<![+-]) ([+-]) (?![+-])/g, '$1')
+      .trim();
+  const parts = source.replace(/\/\/.*|\/\*[^]*?\*\//g, ' ').split(/^[ \t]*(#(?:.*\\\n)*.*)$/m);
+  const lines = parts.map((part, i) => (i % 2 ? part.trim() : squeeze(part)));
+  return `${lines.filter(Boolean).join('\n')}\n`;
+}
+
+const glsl = {
+  name: 'glsl',
+  setup(build) {
+    build.onLoad({ filter: /\.glsl$/ }, async ({ path }) => ({
+      contents: minifyGlsl(await readFile(path, 'utf8')),
+      loader: 'text',
+    }));
+  },
+};
+
+/** Libraries that run anywhere name Node's modules in branches that a browser never takes. */
+const withoutNode = {
+  name: 'without-node',
+  setup(build) {
+    build.onResolve({ filter: /^(node:.*|fs|path|module|crypto|url)$/ }, ({ importer }) =>
+      importer.includes('node_modules') ? { path: 'node', namespace: 'empty' } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
+  },
+};
+
+const options = {
+  bundle: true,
+  format: 'esm',
+  metafile: true,
+  loader: { '.wasm': 'binary', '.so': 'binary' },
+};
+
+export const nodeOptions = { ...options, platform: 'node', target: 'node20', packages: 'external', plugins: [glsl] };
+
+export const browserOptions = {
+  ...options,
+  target: 'es2022',
+  minify: true,
+  legalComments: 'none',
+  plugins: [glsl, withoutNode],
+};

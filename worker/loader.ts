@@ -1,0 +1,59 @@
+// Links the worker's modules when it runs from a blob, where it has no URL to import from. scripts/build/embed.js
+// wraps each module in `define`, and turns each `import()` into this file's `import`, which asks the page for the code.
+
+declare function importScripts(...urls: string[]): void;
+
+/** What the worker posts to the page, with a port for the answer. */
+export interface ChunkRequest {
+  chunk: string;
+}
+
+/** Scripts, gzipped and in base64, or why the page could not load them. */
+export type ChunkAnswer = string[] | string;
+
+interface Module {
+  exports: object;
+}
+type Factory = (module: Module, require: (name: string) => object) => void;
+
+const factories: Record<string, Factory> = {};
+const modules: Record<string, Module> = {};
+
+export function define(name: string, factory: Factory): void {
+  factories[name] = factory;
+}
+
+function link(name: string): object {
+  if (!modules[name]) factories[name]((modules[name] = { exports: {} }), link);
+  return modules[name].exports;
+}
+
+async function importLate(name: string): Promise<object> {
+  if (!factories[name]) {
+    const answer = await askPage({ chunk: name });
+    if (typeof answer === 'string') throw new Error(`a part of voxel-view could not be loaded: ${answer}`);
+    const urls = (await Promise.all(answer.map(unpack))).map((script) => URL.createObjectURL(script));
+    importScripts(...urls);
+    urls.forEach((url) => URL.revokeObjectURL(url));
+  }
+  return link(name);
+}
+
+function askPage(request: ChunkRequest): Promise<ChunkAnswer> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data }) => {
+      port1.close();
+      resolve(data);
+    };
+    postMessage(request, { transfer: [port2] });
+  });
+}
+
+function unpack(packed: string): Promise<Blob> {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  const script = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
+  return new Response(script, { headers: { 'content-type': 'text/javascript' } }).blob();
+}
+
+export { importLate as import, link as require };
