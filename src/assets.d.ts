@@ -17,3 +17,7 @@ declare module 'embedded-worker' {
   /** For each module that the worker imports late, the packed scripts that it needs. */
   export const chunks: Record<string, () => Promise<{ default: string }>[]>;
 }
+// The factory behind h5wasm's one shared instance.
+declare module '*/hdf5_util.js' {
+  export default function createInstance(settings: object): Promise<typeof import('h5wasm').Module>;
+}
