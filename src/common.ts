@@ -4,6 +4,7 @@ export type { IndexedMesh, Material, Materials, Mesh, Texture } from './mesh/mes
 export type { Fill, LoadOptions, MeshFormat, Surface, VoxelizeOptions } from './options.js';
 export { cone, cylinder, interleave, ringSphere, uvSphere } from './shapes/index.js';
 export type { CylinderOptions, Interleaved, RingSphereOptions, ShapeName, UvSphereOptions } from './shapes/index.js';
+export type { MeshSource } from './source/source.js';
 export type { Box, Progress, Up, Vec3, Warning } from './types.js';
 export type { VoxelColors } from './volume/colors.js';
 export { Volume, type VolumeFields, type VolumeStats } from './volume/volume.js';

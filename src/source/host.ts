@@ -7,5 +7,6 @@ export interface Host {
   locate(text: string): URL;
   /** Rejects with `load-failed`, `too-large` or the abort's reason. */
   read(url: URL, task: Task): Promise<Uint8Array>;
+  /** Decodes an image that is not a PNG. */
   decodeImage(bytes: Uint8Array): Promise<RgbaImage>;
 }

@@ -1,0 +1,40 @@
+type Numbers = Float64Array | Float32Array | Uint32Array | Int32Array;
+
+/** A typed array that grows. */
+export class List<T extends Numbers> {
+  length = 0;
+  #items: T;
+  readonly #Type: new (length: number) => T;
+
+  constructor(Type: new (length: number) => T) {
+    this.#Type = Type;
+    this.#items = new Type(12);
+  }
+
+  push(value: number): void {
+    if (this.length === this.#items.length) this.#grow();
+    this.#items[this.length++] = value;
+  }
+
+  push3(a: number, b: number, c: number): void {
+    this.push(a);
+    this.push(b);
+    this.push(c);
+  }
+
+  /** Repeats `value` until the list has `length` items. */
+  padTo(length: number, value: number): void {
+    while (this.length < length) this.push(value);
+  }
+
+  /** A copy with no room to spare. */
+  toArray(): T {
+    return this.#items.slice(0, this.length) as T;
+  }
+
+  #grow(): void {
+    const items = new this.#Type(this.length * 2);
+    items.set(this.#items);
+    this.#items = items;
+  }
+}

@@ -1,0 +1,47 @@
+import { VoxelError } from '../../error.js';
+import { checkMesh } from '../../mesh/check.js';
+import type { IndexedMesh } from '../../mesh/mesh.js';
+import type { LoadOptions, MeshFormat } from '../../options.js';
+import type { Host } from '../../source/host.js';
+import { openSource, type SourceFile } from '../../source/open.js';
+import { asMesh, type MeshSource } from '../../source/source.js';
+import { Task } from '../../task.js';
+import type { Warning } from '../../types.js';
+import { detectFormat } from './detect.js';
+import { readHdf5Mesh } from './hdf5.js';
+import { readObj } from './obj.js';
+import type { Reader } from './reader.js';
+import { readStl } from './stl.js';
+
+const READERS = { hdf5: ({ file, task }) => readHdf5Mesh(file, task), stl: readStl, obj: readObj } as Record<
+  MeshFormat,
+  Reader
+>;
+
+/** Reads and checks the mesh of any source. The options have been checked. */
+export async function readMesh(source: MeshSource, options: LoadOptions, host: Host): Promise<IndexedMesh> {
+  const task = new Task('load', options);
+  const given = asMesh(source);
+  if (given) return checkMesh(given, task);
+  return readMeshFile(await openSource(source, host, task), options, host, task);
+}
+
+export async function readMeshFile(
+  file: SourceFile,
+  { format, color = false }: LoadOptions,
+  host: Host,
+  task: Task,
+): Promise<IndexedMesh> {
+  const warnings: Warning[] = [];
+  let mesh: IndexedMesh;
+  try {
+    const read = READERS[detectFormat(file, format)];
+    mesh = await checkMesh({ up: 'y', ...(await read({ file, color, host, task, warnings })) }, task);
+  } catch (error) {
+    task.signal?.throwIfAborted();
+    if (!(error instanceof VoxelError) || error.message.includes(file.name)) throw error;
+    throw new VoxelError(error.code, `${file.name}: ${error.message}`, { cause: error.cause });
+  }
+  task.report(1);
+  return warnings.length > 0 ? { ...mesh, warnings } : mesh;
+}

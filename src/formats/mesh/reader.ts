@@ -1,0 +1,18 @@
+import type { Mesh } from '../../mesh/mesh.js';
+import type { Host } from '../../source/host.js';
+import type { SourceFile } from '../../source/open.js';
+import type { Task } from '../../task.js';
+import type { Warning } from '../../types.js';
+
+/** One file being read. */
+export interface Reading {
+  file: SourceFile;
+  /** Whether to read colours, materials and textures. */
+  color: boolean;
+  host: Host;
+  task: Task;
+  /** What had to be left out. */
+  warnings: Warning[];
+}
+
+export type Reader = (reading: Reading) => Promise<Mesh>;

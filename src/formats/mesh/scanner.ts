@@ -1,0 +1,208 @@
+import { quote, type VoxelError } from '../../error.js';
+import { checkFileSize, READ_SHARE } from '../../source/collect.js';
+import type { Task } from '../../task.js';
+import { badFile, cutOff } from './errors.js';
+
+const [LF, CR, SPACE, HASH, PLUS, MINUS, DOT, SLASH, ZERO, BACKSLASH, LOWER_E] = [...'\n\r #+-./0\\e'].map((c) =>
+  c.charCodeAt(0),
+);
+const LOWER_CASE = 0x20;
+const BYTES_PER_STEP = 1 << 18;
+const LONGEST_TEXT = 4096;
+/** Those that a float64 holds exactly. */
+const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+/** As C libraries print them, Microsoft's too. */
+const NOT_FINITE = /^[+-]?(nan|inf|1\.#)/i;
+
+const decoder = new TextDecoder();
+
+/**
+ * Reads words and numbers straight from a text file's bytes. A line ends in LF, CRLF or CR, a backslash at its end
+ * joins it to the next, and `#` starts a comment.
+ */
+export class Scanner {
+  readonly bytes: Uint8Array;
+  /** The place of the next byte. */
+  at: number;
+
+  constructor(bytes: Uint8Array) {
+    this.bytes = bytes;
+    this.at = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+  }
+
+  /** Calls `step` at the next word until there is none. */
+  async toEnd(task: Task, step: () => void): Promise<void> {
+    checkFileSize('the text', this.bytes.length, true);
+    while (this.nextWord()) {
+      const stop = this.at + BYTES_PER_STEP;
+      do step();
+      while (this.at < stop && this.nextWord());
+      await pauseAt(task, this.at / this.bytes.length);
+    }
+  }
+
+  /** Moves to the next word of this line, if it has one. */
+  more(): boolean {
+    const { bytes } = this;
+    while (this.at < bytes.length) {
+      const byte = bytes[this.at];
+      if (byte === LF || byte === CR || byte === HASH) return false;
+      if (byte > SPACE && (byte !== BACKSLASH || !this.#joinLines())) return true;
+      if (byte <= SPACE) this.at++;
+    }
+    return false;
+  }
+
+  /** Moves to the next word, on whatever line, if there is one. */
+  nextWord(): boolean {
+    while (!this.more()) {
+      if (this.at >= this.bytes.length) return false;
+      this.nextLine();
+    }
+    return true;
+  }
+
+  nextLine(): void {
+    const end = this.#lineEnd();
+    this.at = Math.min(this.bytes.length, end + (this.bytes[end] === CR && this.bytes[end + 1] === LF ? 2 : 1));
+  }
+
+  /** Passes the word here if it is `keyword`, in any letter case. */
+  take(keyword: string): boolean {
+    const { bytes, at } = this;
+    const end = at + keyword.length;
+    if (end > bytes.length) return false;
+    for (let i = at; i < end; i++) {
+      if ((bytes[i] | LOWER_CASE) !== (keyword.charCodeAt(i - at) | LOWER_CASE)) return false;
+    }
+    if (end < bytes.length && bytes[end] > SPACE && bytes[end] !== HASH) return false;
+    this.at = end;
+    return true;
+  }
+
+  /** Passes a slash, if one is here. */
+  takeSlash(): boolean {
+    if (this.bytes[this.at] !== SLASH) return false;
+    this.at++;
+    return true;
+  }
+
+  /** Whether a word goes on here. */
+  inWord(): boolean {
+    return this.at < this.bytes.length && this.bytes[this.at] > SPACE;
+  }
+
+  skipWord(): void {
+    while (this.inWord()) this.at++;
+  }
+
+  /** The next word of this line, or nothing. */
+  word(): string {
+    if (!this.more()) return '';
+    const start = this.at;
+    this.skipWord();
+    return this.#text(start);
+  }
+
+  /** The rest of this line, `#` included, since names may hold it. */
+  rest(): string {
+    const start = this.at;
+    this.at = this.#lineEnd();
+    return this.#text(start).trim();
+  }
+
+  /** The next number of this line, as the nearest float64. */
+  number(): number {
+    if (!this.more()) throw this.unexpected('a number');
+    const { bytes, at: start } = this;
+    const { length } = bytes;
+    let at = bytes[start] === MINUS || bytes[start] === PLUS ? start + 1 : start;
+    let digits = 0;
+    let count = 0;
+    let point = -1;
+    for (; at < length; at++) {
+      const digit = bytes[at] - ZERO;
+      if (digit >= 0 && digit <= 9) {
+        digits = digits * 10 + digit;
+        count++;
+      } else if (digit === DOT - ZERO && point < 0) point = count;
+      else break;
+    }
+    let power = point < 0 ? 0 : point - count;
+    if (at < length && (bytes[at] | LOWER_CASE) === LOWER_E) {
+      const sign = bytes[++at] === MINUS ? -1 : 1;
+      if (sign < 0 || bytes[at] === PLUS) at++;
+      const first = at;
+      let exponent = 0;
+      while (bytes[at] >= ZERO && bytes[at] <= ZERO + 9) exponent = exponent * 10 + bytes[at++] - ZERO;
+      power += sign * exponent;
+      if (at === first) count = 0;
+    }
+    const next = at < length ? bytes[at] : SPACE;
+    const ends = next <= SPACE || next === SLASH || next === BACKSLASH || (next === HASH && bytes[at - 1] !== DOT);
+    if (count === 0 || !ends) return this.#notFinite();
+    this.at = at;
+    // One operation on two exact values rounds rightly. Longer numbers are left to the platform.
+    if (digits > Number.MAX_SAFE_INTEGER || power > 22 || power < -22) return Number(this.#text(start));
+    const value = power < 0 ? digits / POWERS_OF_TEN[-power] : digits * POWERS_OF_TEN[power];
+    return bytes[start] === MINUS ? -value : value;
+  }
+
+  /** The next number, on whatever line. */
+  nextNumber(): number {
+    this.nextWord();
+    return this.number();
+  }
+
+  /** The number of the line that holds the byte at `place`. It is slow, and meant for messages. */
+  line(place = this.at): number {
+    const { bytes } = this;
+    let line = 1;
+    for (let i = 0; i < place; i++) if (bytes[i] === LF || (bytes[i] === CR && bytes[i + 1] !== LF)) line++;
+    return line;
+  }
+
+  /** The error for finding something else here than `expected`. */
+  unexpected(expected: string): VoxelError {
+    const line = this.line();
+    const word = this.word();
+    if (this.at >= this.bytes.length) return cutOff(`it ends in line ${line}, where ${expected} should follow`);
+    if (!word) return badFile(`line ${line} ends where ${expected} should follow`);
+    const advice = /^[+-]?\d+,\d/.test(word) ? '; export it with decimal points, and spaces between numbers' : '';
+    return badFile(`line ${line} has ${quote(word)} in place of ${expected}${advice}`);
+  }
+
+  #notFinite(): number {
+    const start = this.at;
+    const word = this.word();
+    if (NOT_FINITE.test(word)) return /inf/i.test(word) ? (word[0] === '-' ? -Infinity : Infinity) : NaN;
+    this.at = start;
+    throw this.unexpected('a number');
+  }
+
+  /** At a backslash: moves to the next line if nothing else is left on this one. */
+  #joinLines(): boolean {
+    const { bytes } = this;
+    let at = this.at + 1;
+    while (bytes[at] <= SPACE && bytes[at] !== LF && bytes[at] !== CR) at++;
+    if (bytes[at] > SPACE) return false;
+    this.nextLine();
+    return true;
+  }
+
+  #lineEnd(): number {
+    const { bytes } = this;
+    let { at } = this;
+    while (at < bytes.length && bytes[at] !== LF && bytes[at] !== CR) at++;
+    return at;
+  }
+
+  #text(start: number): string {
+    return decoder.decode(this.bytes.subarray(start, Math.min(this.at, start + LONGEST_TEXT)));
+  }
+}
+
+/** Pauses, and reports that `fraction` of the file is parsed. The last step is left for the finished mesh. */
+export function pauseAt(task: Task, fraction: number): Promise<void> {
+  return task.pause(READ_SHARE + (0.95 - READ_SHARE) * fraction);
+}

@@ -1,0 +1,4 @@
+/** A channel in linear light, 0 to 1, as its sRGB value. */
+export function toSrgb(linear: number): number {
+  return linear <= 0.0031308 ? linear * 12.92 : 1.055 * linear ** (1 / 2.4) - 0.055;
+}

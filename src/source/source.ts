@@ -1,0 +1,15 @@
+import type { Mesh } from '../mesh/mesh.js';
+import { fromGeometry, type Geometry } from './geometry.js';
+
+/**
+ * A mesh in arrays, a three.js BufferGeometry, or a file. A string is a URL, and in Node also a path.
+ * `File[]` is one mesh and the files that it names, matched by base name.
+ */
+export type MeshSource = Mesh | Geometry | string | URL | Blob | File[] | ArrayBuffer | Uint8Array;
+
+/** The mesh of a source that needs no reading, unchecked. It shares the source's arrays where it can. */
+export function asMesh(source: unknown): Mesh | undefined {
+  if (typeof source !== 'object' || source === null) return undefined;
+  if ('isBufferGeometry' in source) return fromGeometry(source as Geometry);
+  return 'positions' in source ? (source as Mesh) : undefined;
+}
