@@ -12,6 +12,9 @@ export interface Camera {
 
 export const HOME_CAMERA: Readonly<Camera> = { yaw: 0.6, pitch: 0.42, zoom: 1, pan: [0, 0] };
 
+/** A blue that reads on light and dark pages alike. */
+export const DEFAULT_COLOR = 0x6aa6f0;
+
 export interface Slice {
   /** 0, 1 or 2 for x, y or z. */
   axis: 0 | 1 | 2;
@@ -22,7 +25,10 @@ export interface Slice {
 /** One picture of a volume. The background is transparent. */
 export interface View {
   mode: 'voxels' | 'mesh' | 'slice';
-  /** For `voxels`, all above this slice is cut away. For `slice`, the slice shown; by default the middle one in z. */
+  /**
+   * For `slice`, the slice shown; by default the middle one in z. For `voxels`, all between this slice and the home
+   * camera is cut away: the higher slices, but on y the lower ones where z is up.
+   */
   slice?: Slice;
   camera: Camera;
   /** In device pixels. */

@@ -1,0 +1,117 @@
+import type { IndexedMesh } from '../mesh/mesh.js';
+import type { Tree } from './tree.js';
+
+/** Finds the point of a mesh that is closest to a given one. Ties go to the lowest triangle index. */
+export class ClosestPoint {
+  /** The last answer: a triangle, and the point's weights for its second and third corner. */
+  triangle = 0;
+  u = 0;
+  v = 0;
+
+  readonly #mesh: IndexedMesh;
+  readonly #tree: Tree;
+  readonly #tie: number;
+  readonly #stack: number[] = [];
+  #distance = Infinity;
+  /** The squared distance past which nothing can win or tie. */
+  #reach = Infinity;
+
+  /** Distances within `tie` of each other count as equal, since two triangles round their shared edge differently. */
+  constructor(mesh: IndexedMesh, tree: Tree, tie: number) {
+    this.#mesh = mesh;
+    this.#tree = tree;
+    this.#tie = tie;
+  }
+
+  find(x: number, y: number, z: number): void {
+    const { order, nodes, boxes } = this.#tree;
+    const stack = this.#stack;
+    this.#distance = this.#reach = Infinity;
+    // The last answer is mostly near, and rules out most of the tree at once.
+    this.#tryTriangle(this.triangle, x, y, z);
+    stack[0] = stack[1] = 0;
+    for (let size = 2; size > 0;) {
+      const gap = stack[--size];
+      const node = stack[--size];
+      if (gap > this.#reach) continue;
+      const first = nodes[node * 2];
+      const count = nodes[node * 2 + 1];
+      for (let i = first; i < first + count; i++) this.#tryTriangle(order[i], x, y, z);
+      if (count) continue;
+      const left = squaredGap(boxes, first * 6, x, y, z);
+      const right = squaredGap(boxes, first * 6 + 6, x, y, z);
+      const nearer = right < left ? 1 : 0;
+      stack[size++] = first + 1 - nearer;
+      stack[size++] = nearer ? left : right;
+      stack[size++] = first + nearer;
+      stack[size++] = nearer ? right : left;
+    }
+  }
+
+  #tryTriangle(triangle: number, x: number, y: number, z: number): void {
+    const { positions, indices } = this.#mesh;
+    const a = indices[triangle * 3] * 3;
+    const b = indices[triangle * 3 + 1] * 3;
+    const c = indices[triangle * 3 + 2] * 3;
+    // The point p and the edges e and f, all from the first corner.
+    const px = x - positions[a];
+    const py = y - positions[a + 1];
+    const pz = z - positions[a + 2];
+    const ex = positions[b] - positions[a];
+    const ey = positions[b + 1] - positions[a + 1];
+    const ez = positions[b + 2] - positions[a + 2];
+    const fx = positions[c] - positions[a];
+    const fy = positions[c + 1] - positions[a + 1];
+    const fz = positions[c + 2] - positions[a + 2];
+    const ee = ex * ex + ey * ey + ez * ez;
+    const ef = ex * fx + ey * fy + ez * fz;
+    const ff = fx * fx + fy * fy + fz * fz;
+    const ep = ex * px + ey * py + ez * pz;
+    const fp = fx * px + fy * py + fz * pz;
+    const area = ee * ff - ef * ef;
+    const planeU = (ff * ep - ef * fp) / area;
+    const planeV = (ee * fp - ef * ep) / area;
+    // Without area the weights are noise or NaN, and the triangle counts as its edges.
+    const inside = area > 1e-14 * ee * ff && planeU >= 0 && planeV >= 0 && planeU + planeV <= 1;
+
+    for (let edge = 0; edge < (inside ? 1 : 3); edge++) {
+      let u = 0;
+      let v = 0;
+      if (inside) {
+        u = planeU;
+        v = planeV;
+      } else if (edge === 0) u = unit(ep / ee);
+      else if (edge === 1) v = unit(fp / ff);
+      else {
+        v = unit((fp - ep + ee - ef) / (ee + ff - 2 * ef));
+        u = 1 - v;
+      }
+      const squared = (ex * u + fx * v - px) ** 2 + (ey * u + fy * v - py) ** 2 + (ez * u + fz * v - pz) ** 2;
+      if (squared > this.#reach) continue;
+      const distance = Math.sqrt(squared);
+      if (triangle >= this.triangle && distance >= this.#distance - this.#tie) continue;
+      this.triangle = triangle;
+      this.u = u;
+      this.v = v;
+      this.#distance = Math.min(distance, this.#distance);
+      this.#reach = (this.#distance + this.#tie) ** 2;
+    }
+  }
+}
+
+/** Clamps to 0 to 1, and takes NaN to 0. */
+function unit(value: number): number {
+  return value > 0 ? (value < 1 ? value : 1) : 0;
+}
+
+function squaredGap(boxes: Float64Array, at: number, x: number, y: number, z: number): number {
+  return (
+    gap(boxes[at], boxes[at + 3], x) ** 2 +
+    gap(boxes[at + 1], boxes[at + 4], y) ** 2 +
+    gap(boxes[at + 2], boxes[at + 5], z) ** 2
+  );
+}
+
+function gap(low: number, high: number, value: number): number {
+  return value < low ? low - value : value > high ? value - high : 0;
+}

@@ -1,0 +1,70 @@
+import type { IndexedMesh } from '../mesh/mesh.js';
+import type { Vec3 } from '../types.js';
+import { project, type Projection } from './camera.js';
+import { lightOf } from './light.js';
+import type { Model } from './model.js';
+import { clamp, vec3 } from './vector.js';
+import { DEFAULT_COLOR, type View } from './view.js';
+
+/**
+ * A view of a model, in the numbers that both renderers work from; the shaders take them as uniforms of these names.
+ * Each first finds the surface at every sample, then makes pixels of the samples. Lengths are in samples.
+ */
+export interface Shot extends Projection {
+  /** Samples along a pixel's side. */
+  samples: number;
+  /** Samples across and down the picture. */
+  size: [width: number, height: number];
+  /** The mesh, if it is shown in place of the voxels. */
+  mesh?: IndexedMesh;
+  /** The box of the voxels shown. */
+  low: Vec3;
+  high: Vec3;
+  /** On the axis that is cut open, the last slice that is kept; else −1. */
+  cut: Vec3;
+  /** 0xRRGGBB of what has no colour of its own. */
+  plain: number;
+  /** The same on a cut face: a paler shade. */
+  inner: number;
+  /** The light on the face that is seen of each axis. */
+  faceLight: Vec3;
+  /** From 1, where faces are lit one by one, to 0, where they are so small that this would give moiré. */
+  crisp: number;
+  /** How dark the lines between voxels are. */
+  lines: number;
+  /** How far a surface shades its surroundings. */
+  reach: number;
+}
+
+/** Plans a picture with 2 × 2 samples a pixel, if that makes no more than `maxSamples`. */
+export function planShot({ volume, cells, frame, mesh }: Model, view: View, maxSamples: number): Shot {
+  const samples = view.width * view.height * 4 <= maxSamples ? 2 : 1;
+  const [width, height] = [view.width * samples, view.height * samples];
+  const projection = project(volume, frame, { ...view, width, height });
+  const { axes, voxel } = projection;
+  const edge = Math.min(...voxel);
+  const shown = view.mode === 'mesh' ? mesh : undefined;
+  const plain = view.color ?? DEFAULT_COLOR;
+  const shot: Shot = {
+    ...projection,
+    samples,
+    size: [width, height],
+    mesh: shown,
+    low: [...cells.low],
+    high: [...cells.high],
+    cut: [-1, -1, -1],
+    plain,
+    inner: ((plain >> 1) & 0x7f7f7f) + 0x808080,
+    faceLight: vec3((a) => lightOf(axes[0][a], axes[1][a], axes[2][a])),
+    crisp: shown ? 1 : clamp((edge - 1 - samples / 2) / 2.5),
+    lines: 0.14 * clamp((edge / samples - 4) / 6),
+    reach: (0.2 * Math.max(frame.halfWidth, frame.halfHeight) * voxel[0]) / volume.voxelSize[0],
+  };
+  if (view.slice && !shown) {
+    const { axis, index } = view.slice;
+    const last = (shot.cut[axis] = clamp(index, 0, volume.dims[axis] - 1));
+    if (axis === 1 && volume.up === 'z') shot.low[axis] = Math.max(shot.low[axis], last);
+    else shot.high[axis] = Math.min(shot.high[axis], last + 1);
+  }
+  return shot;
+}

@@ -1,0 +1,81 @@
+// One slice as a flat picture, on a faint plate that shows the grid's extent.
+import type { Task } from '../task.js';
+import type { RgbaImage, Vec3 } from '../types.js';
+import type { Volume } from '../volume/volume.js';
+import { project, type Projection, unproject } from './camera.js';
+import { clamp, vec3 } from './vector.js';
+import { DEFAULT_COLOR, type View } from './view.js';
+
+interface SliceShot extends Projection {
+  index: number;
+  /** The grid's axes that run into, across and down the picture. */
+  axis: number;
+  across: number;
+  down: number;
+}
+
+const PLATE_GREY = 128;
+const PLATE_ALPHA = 0.12;
+
+/** Faces the slice from the side that the cut-away shows. */
+function planSlice(volume: Volume, view: View): SliceShot {
+  const { dims, voxelSize, up } = volume;
+  const { axis, index } = view.slice ?? { axis: 2, index: dims[2] >> 1 };
+  const upright = 'xyz'.indexOf(up);
+  const across = axis === 0 ? 3 - upright : 0;
+  const down = 3 - axis - across;
+  const centre = vec3((a) => (dims[a] * voxelSize[a]) / 2);
+  const camera = { ...view.camera, yaw: axis === 0 ? Math.PI / 2 : 0, pitch: axis === upright ? Math.PI / 2 : 0 };
+  const frame = { centre, halfWidth: centre[across], halfHeight: centre[down] };
+  return { ...project(volume, frame, { ...view, camera }), index: clamp(index, 0, dims[axis] - 1), axis, across, down };
+}
+
+export function pickInSlice(volume: Volume, view: View, x: number, y: number): Vec3 | undefined {
+  const shot = planSlice(volume, view);
+  const voxel = vec3((a) => (a === shot.axis ? shot.index : Math.floor(unproject(shot, a, x, y))));
+  return volume.get(...voxel) ? voxel : undefined;
+}
+
+export async function renderSlice(volume: Volume, view: View, task: Task): Promise<RgbaImage> {
+  const { width, height, color = DEFAULT_COLOR } = view;
+  const shot = planSlice(volume, view);
+  const { across, down } = shot;
+  const columns = spans(width, volume.dims[across], (x) => unproject(shot, across, x, 0));
+  const rows = spans(height, volume.dims[down], (y) => unproject(shot, down, 0, y));
+  const lines = 0.14 * clamp((Math.min(shot.voxel[across], shot.voxel[down]) - 4) / 6);
+  const data = new Uint8ClampedArray(width * height * 4);
+  const at = vec3(() => shot.index);
+
+  await task.inSteps(height, 1, (y) => {
+    for (let x = 0; x < width; x++) {
+      const covered = (columns[x].to - columns[x].from) * (rows[y].to - rows[y].from);
+      if (covered === 0) continue;
+      let set = 0;
+      let rgb = color;
+      for (at[down] = rows[y].from; at[down] < rows[y].to; at[down]++) {
+        for (at[across] = columns[x].from; at[across] < columns[x].to; at[across]++) {
+          if (!volume.get(at[0], at[1], at[2])) continue;
+          set++;
+          rgb = volume.getColor(at[0], at[1], at[2]) ?? rgb;
+        }
+      }
+      // The root keeps a wall of one voxel in sight where a pixel covers many.
+      const share = Math.sqrt(set / covered);
+      const light = columns[x].first || rows[y].first ? 1 - lines : 1;
+      const pixel = (y * width + x) * 4;
+      for (let k = 0; k < 3; k++) data[pixel + k] = set ? ((rgb >> (16 - 8 * k)) & 255) * light : PLATE_GREY;
+      data[pixel + 3] = 255 * Math.max(share, PLATE_ALPHA);
+    }
+  });
+  return { width, height, data };
+}
+
+/** For each pixel along a side, the voxels that it shows, and whether the pixel before it shows others. */
+function spans(pixels: number, voxels: number, place: (pixel: number) => number) {
+  return Array.from({ length: pixels }, (_, pixel) => {
+    const middle = place(pixel + 0.5);
+    const half = Math.max(1, Math.abs(place(pixel + 1) - place(pixel))) / 2;
+    const [from, to] = [middle - half, middle + half].map((end) => clamp(Math.round(end), 0, voxels));
+    return { from, to, first: Math.floor(middle) !== Math.floor(place(pixel - 0.5)) };
+  });
+}
