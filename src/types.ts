@@ -23,3 +23,6 @@ export interface RgbaImage {
   height: number;
   data: Uint8Array | Uint8ClampedArray;
 }
+
+/** 0, 1 or 2 for x, y or z. */
+export type Axis = 0 | 1 | 2;

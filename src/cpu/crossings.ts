@@ -1,0 +1,175 @@
+import { Outline } from '../grid/outline.js';
+import { across, ENDLESS, sideOf, type Window } from '../grid/window.js';
+import type { Axis } from '../types.js';
+import type { Work } from '../voxelize/engine.js';
+import { exactDot } from './exact.js';
+
+/** Which voxel of its ray a crossing is given to. */
+export type Sampling =
+  /** The first whose centre is at or past it. */
+  | 'centre'
+  /** The one that holds it. */
+  | 'inside';
+
+/** Crossings and triangles between two pauses. */
+const CHUNK = 1 << 17;
+/** From this many rays in its box, a triangle is worth outlining. */
+const LARGE = 100;
+/** A depth this near a tie, in voxels, is settled exactly. Its float64 estimate is off by less than 2⁻³⁴. */
+const NEAR = 2 ** -30;
+
+/** Finds where triangles cross the rays along one axis, which pass through voxel centres. */
+export class Crossings {
+  /** Each crossing's ray × 2, plus 1 if the triangle faces along the ray. */
+  rays = new Int32Array(0);
+  /** Each crossing's voxel on its ray. */
+  depths = new Uint16Array(0);
+  count = 0;
+  readonly axis: Axis;
+  readonly #work: Work;
+  readonly #sampling: Sampling;
+  readonly #outline = new Outline();
+
+  /** Rays are numbered y × nx + x along z, y × 128 + z along x, and x × 128 + z along y, with z from its layer's start. */
+  constructor(work: Work, axis: Axis, sampling: Sampling = 'centre') {
+    this.axis = axis;
+    this.#work = work;
+    this.#sampling = sampling;
+  }
+
+  /**
+   * Adds the crossings within `window`, a chunk at a time, and gives up if `afterChunk` returns false. With `fromBefore`,
+   * those before the window count as in its first voxel.
+   */
+  async find(triangles: Uint32Array, window: Window, fromBefore: boolean, afterChunk: () => boolean): Promise<boolean> {
+    const [u, v] = across(this.axis);
+    this.count = 0;
+    for (let at = 0; at < triangles.length;) {
+      this.#reserve(this.count + CHUNK + sideOf(window, u) * sideOf(window, v));
+      at = this.#cast(triangles, at, window, fromBefore);
+      if (!afterChunk()) return false;
+      await this.#work.task.pause();
+    }
+    return true;
+  }
+
+  /** Hands the crossings to `use` in chunks, in no order. */
+  async stream(triangles: Uint32Array, window: Window, fromBefore: boolean, use: () => void): Promise<void> {
+    await this.find(triangles, window, fromBefore, () => {
+      use();
+      this.count = 0;
+      return true;
+    });
+  }
+
+  #reserve(length: number): void {
+    if (length <= this.rays.length) return;
+    const { rays, depths, count } = this;
+    this.rays = new Int32Array(2 * length);
+    this.depths = new Uint16Array(2 * length);
+    this.rays.set(rays.subarray(0, count));
+    this.depths.set(depths.subarray(0, count));
+  }
+
+  /** Works from the triangle at `from` until a chunk is done, and tells where to go on. */
+  #cast(triangles: Uint32Array, from: number, window: Window, fromBefore: boolean): number {
+    const { points, indices } = this.#work.lattice;
+    const { rays, depths, axis: w } = this;
+    const outline = this.#outline;
+    const u = (w + 1) % 3;
+    const v = (w + 2) % 3;
+    const uFirst = window[u] | 0;
+    const uLast = (window[u + 3] - 1) | 0;
+    const vFirst = window[v] | 0;
+    const vLast = (window[v + 3] - 1) | 0;
+    const wFirst = window[w] | 0;
+    const wEnd = window[w + 3] | 0;
+    const lowest = fromBefore ? -ENDLESS : wFirst;
+    const uStride = w === 0 ? 128 : 1;
+    const vStride = w === 0 ? 1 : w === 1 ? 128 : this.#work.dims[0] | 0;
+    const base = w === 2 ? 0 : -(window[2] & ~127) | 0;
+    // Voxel k gets the crossings above k − 1 and up to k, measured from this far into each voxel.
+    const offset = this.#sampling === 'centre' ? 128 : 256;
+    // One exactly on a face goes to the upper voxel, if the grid has it.
+    const tiesUpTo = this.#sampling === 'centre' ? -ENDLESS : (this.#work.window[w + 3] - 1) | 0;
+
+    let count = this.count;
+    let budget = CHUNK;
+    let at = from;
+    while (at < triangles.length && budget > 0) {
+      budget--;
+      const t = triangles[at++] * 3;
+      const a = indices[t] * 3;
+      const b = indices[t + 1] * 3;
+      const c = indices[t + 2] * 3;
+      const au = points[a + u];
+      const av = points[a + v];
+      const bu = points[b + u];
+      const bv = points[b + v];
+      const cu = points[c + u];
+      const cv = points[c + v];
+      let u0 = Math.max(uFirst, (Math.min(au, bu, cu) + 127) >> 8);
+      let u1 = Math.min(uLast, (Math.max(au, bu, cu) - 129) >> 8);
+      let v0 = Math.max(vFirst, (Math.min(av, bv, cv) + 127) >> 8);
+      let v1 = Math.min(vLast, (Math.max(av, bv, cv) - 129) >> 8);
+      if (u0 > u1 || v0 > v1) continue;
+      const area = (bu - au) * (cv - av) - (bv - av) * (cu - au);
+      if (area === 0) continue;
+
+      // The edge opposite each corner, turned so that the inside lies to its left. A ray on an edge is inside if a
+      // hair in v, or else in u, takes it there; otherwise the edge's function must reach 1.
+      const facing = area > 0 ? 1 : 0;
+      const turn = 2 * facing - 1;
+      const aRun = turn * (cu - bu);
+      const aRise = turn * (cv - bv);
+      const bRun = turn * (au - cu);
+      const bRise = turn * (av - cv);
+      const cRun = turn * (bu - au);
+      const cRise = turn * (bv - av);
+      const aLeast = (aRun || -aRise) > 0 ? 0 : 1;
+      const bLeast = (bRun || -bRise) > 0 ? 0 : 1;
+      const cLeast = (cRun || -cRise) > 0 ? 0 : 1;
+      const aw = points[a + w] - offset;
+      const bw = points[b + w] - offset;
+      const cw = points[c + w] - offset;
+      const perArea = turn / (area * 256);
+
+      const large = (u1 - u0 + 1) * (v1 - v0 + 1) > LARGE;
+      if (large) {
+        outline.set(points, a, b, c, w, lowest * 256 - 128, wEnd * 256);
+        v0 = Math.max(v0, (outline.min + 127) >> 8);
+        v1 = Math.min(v1, (outline.max - 128) >> 8);
+      }
+      for (let row = v0; row <= v1; row++) {
+        const pv = row * 256 + 128;
+        if (large) {
+          outline.strip(pv, pv);
+          u0 = Math.max(uFirst, (outline.min + 127) >> 8);
+          u1 = Math.min(uLast, (outline.max - 128) >> 8);
+          budget -= 4;
+        }
+        for (let column = u0; column <= u1; column++) {
+          budget--;
+          const pu = column * 256 + 128;
+          const aWeight = aRun * (pv - bv) - aRise * (pu - bu);
+          if (aWeight < aLeast) continue;
+          const bWeight = bRun * (pv - cv) - bRise * (pu - cu);
+          if (bWeight < bLeast) continue;
+          const cWeight = cRun * (pv - av) - cRise * (pu - au);
+          if (cWeight < cLeast) continue;
+          const depth = (aWeight * aw + bWeight * bw + cWeight * cw) * perArea;
+          let k = Math.ceil(depth - NEAR) | 0;
+          if (k - depth < NEAR) {
+            const past = exactDot(aWeight, bWeight, cWeight, aw - k * 256, bw - k * 256, cw - k * 256);
+            if (past > 0 || (past === 0 && k < tiesUpTo)) k++;
+          }
+          if (k < lowest || k >= wEnd) continue;
+          rays[count] = ((base + column * uStride + row * vStride) << 1) | facing;
+          depths[count++] = Math.max(k, wFirst);
+        }
+      }
+    }
+    this.count = count;
+    return at;
+  }
+}

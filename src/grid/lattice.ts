@@ -1,0 +1,80 @@
+// The lattice has 256 steps to a voxel. Vertices are rounded to it once, and every decision after that is exact.
+import { hash3 } from '../mesh/closedness.js';
+import type { IndexedMesh } from '../mesh/mesh.js';
+import type { Task } from '../task.js';
+import type { Box } from '../types.js';
+import type { Grid } from './grid.js';
+import { cutAtGuard, GUARD } from './guard.js';
+
+/** Triangles in lattice steps from the padded grid's corner. No two coordinates differ by more than 2²³. */
+export interface Lattice {
+  points: Int32Array;
+  indices: Uint32Array;
+}
+
+export interface Snapped {
+  lattice: Lattice;
+  /** A hash of each of the mesh's vertices, by its rounded position. */
+  keys: Int32Array;
+}
+
+/** Keeps the difference of any two coordinates finite. */
+const FARTHEST = 1e300;
+
+/** `Math.round((value − origin) / voxelSize × 256)`, without the branch that makes `Math.round` slow. */
+function snap(value: number, origin: number, voxelSize: number): number {
+  const steps = ((value - origin) / voxelSize) * 256;
+  const rounded = Math.floor(steps + 0.5);
+  return rounded - 0.5 > steps ? rounded - 1 : rounded;
+}
+
+/** A box in lattice steps from the corner of the grid without padding. */
+export function snapBox(box: Box, { origin, voxelSize }: Grid): Box {
+  return box.map((value, i) => snap(value, origin[i % 3], voxelSize[i % 3])) as Box;
+}
+
+/** Rounds the mesh to the lattice. `reach` is its snapped box. */
+export async function snapMesh(mesh: IndexedMesh, grid: Grid, reach: Box, task: Task): Promise<Snapped> {
+  if (reach.some((steps) => Math.abs(steps) > GUARD)) return snapFarMesh(mesh, grid, task);
+  const points = new Int32Array(mesh.positions.length);
+  const keys = new Int32Array(points.length / 3);
+  await task.inSteps(keys.length, 1 << 18, (from, to) => snapVertices(mesh.positions, grid, points, keys, from, to));
+  return { lattice: { points, indices: mesh.indices }, keys };
+}
+
+function snapVertices(
+  positions: IndexedMesh['positions'],
+  { origin, voxelSize, padding }: Grid,
+  points: Int32Array,
+  keys: Int32Array,
+  from: number,
+  to: number,
+): void {
+  const frame = Float64Array.of(...origin, ...voxelSize);
+  const shift = padding << 8;
+  for (let vertex = from; vertex < to; vertex++) {
+    const i = vertex * 3;
+    const x = snap(positions[i], frame[0], frame[3]) | 0;
+    const y = snap(positions[i + 1], frame[1], frame[4]) | 0;
+    const z = snap(positions[i + 2], frame[2], frame[5]) | 0;
+    points[i] = x + shift;
+    points[i + 1] = y + shift;
+    points[i + 2] = z + shift;
+    keys[vertex] = hash3(x, y, z);
+  }
+}
+
+/** For coordinates that may pass 32 bits. A mesh that reaches this far is never fitted, and so has no padding. */
+async function snapFarMesh({ positions, indices }: IndexedMesh, grid: Grid, task: Task): Promise<Snapped> {
+  const far = new Float64Array(positions.length);
+  const halves = new Int32Array(far.buffer);
+  const keys = new Int32Array(far.length / 3);
+  await task.inSteps(keys.length, 1 << 17, (from, to) => {
+    for (let i = from * 3; i < to * 3; i++) {
+      const steps = snap(positions[i], grid.origin[i % 3], grid.voxelSize[i % 3]);
+      far[i] = Math.max(-FARTHEST, Math.min(FARTHEST, steps));
+      keys[Math.floor(i / 3)] = hash3(keys[Math.floor(i / 3)], halves[2 * i], halves[2 * i + 1]);
+    }
+  });
+  return { lattice: await cutAtGuard(far, indices, task), keys };
+}

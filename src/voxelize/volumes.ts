@@ -1,0 +1,52 @@
+import type { IndexedMesh } from '../mesh/mesh.js';
+import { DEFAULT_SIZE, triple, type VoxelizeOptions } from '../options.js';
+import { checkHeldWhole, LAYER_SLICES, layerWords, wordCount } from '../volume/bits.js';
+import { joinColors, type VoxelColors } from '../volume/colors.js';
+import { countedVolume, type Volume } from '../volume/volume.js';
+import type { Engine } from './engine.js';
+import { startJob } from './job.js';
+
+/** Refuses a whole volume that is too large, where the options alone show it, so that no mesh need be loaded. */
+export function checkWholeSize({ size = DEFAULT_SIZE, voxelSize, tight }: VoxelizeOptions): void {
+  if (voxelSize === undefined && !tight) checkHeldWhole(triple(size));
+}
+
+/** The whole volume of a checked mesh, for checked options. */
+export async function voxelizeMesh(mesh: IndexedMesh, options: VoxelizeOptions, engine: Engine): Promise<Volume> {
+  const job = await startJob(mesh, options, engine);
+  const { dims } = job.header;
+  checkHeldWhole(dims);
+  const data = new Uint32Array(wordCount(dims));
+  const words = layerWords(dims);
+  const painted: VoxelColors[] = [];
+  for await (const { colors } of job.layers((index) => data.subarray(index * words, (index + 1) * words))) {
+    if (colors) painted.push(colors);
+  }
+  const colors = painted.length > 0 ? joinColors(painted, words * 32) : undefined;
+  return countedVolume({ ...job.header, data, colors, warnings: job.warnings, stats: job.stats }, job.count);
+}
+
+/** The same voxels as volumes of up to 128 slices, bottom to top. Each has the warnings and stats so far. */
+export async function* voxelizeMeshLayers(
+  mesh: IndexedMesh,
+  options: VoxelizeOptions,
+  engine: Engine,
+): AsyncGenerator<Volume> {
+  const job = await startJob(mesh, options, engine);
+  const { dims, origin, voxelSize } = job.header;
+  for await (const { index, data, count, colors } of job.layers(() => new Uint32Array(layerWords(dims)))) {
+    const bottom = index * LAYER_SLICES;
+    yield countedVolume(
+      {
+        ...job.header,
+        dims: [dims[0], dims[1], Math.min(LAYER_SLICES, dims[2] - bottom)],
+        origin: [origin[0], origin[1], origin[2] + bottom * voxelSize[2]],
+        data,
+        colors,
+        warnings: [...job.warnings],
+        stats: { ...job.stats },
+      },
+      count,
+    );
+  }
+}
