@@ -12,9 +12,6 @@ import { sampleTriangles } from './triangles.js';
 import type { View } from './view.js';
 import { sampleVoxels } from './voxels.js';
 
-/** The most samples that a picture which someone waits for may take without a GPU. */
-export const SOFTWARE_SAMPLES = 2 ** 21;
-
 /** One still picture, at the best quality. */
 export async function renderVolume(volume: Volume, view: View, task = new Task('voxelize')): Promise<RgbaImage> {
   return renderModel(await prepareModel(volume, task), view, Infinity, task);

@@ -1,0 +1,28 @@
+#version 300 es
+// The head of every preview shader. Uniforms that are not explained are the fields of Shot, in src/preview/shot.ts.
+precision highp float;
+precision highp int;
+precision highp usampler2D;
+precision highp usampler2DArray;
+
+// A sample is the bits of EMPTY_BITS ^ depth, so that a cleared one is empty, then light << 24 | 0xRRGGBB.
+const uint EMPTY_BITS = 0x53800000u;
+const float EMPTY = 1099511627776.0;
+
+uvec2 packSample(float depth, uint rgb, float light) {
+  return uvec2(floatBitsToUint(depth) ^ EMPTY_BITS, uint(light * 255.0 + 0.5) << 24 | rgb);
+}
+
+float depthOf(uvec4 packedSample) {
+  return uintBitsToFloat(packedSample.x ^ EMPTY_BITS);
+}
+
+float saturate(float value) {
+  return clamp(value, 0.0, 1.0);
+}
+
+// The twin of src/preview/light.ts.
+float lightOf(vec3 normal) {
+  float facing = dot(vec3(0.42, 0.72, 0.55), normalize(normal));
+  return 0.64 + 0.36 * (normal.z < 0.0 ? -facing : facing);
+}

@@ -1,0 +1,61 @@
+// The GPU renderer. It reads its pixels back, so that a picture outlives the context and never holds up the page.
+import { TAPS } from '../../src/preview/develop.js';
+import type { Shot } from '../../src/preview/shot.js';
+import type { RgbaImage } from '../../src/types.js';
+import { resetState } from '../context.js';
+import develop from './develop.glsl';
+import type { Pass } from './pass.js';
+import { drawScreen } from './programs.js';
+import { createExactTexture } from './textures.js';
+
+/** Undefined: the context was lost, ran out of memory, or cannot make a picture this large. */
+export async function renderPass(gl: WebGL2RenderingContext, pass: Pass, shot: Shot): Promise<RgbaImage | undefined> {
+  const [width, height] = shot.size.map((side) => side / shot.samples);
+  const uniforms = { ...shot, axes: shot.axes.flat(), steps: shot.steps.flat() };
+  // The targets are made for each picture, so that forty scenes of forty sizes keep none.
+  const framebuffer = gl.createFramebuffer();
+  const textures: WebGLTexture[] = [];
+  const attach = (attachment: GLenum, format: GLenum, [across, down]: number[]) => {
+    const texture = createExactTexture(gl, gl.TEXTURE_2D);
+    textures.push(texture);
+    gl.texStorage2D(gl.TEXTURE_2D, 1, format, across, down);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, attachment, gl.TEXTURE_2D, texture, 0);
+    gl.bindTexture(gl.TEXTURE_2D, null);
+    gl.viewport(0, 0, across, down);
+    return texture;
+  };
+
+  try {
+    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+    const found = attach(gl.COLOR_ATTACHMENT0, gl.RG32UI, shot.size);
+    if (shot.mesh) attach(gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT24, shot.size);
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+    pass.draw(uniforms);
+    resetState(gl);
+
+    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, null, 0);
+    attach(gl.COLOR_ATTACHMENT0, gl.RGBA8, [width, height]);
+    drawScreen(gl, develop, { ...uniforms, found, taps: TAPS });
+    resetState(gl);
+    if (gl.getError()) return undefined;
+
+    await finished(gl);
+    const data = new Uint8ClampedArray(width * height * 4);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, data);
+    return gl.isContextLost() ? undefined : { width, height, data };
+  } finally {
+    resetState(gl);
+    gl.deleteFramebuffer(framebuffer);
+    for (const texture of textures) gl.deleteTexture(texture);
+  }
+}
+
+/** Waits for the GPU without holding the thread, which other scenes and runs need. */
+async function finished(gl: WebGL2RenderingContext): Promise<void> {
+  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+  gl.flush();
+  while (fence && gl.clientWaitSync(fence, 0, 0) === gl.TIMEOUT_EXPIRED) await new Promise((wake) => setTimeout(wake));
+  gl.deleteSync(fence);
+}
