@@ -1,12 +1,12 @@
 // The colour of a point on a mesh: vertex colour × material colour × base texture.
 import type { IndexedMesh, Material, Texture, Wrap } from '../mesh/mesh.js';
+import { toSrgb } from '../mesh/srgb.js';
 
 /** 0xRRGGBB at the point of a triangle that has the weights `u` and `v` for its second and third corner. */
 export type SurfaceColor = (triangle: number, u: number, v: number) => number;
 
 const same = (value: number) => value;
 const toLinear = (value: number) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
-const toSrgb = (value: number) => (value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055);
 
 export function hasColor({ colors, uvs, materials }: IndexedMesh): boolean {
   const paints = (material?: Material) => Boolean(material?.color ?? (uvs && material?.texture));

@@ -36,8 +36,8 @@ export async function develop(shot: Shot, { depths, colors }: Samples, task: Tas
           const at = sampleAt(x, y, i);
           if (depths[at] === EMPTY) continue;
           const light = (smooth + (colors[at * 4 + 3] / 255 - smooth) * crisp) * open;
-          // Black is lifted and white held back, so that both keep their shape on any page.
-          sum += (16 + 0.92 * colors[at * 4 + k]) * light;
+          // Black is lifted and white held back, so that both keep their shape on any page. Shade is a little blue.
+          sum += (12 + 0.93 * colors[at * 4 + k]) * (1 - (1 - light) * (1.1 - 0.1 * k));
           covered++;
         }
         data[pixel + k] = sum / covered;

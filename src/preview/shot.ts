@@ -24,7 +24,7 @@ export interface Shot extends Projection {
   cut: Vec3;
   /** 0xRRGGBB of what has no colour of its own. */
   plain: number;
-  /** The same on a cut face: a paler shade. */
+  /** The same on a cut face: amber, or blue beside a warm colour. */
   inner: number;
   /** The light on the face that is seen of each axis. */
   faceLight: Vec3;
@@ -35,6 +35,8 @@ export interface Shot extends Projection {
   /** How far a surface shades its surroundings. */
   reach: number;
 }
+
+const AMBER = 0xffc46b;
 
 /** Plans a picture with 2 × 2 samples a pixel, if that makes no more than `maxSamples`. */
 export function planShot({ volume, cells, frame, mesh }: Model, view: View, maxSamples: number): Shot {
@@ -54,7 +56,7 @@ export function planShot({ volume, cells, frame, mesh }: Model, view: View, maxS
     high: [...cells.high],
     cut: [-1, -1, -1],
     plain,
-    inner: ((plain >> 1) & 0x7f7f7f) + 0x808080,
+    inner: plain >> 16 > (plain & 255) + 40 ? DEFAULT_COLOR : AMBER,
     faceLight: vec3((a) => lightOf(axes[0][a], axes[1][a], axes[2][a])),
     crisp: shown ? 1 : clamp((edge - 1 - samples / 2) / 2.5),
     lines: 0.14 * clamp((edge / samples - 4) / 6),

@@ -13,7 +13,7 @@ export interface Camera {
 export const HOME_CAMERA: Readonly<Camera> = { yaw: 0.6, pitch: 0.42, zoom: 1, pan: [0, 0] };
 
 /** A blue that reads on light and dark pages alike. */
-export const DEFAULT_COLOR = 0x6aa6f0;
+export const DEFAULT_COLOR = 0x62a8ff;
 
 export interface Slice {
   /** 0, 1 or 2 for x, y or z. */

@@ -23,6 +23,6 @@ float saturate(float value) {
 
 // The twin of src/preview/light.ts.
 float lightOf(vec3 normal) {
-  float facing = dot(vec3(0.42, 0.72, 0.55), normalize(normal));
-  return 0.64 + 0.36 * (normal.z < 0.0 ? -facing : facing);
+  float facing = dot(vec3(0.42, 0.72, 0.55), normalize(normal.z < 0.0 ? -normal : normal));
+  return 0.7 + facing * (0.42 - 0.12 * facing);
 }

@@ -51,8 +51,8 @@ void main() {
       depth = depthOf(own);
       nearest = at;
     }
-    vec4 color = vec4(own.y >> uvec4(16, 8, 0, 24) & 255u) / 255.0;
-    vec3 albedo = 16.0 / 255.0 + 0.92 * color.rgb;
+    vec4 color = vec4(own.yyyy >> uvec4(16, 8, 0, 24) & 255u) / 255.0;
+    vec3 albedo = 12.0 / 255.0 + 0.93 * color.rgb;
     unlit += albedo;
     lit += albedo * color.a;
     covered++;
@@ -60,5 +60,6 @@ void main() {
   pixel = vec4(0);
   if (covered == 0.0) return;
   if (crisp < 1.0) lit = mix(unlit * smoothLight(nearest, depth), lit, crisp);
-  pixel = vec4(lit * openness(nearest, depth) / covered, covered / float(samples * samples));
+  vec3 shade = (unlit - lit * openness(nearest, depth)) * vec3(1.1, 1, 0.9);
+  pixel = vec4((unlit - shade) / covered, covered / float(samples * samples));
 }

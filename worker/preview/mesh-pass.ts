@@ -62,7 +62,10 @@ export async function createMeshPass(
       for (const [group, end] of ends.entries()) {
         const first = ends[group - 1] ?? 0;
         if (first === end || !program) continue;
-        setUniforms(program, { baseColor: groups[group]?.color ?? unpainted, baseTexture: textures.get(images[group]) });
+        setUniforms(program, {
+          baseColor: groups[group]?.color ?? unpainted,
+          baseTexture: textures.get(images[group]),
+        });
         gl.drawElements(gl.TRIANGLES, end - first, gl.UNSIGNED_INT, first * 4);
       }
     },
@@ -85,7 +88,8 @@ async function interleave(attributes: Attribute[], { positions }: IndexedMesh, v
       for (let k = 0; values && k < width; k++, offset++) {
         const [zero, unit] = offset < 3 ? [volume.origin[k], volume.voxelSize[k]] : [0, 1];
         for (let i = from; i < to; i++) vertices[i * stride + offset] = (values[i * width + k] - zero) / unit;
-        for (let i = from; offset < 3 && i < to; i++) extent[k] = Math.max(extent[k], Math.abs(vertices[i * stride + k]));
+        for (let i = from; offset < 3 && i < to; i++)
+          extent[k] = Math.max(extent[k], Math.abs(vertices[i * stride + k]));
       }
     }
   });
