@@ -11,6 +11,14 @@ export class List<T extends Numbers> {
     this.#items = new Type(12);
   }
 
+  get(index: number): number {
+    return this.#items[index];
+  }
+
+  set(index: number, value: number): void {
+    this.#items[index] = value;
+  }
+
   push(value: number): void {
     if (this.length === this.#items.length) this.#grow();
     this.#items[this.length++] = value;

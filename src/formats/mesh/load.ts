@@ -8,15 +8,20 @@ import { asMesh, type MeshSource } from '../../source/source.js';
 import { Task } from '../../task.js';
 import type { Warning } from '../../types.js';
 import { detectFormat } from './detect.js';
-import { readHdf5Mesh } from './hdf5.js';
 import { readObj } from './obj.js';
 import type { Reader } from './reader.js';
 import { readStl } from './stl.js';
 
-const READERS = { hdf5: ({ file, task }) => readHdf5Mesh(file, task), stl: readStl, obj: readObj } as Record<
-  MeshFormat,
-  Reader
->;
+// All but the commonest two load on first use.
+const READERS: Record<MeshFormat, Reader> = {
+  stl: readStl,
+  obj: readObj,
+  ply: async (reading) => (await import('./ply.js')).readPly(reading),
+  off: async (reading) => (await import('./off.js')).readOff(reading),
+  gltf: async (reading) => (await import('./gltf/read.js')).readGltf(reading),
+  '3mf': async (reading) => (await import('./3mf/read.js')).read3mf(reading),
+  hdf5: async ({ file, task }) => (await import('./hdf5.js')).readHdf5Mesh(file, task),
+};
 
 /** Reads and checks the mesh of any source. The options have been checked. */
 export async function readMesh(source: MeshSource, options: LoadOptions, host: Host): Promise<IndexedMesh> {

@@ -41,6 +41,18 @@ export class Scanner {
     }
   }
 
+  /** Calls `step` at the next word `count` times. */
+  async repeat(count: number, task: Task, step: (index: number) => void): Promise<void> {
+    checkFileSize('the text', this.bytes.length, true);
+    for (let index = 0; index < count;) {
+      for (const stop = this.at + BYTES_PER_STEP; index < count && this.at < stop; index++) {
+        this.nextWord();
+        step(index);
+      }
+      await pauseAt(task, this.at / this.bytes.length);
+    }
+  }
+
   /** Moves to the next word of this line, if it has one. */
   more(): boolean {
     const { bytes } = this;
@@ -94,6 +106,11 @@ export class Scanner {
 
   skipWord(): void {
     while (this.inWord()) this.at++;
+  }
+
+  /** Passes the rest of a word that can hold no `#` or backslash. */
+  skipField(): void {
+    while (this.inWord() && this.bytes[this.at] !== HASH && this.bytes[this.at] !== BACKSLASH) this.at++;
   }
 
   /** The next word of this line, or nothing. */

@@ -1,0 +1,25 @@
+import { Uint8ArrayReader, ZipReader } from '@zip.js/zip.js/lib/zip-core-custom.js';
+
+export interface ZipPart {
+  name: string;
+  /** Unpacked, as the directory says. A part that turns out longer fails. */
+  size: number;
+  /** Unpacks the part chunk by chunk, and checks its CRC. */
+  read(write: (chunk: Uint8Array) => Promise<void>): Promise<void>;
+}
+
+/** Reads the archive's directory. Nothing goes to a disk, so any name is safe. */
+export async function listZip(bytes: Uint8Array): Promise<ZipPart[]> {
+  const reader = new ZipReader(new Uint8ArrayReader(bytes), {
+    useWebWorkers: false,
+    checkCrc32: true,
+    strictness: 'tolerant',
+    filenameValidation: 'tolerant',
+  });
+  const files = (await reader.getEntries()).filter((entry) => !entry.directory);
+  return files.map((entry) => ({
+    name: entry.filename,
+    size: entry.uncompressedSize,
+    read: async (write) => void (await entry.getData(new WritableStream({ write }))),
+  }));
+}

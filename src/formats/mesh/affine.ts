@@ -1,0 +1,38 @@
+/** Twelve numbers: where the x, y and z axes go, then the translation. That is the order of a 3MF transform. */
+export type Affine = ArrayLike<number>;
+
+export const IDENTITY: Affine = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
+
+export const isIdentity = (m: Affine) => Array.from(m).every((value, i) => value === IDENTITY[i]);
+
+/** `inner` first, then `outer`. */
+export function multiply(outer: Affine, inner: Affine): Affine {
+  const product: number[] = [];
+  for (let i = 0; i < 12; i++) {
+    const row = i % 3;
+    const column = i - row;
+    const turned = outer[row] * inner[column] + outer[3 + row] * inner[column + 1] + outer[6 + row] * inner[column + 2];
+    product.push(column === 9 ? turned + outer[9 + row] : turned);
+  }
+  return product;
+}
+
+/** Whether the determinant is negative, so that the transform would turn a solid inside out. */
+export function mirrors(m: Affine): boolean {
+  return (
+    m[0] * (m[4] * m[8] - m[5] * m[7]) + m[1] * (m[5] * m[6] - m[3] * m[8]) + m[2] * (m[3] * m[7] - m[4] * m[6]) < 0
+  );
+}
+
+/** Scales, turns by the quaternion x y z w, then moves. */
+export function compose(move = [0, 0, 0], turn = [0, 0, 0, 1], scale = [1, 1, 1]): Affine {
+  const [x, y, z, w] = turn;
+  // Writers round quaternions, so the length is divided out.
+  const s = 2 / (x * x + y * y + z * z + w * w || 1);
+  const axes = [
+    [1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)],
+    [s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)],
+    [s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)],
+  ];
+  return [...axes.flatMap((axis, i) => axis.map((value) => value * scale[i])), move[0], move[1], move[2]];
+}

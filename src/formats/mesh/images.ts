@@ -1,0 +1,58 @@
+import { messageOf, quote } from '../../error.js';
+import { checkBytes, MAX_BINARY_BYTES } from '../../limits.js';
+import type { RgbaImage } from '../../types.js';
+import { viewOf } from './bytes.js';
+import type { Reading } from './reader.js';
+
+const PNG_SIGNATURE = 0x89504e47;
+
+/** The textures of one file, each decoded once. */
+export class Images {
+  readonly #reading: Reading;
+  readonly #decoded = new Map<string, RgbaImage | undefined>();
+  #bytesHeld = 0;
+
+  constructor(reading: Reading) {
+    this.#reading = reading;
+  }
+
+  /** The image called `name`, or nothing and a warning. */
+  async load(name: string, read: () => Promise<Uint8Array>): Promise<RgbaImage | undefined> {
+    if (!this.#decoded.has(name)) {
+      const decode = async () => this.#decode(await read());
+      this.#decoded.set(name, await orWarn(this.#reading, 'missing-texture', `the texture ${quote(name)}`, decode));
+      await this.#reading.task.pause();
+    }
+    return this.#decoded.get(name);
+  }
+
+  async #decode(bytes: Uint8Array): Promise<RgbaImage> {
+    const view = viewOf(bytes);
+    // A browser's canvas would lose the colour of transparent pixels, so PNG is decoded alike everywhere.
+    const isPng = bytes.length >= 24 && view.getUint32(0) === PNG_SIGNATURE;
+    const expected = isPng ? view.getUint32(16) * view.getUint32(20) * 4 : 0;
+    checkBytes('with it, the textures', this.#bytesHeld + expected, MAX_BINARY_BYTES, 'make them smaller');
+    const image = isPng
+      ? (await import('../../codecs/png-decoder.js')).decodePng(bytes)
+      : await this.#reading.host.decodeImage(bytes);
+    if (image.data.length === 0) throw new Error('it has no pixels');
+    this.#bytesHeld += image.data.length;
+    return image;
+  }
+}
+
+/** Runs `work` for something that only colours need, and turns its failure into a warning. */
+export async function orWarn<T>(
+  { task, warnings }: Reading,
+  code: string,
+  what: string,
+  work: () => Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    task.signal?.throwIfAborted();
+    warnings.push({ code, message: `${what} is left out: ${messageOf(error)}` });
+    return undefined;
+  }
+}
