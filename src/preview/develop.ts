@@ -11,41 +11,48 @@ export const TAPS = Array.from({ length: 16 }, (_, i) =>
   [Math.cos, Math.sin].map((wave) => wave(i * 1.2) * ((i + 2) / 17) ** 1.5),
 ).flat();
 
-export async function develop(shot: Shot, { depths, colors }: Samples, task: Task): Promise<RgbaImage> {
-  const { samples, size, crisp } = shot;
+/** Samples of one pixel that differ by more than this in depth lie on either side of an outline. */
+const OUTLINE = 8;
+
+export async function develop(shot: Shot, found: Samples, task: Task): Promise<RgbaImage> {
+  const { samples, size } = shot;
   const [width, height] = size.map((side) => side / samples);
   const data = new Uint8ClampedArray(width * height * 4);
-  const sampleAt = (x: number, y: number, i: number) => (y * samples + (i >> 1)) * size[0] + x * samples + (i & 1);
-
+  const sum = new Float64Array(4);
   await task.inSteps(height, 1, (y) => {
-    for (let x = 0; x < width; x++) {
-      let nearest = sampleAt(x, y, 0);
-      for (let i = 1; i < samples ** 2; i++)
-        if (depths[sampleAt(x, y, i)] < depths[nearest]) nearest = sampleAt(x, y, i);
-      if (depths[nearest] === EMPTY) continue;
-      const column = nearest % size[0];
-      const row = (nearest - column) / size[0];
-      const smooth = crisp < 1 ? smoothLight(shot, depths, column, row) : 0;
-      const open = openness(shot, depths, column, row);
-
-      const pixel = (y * width + x) * 4;
-      for (let k = 0; k < 3; k++) {
-        let sum = 0;
-        let covered = 0;
-        for (let i = 0; i < samples ** 2; i++) {
-          const at = sampleAt(x, y, i);
-          if (depths[at] === EMPTY) continue;
-          const light = (smooth + (colors[at * 4 + 3] / 255 - smooth) * crisp) * open;
-          // Black is lifted and white held back, so that both keep their shape on any page. Shade is a little blue.
-          sum += (12 + 0.93 * colors[at * 4 + k]) * (1 - (1 - light) * (1.1 - 0.1 * k));
-          covered++;
-        }
-        data[pixel + k] = sum / covered;
-        data[pixel + 3] = (255 * covered) / samples ** 2;
-      }
+    for (let x = 0, pixel = y * width * 4; x < width; x++, pixel += 4) {
+      sumSamples(shot, found, x * samples, y * samples, sum);
+      if (sum[3] === 0) continue;
+      for (let k = 0; k < 3; k++) data[pixel + k] = sum[k] / sum[3];
+      data[pixel + 3] = (255 * sum[3]) / samples ** 2;
+      sum.fill(0);
     }
   });
   return { width, height, data };
+}
+
+/** Adds up the colours of a pixel's samples, and their number. Those on one surface share the light of their first. */
+function sumSamples(shot: Shot, { depths, colors }: Samples, x: number, y: number, sum: Float64Array): void {
+  const { samples, size, crisp } = shot;
+  const count = samples * samples;
+  for (let lead = 0, left = (1 << count) - 1; left; lead++) {
+    const column = x + (lead & 1);
+    const row = y + (lead >> 1);
+    const depth = depths[row * size[0] + column];
+    if (depth === EMPTY) left &= ~(1 << lead);
+    if (!(left & (1 << lead))) continue;
+    const smooth = crisp < 1 ? smoothLight(shot, depths, column, row) : 0;
+    const open = openness(shot, depths, column, row);
+    for (let i = lead; i < count; i++) {
+      const at = (y + (i >> 1)) * size[0] + x + (i & 1);
+      if (!(left & (1 << i)) || Math.abs(depths[at] - depth) > OUTLINE) continue;
+      left ^= 1 << i;
+      const shade = 1 - (smooth + (colors[at * 4 + 3] / 255 - smooth) * crisp) * open;
+      // Black is lifted and white held back, so that both keep their shape on any page. Shade is a little blue.
+      for (let k = 0; k < 3; k++) sum[k] += (12 + 0.93 * colors[at * 4 + k]) * (1 - shade * (1.1 - 0.1 * k));
+      sum[3]++;
+    }
+  }
 }
 
 /** How far the surface at an offset lies behind the one at (x, y). Past the picture's edge, the edge goes on. */

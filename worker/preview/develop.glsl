@@ -38,28 +38,28 @@ float openness(ivec2 at, float depth) {
 }
 
 void main() {
-  ivec2 nearest;
-  float depth = EMPTY;
-  float covered = 0.0;
-  vec3 unlit = vec3(0);
-  vec3 lit = vec3(0);
-  for (int i = 0; i < samples * samples; i++) {
-    ivec2 at = ivec2(gl_FragCoord.xy) * samples + ivec2(i & 1, i >> 1);
-    uvec4 own = texelFetch(found, at, 0);
-    if (depthOf(own) == EMPTY) continue;
-    if (depthOf(own) < depth) {
-      depth = depthOf(own);
-      nearest = at;
+  ivec2 first = ivec2(gl_FragCoord.xy) * samples;
+  int count = samples * samples;
+  int left = (1 << count) - 1;
+  vec4 sum = vec4(0);
+  for (int lead = 0; left != 0; lead++) {
+    if ((left >> lead & 1) == 0) continue;
+    ivec2 at = first + ivec2(lead & 1, lead >> 1);
+    float depth = depthAt(at);
+    vec4 unlit = vec4(0);
+    vec3 lit = vec3(0);
+    for (int i = lead; i < count; i++) {
+      uvec4 own = texelFetch(found, first + ivec2(i & 1, i >> 1), 0);
+      if ((left >> i & 1) == 0 || abs(depthOf(own) - depth) > 8.0) continue;
+      left ^= 1 << i;
+      vec4 color = vec4(own.yyyy >> uvec4(16, 8, 0, 24) & 255u) / 255.0;
+      vec3 albedo = 12.0 / 255.0 + 0.93 * color.rgb;
+      unlit += vec4(albedo, 1);
+      lit += albedo * color.a;
     }
-    vec4 color = vec4(own.yyyy >> uvec4(16, 8, 0, 24) & 255u) / 255.0;
-    vec3 albedo = 12.0 / 255.0 + 0.93 * color.rgb;
-    unlit += albedo;
-    lit += albedo * color.a;
-    covered++;
+    if (depth == EMPTY) continue;
+    if (crisp < 1.0) lit = mix(unlit.rgb * smoothLight(at, depth), lit, crisp);
+    sum += unlit - vec4((unlit.rgb - lit * openness(at, depth)) * vec3(1.1, 1, 0.9), 0);
   }
-  pixel = vec4(0);
-  if (covered == 0.0) return;
-  if (crisp < 1.0) lit = mix(unlit * smoothLight(nearest, depth), lit, crisp);
-  vec3 shade = (unlit - lit * openness(nearest, depth)) * vec3(1.1, 1, 0.9);
-  pixel = vec4((unlit - shade) / covered, covered / float(samples * samples));
+  pixel = vec4(sum.rgb / max(sum.a, 1.0), sum.a / float(count));
 }

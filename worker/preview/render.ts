@@ -1,6 +1,7 @@
 // The GPU renderer. It reads its pixels back, so that a picture outlives the context and never holds up the page.
 import { TAPS } from '../../src/preview/develop.js';
 import type { Shot } from '../../src/preview/shot.js';
+import { clamp, vec3 } from '../../src/preview/vector.js';
 import type { RgbaImage } from '../../src/types.js';
 import { resetState } from '../context.js';
 import develop from './develop.glsl';
@@ -14,6 +15,7 @@ export async function renderPass(gl: WebGL2RenderingContext, pass: Pass, shot: S
   const uniforms = { ...shot, axes: shot.axes.flat(), steps: shot.steps.flat() };
   // The targets are made for each picture, so that forty scenes of forty sizes keep none.
   const framebuffer = gl.createFramebuffer();
+  const pixels = gl.createBuffer();
   const textures: WebGLTexture[] = [];
   const attach = (attachment: GLenum, format: GLenum, [across, down]: number[]) => {
     const texture = createExactTexture(gl, gl.TEXTURE_2D);
@@ -30,26 +32,55 @@ export async function renderPass(gl: WebGL2RenderingContext, pass: Pass, shot: S
     const found = attach(gl.COLOR_ATTACHMENT0, gl.RG32UI, shot.size);
     if (shot.mesh) attach(gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT24, shot.size);
     gl.clear(gl.DEPTH_BUFFER_BIT);
+    scissor(gl, shot, 1);
     pass.draw(uniforms);
     resetState(gl);
 
     gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, null, 0);
     attach(gl.COLOR_ATTACHMENT0, gl.RGBA8, [width, height]);
+    scissor(gl, shot, shot.samples);
     drawScreen(gl, develop, { ...uniforms, found, taps: TAPS });
+    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, pixels);
+    gl.bufferData(gl.PIXEL_PACK_BUFFER, width * height * 4, gl.STREAM_READ);
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, 0);
     resetState(gl);
     if (gl.getError()) return undefined;
 
     await finished(gl);
     const data = new Uint8ClampedArray(width * height * 4);
-    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
-    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, data);
+    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, pixels);
+    gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, data);
     return gl.isContextLost() ? undefined : { width, height, data };
   } finally {
     resetState(gl);
     gl.deleteFramebuffer(framebuffer);
+    gl.deleteBuffer(pixels);
     for (const texture of textures) gl.deleteTexture(texture);
   }
+}
+
+/** Keeps drawing to the box of the voxels, since software pays as much for an empty sample as for a short ray. */
+function scissor(
+  gl: WebGL2RenderingContext,
+  { mesh, low, high, corner, voxel, axes, size }: Shot,
+  scale: number,
+): void {
+  if (mesh) return;
+  const [[left, right], [top, bottom]] = size.map((side, k) => {
+    const ends = vec3((a) => voxel[a] * axes[k][a]).map((rate, a) =>
+      [low, high].map((end) => (end[a] - corner[a]) * rate),
+    );
+    const reach = (pick: typeof Math.min) =>
+      clamp(
+        ends.reduce((sum, pair) => sum + pick(...pair), 0),
+        0,
+        side,
+      ) / scale;
+    return [Math.floor(reach(Math.min)), Math.ceil(reach(Math.max))];
+  });
+  gl.enable(gl.SCISSOR_TEST);
+  gl.scissor(left, top, right - left, bottom - top);
 }
 
 /** Waits for the GPU without holding the thread, which other scenes and runs need. */
