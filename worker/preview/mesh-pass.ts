@@ -9,7 +9,7 @@ import fragment from './mesh.glsl';
 import vertex from './mesh.vert.glsl';
 import type { Pass } from './pass.js';
 import { useProgram } from './programs.js';
-import { createBaseTexture } from './textures.js';
+import { createBaseTexture, isSameTexture } from './textures.js';
 
 /** An attribute's values, if the mesh has them, and how many a vertex has. Its place in the list is its location. */
 type Attribute = [values: ArrayLike<number> | undefined, width: number];
@@ -46,7 +46,9 @@ export async function createMeshPass(
   gl.bindVertexArray(null);
 
   const groups = [undefined, ...(materials?.list ?? [])];
-  const images = groups.map((material) => uvs && material?.texture);
+  const images = groups
+    .map((material) => uvs && material?.texture)
+    .map((image, _, all) => image && all.find((other) => isSameTexture(image, other)));
   const textures = new Map([...new Set(images)].map((image) => [image, createBaseTexture(gl, image)]));
   const painted = hasColor(mesh);
 

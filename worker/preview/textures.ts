@@ -11,6 +11,11 @@ export function createExactTexture(gl: WebGL2RenderingContext, target: GLenum): 
   return texture;
 }
 
+/** Many materials may share one image, which then needs only one upload. */
+export function isSameTexture(one: Texture, other?: Texture): boolean {
+  return (['data', 'width', 'wrapU', 'wrapV', 'nearest'] as const).every((key) => one[key] === other?.[key]);
+}
+
 export function createBaseTexture(gl: WebGL2RenderingContext, image = WHITE): WebGLTexture {
   const { width, height, data } = shrink(image, gl.getParameter(gl.MAX_TEXTURE_SIZE));
   const wraps = { repeat: gl.REPEAT, clamp: gl.CLAMP_TO_EDGE, mirror: gl.MIRRORED_REPEAT };
