@@ -1,5 +1,6 @@
 // What the browser entry and the Node entry export alike.
 export { VoxelError, type VoxelErrorCode } from './error.js';
+export type { VolumeFormat } from './formats/volume/formats.js';
 export type { IndexedMesh, Material, Materials, Mesh, Texture } from './mesh/mesh.js';
 export type { Fill, LoadOptions, MeshFormat, Surface, VoxelizeOptions } from './options.js';
 export { cone, cylinder, interleave, ringSphere, uvSphere } from './shapes/index.js';

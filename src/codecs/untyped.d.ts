@@ -9,7 +9,7 @@ declare module 'saxen' {
         decode: (text: string) => string,
       ) => void,
     ): void;
-    on(event: 'closeTag', listener: (name: string) => void): void;
+    on(event: 'closeTag' | 'text', listener: (nameOrText: string) => void): void;
     write(xml: string): void;
     end(): void;
   }

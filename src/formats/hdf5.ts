@@ -2,6 +2,7 @@
 import type { Dataset, Hdf5File } from '../codecs/hdf5.js';
 import { messageOf, quote, VoxelError } from '../error.js';
 import { checkBytes, MAX_BINARY_BYTES } from '../limits.js';
+import type { SourceFile } from '../source/open.js';
 import type { Task } from '../task.js';
 
 const SIGNATURE = [0x89, 0x48, 0x44, 0x46, 0x0d, 0x0a, 0x1a, 0x0a];
@@ -18,7 +19,7 @@ export function isHdf5(bytes: Uint8Array): boolean {
 
 /** Lends `use` the open file, and turns the library's failures into `bad-file`. */
 export async function withHdf5<T>(
-  { name, bytes }: { name: string; bytes: Uint8Array },
+  { name, bytes }: SourceFile,
   task: Task | undefined,
   use: (file: Hdf5File) => Promise<T>,
 ): Promise<T> {
@@ -56,7 +57,7 @@ export function valueCount({ shape }: Dataset): number {
 }
 
 /** Refuses a dataset that unpacks past the limit, or that claims more than its file has. */
-export function checkStored(dataset: Dataset, { name, bytes }: { name: string; bytes: Uint8Array }): void {
+export function checkStored(dataset: Dataset, { name, bytes }: SourceFile): void {
   const size = valueCount(dataset) * dataset.size;
   checkBytes(`"${dataset.name}" in ${name}, unpacked,`, size, MAX_BINARY_BYTES, 'split it or make it smaller');
   if (dataset.chunks || size <= bytes.length) return;

@@ -6,7 +6,8 @@ export interface VoxelColors {
   rgb: Uint32Array;
 }
 
-export function findColor({ index, rgb }: VoxelColors, wanted: number): number | undefined {
+/** The place of the first colour whose index is `wanted` or more. */
+export function placeOf({ index }: VoxelColors, wanted: number): number {
   let low = 0;
   let high = index.length;
   while (low < high) {
@@ -14,7 +15,12 @@ export function findColor({ index, rgb }: VoxelColors, wanted: number): number |
     if (index[middle] < wanted) low = middle + 1;
     else high = middle;
   }
-  return index[low] === wanted ? rgb[low] : undefined;
+  return low;
+}
+
+export function findColor(colors: VoxelColors, wanted: number): number | undefined {
+  const place = placeOf(colors, wanted);
+  return colors.index[place] === wanted ? colors.rgb[place] : undefined;
 }
 
 /** Joins the colours of layers, bottom to top, each of which counts z from its own first slice. */

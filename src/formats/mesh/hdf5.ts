@@ -3,13 +3,14 @@ import type { Dataset, Hdf5File } from '../../codecs/hdf5.js';
 import { VoxelError } from '../../error.js';
 import { checkTriangleCount } from '../../limits.js';
 import type { Mesh } from '../../mesh/mesh.js';
+import type { SourceFile } from '../../source/open.js';
 import type { Task } from '../../task.js';
 import { checkStored, needDataset, readInSteps, toNumbers, valueCount, withHdf5 } from '../hdf5.js';
 
 /** A mesh within this of the origin on every axis lies in [-1, 1]³, the format's usual grid. */
 const CUBE_REACH = 1 + 1e-4;
 
-export function readHdf5Mesh(source: { name: string; bytes: Uint8Array }, task: Task): Promise<Mesh> {
+export function readHdf5Mesh(source: SourceFile, task: Task): Promise<Mesh> {
   return withHdf5(source, task, async (file) => {
     if (file.dataset('data') && !file.dataset('vertices')) {
       throw new VoxelError('bad-file', `${source.name} holds a volume, not a mesh with "vertices" and "indices"`);

@@ -1,0 +1,101 @@
+import { randomUUID } from 'node:crypto';
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { messageOf } from '../error.js';
+import type { Sink } from '../formats/volume/sink.js';
+import { formatBytes } from '../limits.js';
+import { usageError } from './args.js';
+
+/** The free space is asked for again when this much more is needed. */
+const SPACE_STEP = 1 << 26;
+
+/** A file that is written beside its place under another name, and takes that place only when it is whole. */
+export class PendingFile implements Sink {
+  static readonly #pending = new Set<PendingFile>();
+
+  /** Removes what was written of every file that has not taken its place. */
+  static discardAll(): void {
+    for (const file of PendingFile.#pending) fs.rmSync(file.#draft, { force: true });
+  }
+
+  /** Puts all files in their places, once all of them are safe on the disk. */
+  static commitAll(): void {
+    for (const file of PendingFile.#pending) {
+      file.#attempt(() => {
+        fs.fsyncSync(file.#descriptor);
+        fs.closeSync(file.#descriptor);
+      });
+    }
+    for (const file of PendingFile.#pending) file.#attempt(() => fs.renameSync(file.#draft, file.#target));
+    PendingFile.#pending.clear();
+  }
+
+  size = 0;
+  readonly #name: string;
+  readonly #target: string;
+  readonly #draft: string;
+  readonly #descriptor: number;
+  #reserved = 0;
+
+  /** A path that cannot be written is a mistake in usage. A link is followed, and an older file's mode is kept. */
+  constructor(path: string) {
+    this.#name = path;
+    try {
+      const older = fs.statSync(path, { throwIfNoEntry: false });
+      if (older?.isDirectory() || /[\\/]$/.test(path)) throw new Error('it is a directory');
+      if (older && !older.isFile()) throw new Error('it is a pipe or a device');
+      if (older) fs.accessSync(path, fs.constants.W_OK);
+      this.#target = older ? fs.realpathSync(path) : path;
+      this.#draft = join(fs.realpathSync.native(dirname(this.#target)), `.voxel-view-${randomUUID()}.tmp`);
+      this.#descriptor = fs.openSync(this.#draft, 'wx+');
+      PendingFile.#pending.add(this);
+      if (older) fs.fchmodSync(this.#descriptor, older.mode & 0o777);
+    } catch (error) {
+      throw usageError(this.#explain(error));
+    }
+  }
+
+  reserve(size: number): void {
+    if (size < this.#reserved + SPACE_STEP) return;
+    this.#reserved = size;
+    this.#attempt(() => {
+      const { bavail, blocks, bsize } = fs.statfsSync(this.#draft);
+      // A file system that knows no size reports no blocks.
+      if (blocks === 0 || size - this.size <= bavail * bsize) return;
+      throw new Error(`it needs ${formatBytes(size)} of space, and the disk has ${formatBytes(bavail * bsize)} free`);
+    });
+  }
+
+  write(bytes: Uint8Array, position = this.size): void {
+    this.#attempt(() => {
+      for (let done = 0; done < bytes.length;) {
+        done += fs.writeSync(this.#descriptor, bytes, done, bytes.length - done, position + done);
+      }
+    });
+    this.size = Math.max(this.size, position + bytes.length);
+  }
+
+  read(into: Uint8Array, position: number): number {
+    return this.#attempt(() => fs.readSync(this.#descriptor, into, 0, into.length, position));
+  }
+
+  clear(): void {
+    this.#attempt(() => fs.ftruncateSync(this.#descriptor));
+    this.size = 0;
+  }
+
+  #attempt<T>(action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      throw new Error(this.#explain(error), { cause: error });
+    }
+  }
+
+  /** Node's own message would name the draft. */
+  #explain(error: unknown): string {
+    const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+    return `cannot write ${this.#name}: ${cause}`;
+  }
+}
