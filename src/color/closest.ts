@@ -69,34 +69,46 @@ export class ClosestPoint {
     const ep = ex * px + ey * py + ez * pz;
     const fp = fx * px + fy * py + fz * pz;
     const area = ee * ff - ef * ef;
-    const planeU = (ff * ep - ef * fp) / area;
-    const planeV = (ee * fp - ef * ep) / area;
-    // Without area the weights are noise or NaN, and the triangle counts as its edges.
-    const inside = area > 1e-14 * ee * ff && planeU >= 0 && planeV >= 0 && planeU + planeV <= 1;
+    // The weights of the nearest point of the plane. Without area they are NaN, and all three edges are tried.
+    const scale = area > 1e-10 * ee * ff ? 1 / area : NaN;
+    const u = (ff * ep - ef * fp) * scale;
+    const v = (ee * fp - ef * ep) * scale;
 
-    for (let edge = 0; edge < (inside ? 1 : 3); edge++) {
-      let u = 0;
-      let v = 0;
-      if (inside) {
-        u = planeU;
-        v = planeV;
-      } else if (edge === 0) u = unit(ep / ee);
-      else if (edge === 1) v = unit(fp / ff);
-      else {
-        v = unit((fp - ep + ee - ef) / (ee + ff - 2 * ef));
-        u = 1 - v;
+    for (let edge = 0; edge < 3; edge++) {
+      let s = 0;
+      let t = 0;
+      if (u >= 0 && v >= 0 && u + v <= 1) {
+        if (edge) return;
+        s = u;
+        t = v;
+      } else if (edge === 0) {
+        if (v >= 0) continue;
+        s = unit(ep / ee);
+      } else if (edge === 1) {
+        if (u >= 0) continue;
+        t = unit(fp / ff);
+      } else {
+        if (u + v <= 1) continue;
+        t = unit((fp - ep + ee - ef) / (ee + ff - 2 * ef));
+        s = 1 - t;
       }
-      const squared = (ex * u + fx * v - px) ** 2 + (ey * u + fy * v - py) ** 2 + (ez * u + fz * v - pz) ** 2;
-      if (squared > this.#reach) continue;
-      const distance = Math.sqrt(squared);
-      if (triangle >= this.triangle && distance >= this.#distance - this.#tie) continue;
-      this.triangle = triangle;
-      this.u = u;
-      this.v = v;
-      this.#distance = Math.min(distance, this.#distance);
-      this.#reach = (this.#distance + this.#tie) ** 2;
+      const squared = squaredLength(ex * s + fx * t - px, ey * s + fy * t - py, ez * s + fz * t - pz);
+      if (squared <= this.#reach) this.#offer(triangle, s, t, Math.sqrt(squared));
     }
   }
+
+  #offer(triangle: number, u: number, v: number, distance: number): void {
+    if (triangle >= this.triangle && distance >= this.#distance - this.#tie) return;
+    this.triangle = triangle;
+    this.u = u;
+    this.v = v;
+    this.#distance = Math.min(distance, this.#distance);
+    this.#reach = (this.#distance + this.#tie) ** 2;
+  }
+}
+
+function squaredLength(x: number, y: number, z: number): number {
+  return x * x + y * y + z * z;
 }
 
 /** Clamps to 0 to 1, and takes NaN to 0. */
@@ -105,10 +117,10 @@ function unit(value: number): number {
 }
 
 function squaredGap(boxes: Float64Array, at: number, x: number, y: number, z: number): number {
-  return (
-    gap(boxes[at], boxes[at + 3], x) ** 2 +
-    gap(boxes[at + 1], boxes[at + 4], y) ** 2 +
-    gap(boxes[at + 2], boxes[at + 5], z) ** 2
+  return squaredLength(
+    gap(boxes[at], boxes[at + 3], x),
+    gap(boxes[at + 1], boxes[at + 4], y),
+    gap(boxes[at + 2], boxes[at + 5], z),
   );
 }
 

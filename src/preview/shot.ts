@@ -36,7 +36,7 @@ export interface Shot extends Projection {
   reach: number;
 }
 
-const AMBER = 0xffc46b;
+const AMBER = 0xffa552;
 
 /** Plans a picture with 2 × 2 samples a pixel, if that makes no more than `maxSamples`. */
 export function planShot({ volume, cells, frame, mesh }: Model, view: View, maxSamples: number): Shot {
