@@ -22,9 +22,21 @@ const totalsReporter = {
   },
 };
 
+/** Lets a test use the real mouse, keyboard and touch screen, and change the screen: see test/support/element.js. */
+const userPlugin = {
+  name: 'user',
+  async executeCommand({ command, payload, session }) {
+    if (command !== 'user') return undefined;
+    const page = session.browser.getPage(session.id);
+    await (payload.device ? page[payload.device] : page)[payload.action](...payload.args);
+    return true;
+  },
+};
+
 export default {
   files: 'test/browser/*.test.js',
   nodeResolve: true,
+  plugins: [userPlugin],
   // Given `localhost` in lower case, or 127.0.0.1, the server would listen on every interface.
   hostname: 'LOCALHOST',
   browsers: [chromeLauncher({ puppeteer: puppeteerCore, launchOptions })],

@@ -3,6 +3,10 @@ declare module '*.glsl' {
   const source: string;
   export default source;
 }
+declare module '*.css' {
+  const text: string;
+  export default text;
+}
 declare module '*.wasm' {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;

@@ -1,4 +1,5 @@
 // What the browser entry and the Node entry export alike.
+export { configure, type Configuration } from './client/configure.js';
 export { VoxelError, type VoxelErrorCode } from './error.js';
 export type { VolumeFormat } from './formats/volume/formats.js';
 export type { IndexedMesh, Material, Materials, Mesh, Texture } from './mesh/mesh.js';

@@ -51,7 +51,7 @@ export class Task {
 }
 
 /** Lets the event loop run. Browsers delay timers, in hidden tabs by a second, but not messages. */
-function nextTurn(): Promise<void> {
+export function nextTurn(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {

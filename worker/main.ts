@@ -1,1 +1,38 @@
-export {};
+import { expose, transfer } from 'comlink';
+import { buffersIn, type Outcome } from '../src/client/wire.js';
+import { messageOf, VoxelError } from '../src/error.js';
+import * as functions from './functions.js';
+import * as scenes from './scenes.js';
+import { closeSession, openSession, type Session } from './session.js';
+
+const calls = { ...functions, ...scenes };
+
+const api = {
+  async call(session: number, name: keyof Calls, args: unknown[]): Promise<Outcome<unknown>> {
+    try {
+      const call = calls[name] as (session: Session, ...args: unknown[]) => unknown;
+      const value = await call(openSession(session), ...args);
+      return transfer({ value }, value instanceof ImageBitmap ? [value] : [...buffersIn(value)]);
+    } catch (thrown) {
+      if (thrown instanceof VoxelError) return { error: { code: thrown.code, message: thrown.message } };
+      return { error: { code: 'worker-failed', message: `the worker failed: ${messageOf(thrown)}` } };
+    }
+  },
+
+  close: closeSession,
+
+  ping: () => true,
+
+  /** Takes a lock for the rest of the worker's life and returns its name, on origins that have locks. */
+  holdLock: () =>
+    new Promise<string | undefined>((resolve) => {
+      if (!navigator.locks) return resolve(undefined);
+      const name = `voxel-view ${crypto.randomUUID()}`;
+      navigator.locks.request(name, () => new Promise(() => resolve(name))).catch(() => resolve(undefined));
+    }),
+};
+
+export type Calls = typeof calls;
+export type WorkerApi = typeof api;
+
+expose(api);

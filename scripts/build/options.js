@@ -1,3 +1,4 @@
+import { transform } from 'esbuild';
 import { readFile } from 'node:fs/promises';
 
 /** Drops comments and spare white space. A preprocessor directive keeps its own line. */
@@ -14,13 +15,16 @@ function minifyGlsl(source) {
   return `${lines.filter(Boolean).join('\n')}\n`;
 }
 
-const glsl = {
-  name: 'glsl',
+const minifyCss = async (source) => (await transform(source, { loader: 'css', minify: true })).code;
+
+/** Shaders and styles are imported as text. */
+const text = {
+  name: 'text',
   setup(build) {
-    build.onLoad({ filter: /\.glsl$/ }, async ({ path }) => ({
-      contents: minifyGlsl(await readFile(path, 'utf8')),
-      loader: 'text',
-    }));
+    build.onLoad({ filter: /\.(glsl|css)$/ }, async ({ path }) => {
+      const minify = path.endsWith('.css') ? minifyCss : minifyGlsl;
+      return { contents: await minify(await readFile(path, 'utf8')), loader: 'text' };
+    });
   },
 };
 
@@ -42,12 +46,12 @@ const options = {
   loader: { '.wasm': 'binary', '.so': 'binary' },
 };
 
-export const nodeOptions = { ...options, platform: 'node', target: 'node20', packages: 'external', plugins: [glsl] };
+export const nodeOptions = { ...options, platform: 'node', target: 'node20', packages: 'external', plugins: [text] };
 
 export const browserOptions = {
   ...options,
   target: 'es2022',
   minify: true,
   legalComments: 'none',
-  plugins: [glsl, withoutNode],
+  plugins: [text, withoutNode],
 };

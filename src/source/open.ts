@@ -33,7 +33,7 @@ export async function openSource(source: unknown, host: Host, task: Task): Promi
   };
 }
 
-function bytesOf(source: unknown): Uint8Array | undefined {
+export function bytesOf(source: unknown): Uint8Array | undefined {
   // A buffer that was transferred away has no length, and takes no view.
   if ((source as ArrayBuffer | undefined)?.byteLength === 0) return new Uint8Array();
   if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
@@ -42,7 +42,7 @@ function bytesOf(source: unknown): Uint8Array | undefined {
   return isBuffer ? new Uint8Array(source as ArrayBuffer) : undefined;
 }
 
-function filesOf(source: unknown): File[] {
+export function filesOf(source: unknown): File[] {
   const isList = typeof source === 'object' && source !== null && Symbol.iterator in source;
   const files = isList ? [...(source as Iterable<unknown>)] : [source];
   if (files.length > 0 && files.every((file) => file instanceof Blob)) return files as File[];

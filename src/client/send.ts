@@ -1,0 +1,31 @@
+import { checkShape } from '../mesh/check.js';
+import type { Mesh } from '../mesh/mesh.js';
+import { checkFileSize } from '../source/collect.js';
+import { bytesOf, filesOf } from '../source/open.js';
+import { asMesh, type MeshSource } from '../source/source.js';
+import { copyInSteps } from './copy.js';
+
+/** A source in a form that can be handed to the worker. The caller's arrays stay as they are. */
+export async function sendSource(source: MeshSource, signal?: AbortSignal): Promise<MeshSource> {
+  if ((typeof source === 'string' && source) || source instanceof URL) return absolute(String(source));
+  const mesh = asMesh(source);
+  if (mesh) return sendMesh(mesh, signal);
+  const bytes = bytesOf(source);
+  if (!bytes) return filesOf(source);
+  checkFileSize('the data', bytes.length);
+  return copyInSteps(bytes, signal);
+}
+
+/** The worker's own address is no base for a URL. Text that is no URL is left for the worker to report. */
+function absolute(url: string): string {
+  const base = globalThis.document?.baseURI ?? location.href;
+  return URL.canParse(url, base) ? new URL(url, base).href : url;
+}
+
+function sendMesh(mesh: Mesh, signal?: AbortSignal): Promise<Mesh> {
+  checkShape(mesh);
+  // The caller's object may hold anything else too.
+  const { positions, indices, normals, uvs, colors, bounds, up, unit, materials, warnings } = mesh;
+  const fields = Object.entries({ positions, indices, normals, uvs, colors, bounds, up, unit, materials, warnings });
+  return copyInSteps({ positions, ...Object.fromEntries(fields.filter(([, value]) => value)) }, signal);
+}

@@ -1,0 +1,92 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { VOLUME_FORMATS, type VolumeFormat } from '../formats/volume/formats.js';
+import type { Volume } from '../volume/volume.js';
+import { AXES, type Look, VIEWS } from './look.js';
+
+export interface ToolbarState {
+  look: Look;
+  volume?: Volume;
+  /** Whether a download is being made. */
+  saving: boolean;
+  setView(view: Look['mode']): void;
+  setSlice(slice: string | undefined): void;
+  resetCamera(): void;
+  save(format: VolumeFormat): void;
+}
+
+const valueOf = (event: Event) => (event.target as HTMLInputElement).value;
+
+const icon = (path: string) => html`<svg viewBox="0 0 16 16" aria-hidden="true"><path d=${path}></path></svg>`;
+
+export function toolbar(state: ToolbarState): TemplateResult {
+  return html`<div class="toolbar" part="toolbar" role="group" aria-label="Viewer controls">
+    ${views(state)} ${downloads(state)} ${slicer(state)}
+    <button class="panel reset" part="reset" aria-label="Reset camera" title="Reset camera" @click=${state.resetCamera}>
+      ${icon('M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10')}
+    </button>
+  </div>`;
+}
+
+function views({ look, volume, setView }: ToolbarState): TemplateResult {
+  // A volume from a file has no stats, and no mesh.
+  const hasMesh = !volume || volume.stats;
+  const buttons = VIEWS.map(
+    (view) =>
+      html`<button
+        aria-pressed=${view === look.mode}
+        ?disabled=${view === 'mesh' && !hasMesh}
+        @click=${() => setView(view)}
+      >
+        ${view[0].toUpperCase() + view.slice(1)}
+      </button>`,
+  );
+  return html`<div class="panel views" part="views" role="group" aria-label="View">${buttons}</div>`;
+}
+
+function downloads({ volume, saving, save }: ToolbarState): TemplateResult {
+  const onSubmit = (event: SubmitEvent) => {
+    event.preventDefault();
+    if (!saving) save(new FormData(event.target as HTMLFormElement).get('format') as VolumeFormat);
+  };
+  const options = Object.entries(VOLUME_FORMATS).map(
+    ([format, { label, extensions }]) => html`<option value=${format} title=${label}>${extensions[0]}</option>`,
+  );
+  // While it saves, the button is not disabled, since it would lose the focus.
+  return html`<form class="panel download" part="download" @submit=${onSubmit}>
+    <select name="format" aria-label="File format" title="File format">
+      ${options}
+    </select>
+    <button aria-label="Download" title="Download" aria-disabled=${saving} ?disabled=${!volume}>
+      ${icon('M8 2v8M4.5 7 8 10.5 11.5 7M3 13.5h10')}
+    </button>
+  </form>`;
+}
+
+function slicer({ look, volume, setSlice }: ToolbarState): TemplateResult | typeof nothing {
+  if (!volume || look.mode === 'mesh') return nothing;
+  const { dims } = volume;
+  const slice = look.slice ?? (look.mode === 'slice' ? { axis: 2, index: dims[2] >> 1 } : undefined);
+  const axis = slice ? AXES[slice.axis] : '';
+  const onAxis = (event: Event) => {
+    const chosen = valueOf(event);
+    setSlice(chosen ? `${chosen} ${dims['xyz'.indexOf(chosen)] >> 1}` : undefined);
+  };
+  const option = (value: string, label: string) =>
+    html`<option value=${value} .selected=${live(value === axis)}>${label}</option>`;
+  const last = slice ? dims[slice.axis] - 1 : 0;
+  const index = String(Math.min(slice?.index ?? 0, last));
+  const slider = html`<input
+      type="range"
+      aria-label="Slice index"
+      max=${last}
+      .value=${live(index)}
+      @input=${(event: Event) => setSlice(`${axis} ${valueOf(event)}`)}
+    /><span class="index" aria-hidden="true">${index}</span>`;
+  return html`<div class="panel slicer" part="slicer">
+    <select aria-label="Slice axis" title="Slice axis" @change=${onAxis}>
+      ${look.mode === 'slice' ? nothing : option('', 'No cut')} ${AXES.map((name) => option(name, name.toUpperCase()))}
+    </select>
+    ${slice ? slider : nothing}
+  </div>`;
+}

@@ -1,0 +1,47 @@
+// Teaches TypeScript the tag: for `querySelector`, for listeners, and for React's JSX.
+import type { VoxelViewEventMap } from './events.js';
+import type { VoxelView } from './voxel-view.js';
+
+type Properties = Pick<VoxelView, keyof typeof VoxelView.properties>;
+
+type Events = Omit<HTMLElementEventMap, keyof VoxelViewEventMap> & VoxelViewEventMap;
+
+type Listen = <Type extends keyof Events>(
+  type: Type,
+  listener: (this: VoxelViewElement, event: Events[Type]) => unknown,
+  options?: boolean | AddEventListenerOptions,
+) => void;
+
+/** The element of the tag `<voxel-view>`. */
+export interface VoxelViewElement extends HTMLElement, Properties, Pick<VoxelView, 'volume' | 'refresh'> {
+  addEventListener: Listen & HTMLElement['addEventListener'];
+  removeEventListener: Listen & HTMLElement['removeEventListener'];
+}
+
+/** The tag's own props in JSX. React 19 listens for `volume` through `onvolume`, and so on. */
+export type VoxelViewProps = Properties & { 'voxel-size'?: number | string } & {
+  [Type in keyof VoxelViewEventMap as `on${Type}`]?: (event: VoxelViewEventMap[Type]) => void;
+};
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'voxel-view': VoxelViewElement;
+  }
+  interface GlobalEventHandlersEventMap {
+    volume: VoxelViewEventMap['volume'];
+    voxelpick: VoxelViewEventMap['voxelpick'];
+  }
+}
+
+// In a project without React this is passed over, but the names in it would be missed; the directive has the one form
+// that reaches the declaration file.
+/* eslint-disable @typescript-eslint/no-namespace, @typescript-eslint/ban-ts-comment */
+declare module 'react' {
+  namespace JSX {
+    interface IntrinsicElements {
+      /** @ts-ignore */
+      'voxel-view': Omit<React.DetailedHTMLProps<React.HTMLAttributes<VoxelViewElement>, VoxelViewElement>, 'color'> &
+        VoxelViewProps;
+    }
+  }
+}

@@ -1,0 +1,101 @@
+// What the worker keeps and does for each element.
+import { copyInSteps } from '../src/client/copy.js';
+import type { SentVolume } from '../src/client/wire.js';
+import { readMeshFile } from '../src/formats/mesh/load.js';
+import { VOLUME_FORMATS, type VolumeFormat } from '../src/formats/volume/formats.js';
+import { isVolumeFile, readVolumeFile } from '../src/formats/volume/load.js';
+import type { IndexedMesh } from '../src/mesh/mesh.js';
+import { transformMesh } from '../src/mesh/transform.js';
+import type { VoxelizeOptions } from '../src/options.js';
+import type { View } from '../src/preview/view.js';
+import { openSource } from '../src/source/open.js';
+import { asMesh, type MeshSource } from '../src/source/source.js';
+import { webHost } from '../src/source/web-host.js';
+import { nextTurn, Task } from '../src/task.js';
+import type { Vec3 } from '../src/types.js';
+import { countedVolume, Volume } from '../src/volume/volume.js';
+import { checkWholeSize, voxelizeMesh } from '../src/voxelize/volumes.js';
+import { encodeVolume, loadMesh } from './functions.js';
+import { withEngine } from './gpu/choose.js';
+import type { Scene } from './preview/scene.js';
+import { findSession, type Session } from './session.js';
+
+/** The scene that an element shows while its next one is made. */
+export interface Predecessor {
+  session: number;
+  /** Whether the new scene is of the same file, read the same way, so that it need not be read again. */
+  sameFile: boolean;
+}
+
+/** What a source held, and the name of its file. */
+interface Read {
+  content: IndexedMesh | Volume;
+  name?: string;
+}
+
+interface Kept extends Read {
+  volume: Volume;
+  scene: Scene;
+}
+
+const kept = new WeakMap<Session, Kept>();
+
+const keptFor = (session: Session) => kept.get(session) as Kept;
+
+/** Returns a copy of the volume, which is the page's to keep. */
+export async function openScene(
+  session: Session,
+  source: MeshSource,
+  options: VoxelizeOptions,
+  predecessor?: Predecessor,
+): Promise<SentVolume> {
+  // In a storm of changes, the word to stop this run is already on its way.
+  await nextTurn();
+  checkWholeSize(options);
+  const task = new Task('load', session);
+  const before = predecessor && findSession(predecessor.session);
+  const last = before && kept.get(before);
+  const { content, name } = last && predecessor.sameFile ? last : await read(session, source, options, task);
+  const [{ Scene }, { volume, mesh }] = await Promise.all([
+    import('./preview/scene.js'),
+    content instanceof Volume ? asItIs(content, options) : voxelized(session, content, options),
+  ]);
+  session.signal.throwIfAborted();
+  const scene = new Scene(volume, mesh, last?.scene);
+  session.signal.addEventListener('abort', () => scene.dispose());
+  kept.set(session, { content, name, volume, scene });
+  return copyInSteps(volume, session.signal);
+}
+
+async function read(session: Session, source: MeshSource, options: VoxelizeOptions, task: Task): Promise<Read> {
+  if (asMesh(source)) return { content: await loadMesh(session, source, options) };
+  const file = await openSource(source, webHost, task);
+  const isVolume = (options.format ?? 'hdf5') === 'hdf5' && (await isVolumeFile(file));
+  const content = await (isVolume ? readVolumeFile(file, task) : readMeshFile(file, options, webHost, task));
+  return { content, name: file.name };
+}
+
+function asItIs(volume: Volume, { up = volume.up }: VoxelizeOptions) {
+  return { volume: countedVolume({ ...volume, up }, volume.count), mesh: undefined };
+}
+
+async function voxelized(session: Session, given: IndexedMesh, { transform, ...options }: VoxelizeOptions) {
+  // The mesh view shows the mesh where its voxels are.
+  const mesh = transform ? await transformMesh(given, transform, new Task('voxelize', session)) : given;
+  const volume = await withEngine(options.engine, (engine) => voxelizeMesh(mesh, { ...options, ...session }, engine));
+  return { volume, mesh };
+}
+
+export function draw(session: Session, view: View): Promise<ImageBitmap> {
+  return keptFor(session).scene.draw(view);
+}
+
+export function pick(session: Session, view: View, x: number, y: number): Vec3 | undefined {
+  return keptFor(session).scene.pick(view, x, y);
+}
+
+export async function encodeScene(session: Session, format: VolumeFormat): Promise<File> {
+  const { volume, name = '' } = keptFor(session);
+  const stem = /^(.+)\.\w+$/.exec(name)?.[1] ?? 'volume';
+  return new File([await encodeVolume(session, volume, format)], stem + VOLUME_FORMATS[format].extensions[0]);
+}
