@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { cone, cylinder, interleave, ringSphere, uvSphere } from 'voxel-view';
+import { cone, cylinder, interleave, ringSphere, uvSphere, voxelize } from 'voxel-view';
 
 const { PI, sin, cos } = Math;
 const item = (values, index, width = 3) => [...values.subarray(index * width, (index + 1) * width)];
@@ -170,4 +170,24 @@ test('too many triangles are refused by name, before anything is allocated', () 
   assert.throws(() => uvSphere({ rings: 1e12 }), { code: 'too-large', message: /rings 1000000000000/ });
   assert.throws(() => ringSphere({ circles: 1e9 }), { code: 'too-large', message: /circles/ });
   assert.throws(() => cone({ segments: 1e9 }), { code: 'too-large', message: /segments/ });
+});
+
+test('every closed shape passes the closedness check', async () => {
+  for (const [name, mesh] of Object.entries(CLOSED)) {
+    const { warnings, stats } = await voxelize(mesh, { size: 50 });
+    assert.deepEqual({ name, warnings, fill: stats.fill }, { name, warnings: [], fill: 'nonzero' });
+  }
+});
+
+test('at size 128 the solids are within 0.5% of their true volumes', async () => {
+  const solids = [
+    [uvSphere({ segments: 200, rings: 100 }), (4 * PI) / 3],
+    [ringSphere({ segments: 200, circles: 101 }), (4 * PI) / 3],
+    [cone({ segments: 200 }), (2 * PI) / 3],
+    [cylinder({ segments: 200 }), 2 * PI],
+  ];
+  for (const [mesh, exact] of solids) {
+    const { count, voxelSize } = await voxelize(mesh, { size: 128 });
+    assertNear([(count * voxelSize[0] ** 3) / exact], [1], 0.005);
+  }
 });
