@@ -49,6 +49,11 @@ export class Bins {
     return bins;
   }
 
+  /** Every triangle that was kept, until the first call of `next`. */
+  all(): Uint32Array {
+    return this.#triangles;
+  }
+
   /** The triangles that reach into the next bin. The list holds until the following call. */
   next(): Uint32Array {
     const triangles = this.#triangles;

@@ -39,6 +39,18 @@ export function popCount(word: number): number {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
+/** ORs `length` words of `more` into `data`, and counts the new bits. Where `more` is empty, `data` is not touched. */
+export function uniteWords(data: Int32Array, at: number, more: Int32Array, from: number, length: number): number {
+  let added = 0;
+  for (let i = 0; i < length; i++) {
+    const word = more[from + i];
+    if (word === 0) continue;
+    added += popCount(word & ~data[at + i]);
+    data[at + i] |= word;
+  }
+  return added;
+}
+
 export function countBits(data: Uint32Array): number {
   const words = new Int32Array(data.buffer, data.byteOffset, data.length);
   let count = 0;

@@ -3,7 +3,7 @@ import type { Painter } from '../color/painter.js';
 import { cutAlong, type Window } from '../grid/window.js';
 import type { Task } from '../task.js';
 import type { Vec3 } from '../types.js';
-import { LAYER_SLICES, layerCount, popCount } from '../volume/bits.js';
+import { LAYER_SLICES, layerCount, uniteWords } from '../volume/bits.js';
 import type { Layer } from '../volume/stream.js';
 import type { Engine, Pass } from './engine.js';
 import { OuterVoxels } from './outer.js';
@@ -98,12 +98,6 @@ async function* withNext<T>(items: AsyncIterable<T>): AsyncGenerator<[item: T, n
 /** Adds `more` to `data`, and counts the voxels that are new. */
 async function unite(data: Int32Array, more: Int32Array, task: Task): Promise<number> {
   let added = 0;
-  await task.inSteps(data.length, 1 << 20, (from, to) => {
-    for (let i = from; i < to; i++) {
-      if (more[i] === 0) continue;
-      added += popCount(more[i] & ~data[i]);
-      data[i] |= more[i];
-    }
-  });
+  await task.inSteps(data.length, 1 << 20, (from, to) => (added += uniteWords(data, from, more, from, to - from)));
   return added;
 }

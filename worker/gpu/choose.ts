@@ -2,12 +2,24 @@ import { cpuEngine } from '../../src/cpu/engine.js';
 import { VoxelError } from '../../src/error.js';
 import type { EngineChoice } from '../../src/options.js';
 import type { Engine } from '../../src/voxelize/engine.js';
+import { getContext, isSoftware } from '../context.js';
+import { gpuEngine } from './engine.js';
+import { hasHalfFloats } from './rays.js';
 
 export function chooseEngine(choice: EngineChoice = 'auto'): Engine {
-  if (choice === 'gpu') throw new VoxelError('gpu-failed', 'there is no GPU engine; "cpu" gives the same voxels');
-  return cpuEngine;
+  if (choice === 'cpu') return cpuEngine;
+  const gl = getContext();
+  if (choice === 'auto') return gl && !isSoftware(gl) && hasHalfFloats(gl) ? gpuEngine(gl) : cpuEngine;
+  if (gl) return gpuEngine(gl);
+  throw new VoxelError('gpu-failed', 'this browser has no WebGL2 in workers; engine "cpu" gives the same voxels');
 }
 
+/** Runs on the chosen engine. If the GPU fails, `auto` starts over on the CPU, and `gpu` once more, on a new context if it was lost. */
 export async function withEngine<T>(choice: EngineChoice | undefined, run: (engine: Engine) => Promise<T>): Promise<T> {
-  return run(chooseEngine(choice));
+  try {
+    return await run(chooseEngine(choice));
+  } catch (error) {
+    if (!(error instanceof VoxelError) || error.code !== 'gpu-failed') throw error;
+    return run(choice === 'gpu' ? chooseEngine(choice) : cpuEngine);
+  }
 }

@@ -1,0 +1,51 @@
+import { sideOf, type Window } from '../../src/grid/window.js';
+import { uniteWords } from '../../src/volume/bits.js';
+import type { Device } from './device.js';
+
+/** A tile on its way from the GPU. */
+export interface Pending {
+  tile: Window;
+  buffer: WebGLBuffer;
+  fence: WebGLSync;
+}
+
+/** Reads tiles through two pixel buffers in turn, so that the GPU can draw one while the last is collected. */
+export class Readback {
+  readonly #device: Device;
+  readonly #buffers: WebGLBuffer[];
+  readonly #words: Int32Array;
+
+  constructor(device: Device, columns: number) {
+    const { gl } = device;
+    this.#device = device;
+    this.#buffers = [0, 1].map(() => device.own(gl.createBuffer(), gl.deleteBuffer));
+    this.#words = new Int32Array(columns * 4);
+  }
+
+  request(source: WebGLFramebuffer, tile: Window): Pending {
+    const { gl } = this.#device;
+    const [buffer] = this.#buffers.reverse();
+    const [width, height] = [sideOf(tile, 0), sideOf(tile, 1)];
+    this.#device.on(source, () => {
+      gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+      gl.bufferData(gl.PIXEL_PACK_BUFFER, width * height * 16, gl.STREAM_READ);
+      gl.readPixels(0, 0, width, height, gl.RGBA_INTEGER, gl.UNSIGNED_INT, 0);
+    });
+    return { tile, buffer, fence: this.#device.fence() };
+  }
+
+  /** Adds the tile's voxels to a layer of `nx` columns a row, and counts the new ones. */
+  async collect({ tile, buffer, fence }: Pending, data: Int32Array, nx: number): Promise<number> {
+    const { gl } = this.#device;
+    await this.#device.reach(fence);
+    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+    gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, this.#words, 0, sideOf(tile, 0) * sideOf(tile, 1) * 4);
+    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
+    this.#device.check();
+    let added = 0;
+    for (let y = tile[1], width = sideOf(tile, 0) * 4; y < tile[4]; y++) {
+      added += uniteWords(data, (y * nx + tile[0]) * 4, this.#words, (y - tile[1]) * width, width);
+    }
+    return added;
+  }
+}
