@@ -25,9 +25,15 @@ export function edgeTests({ it, voxelize }) {
       const inner = box([1.2, 1.2, 1.2], [2.8, 2.8, 2.8]);
       const outer = box([0.2, 0.2, 0.2], [3.8, 3.8, 3.8]);
       // The two stacks cancel within the inner box, but only if no crossing is dropped.
-      const cavity = await voxelize(join(times(2500, outer), times(2500, flipped(inner))), { ...unitGrid([5, 5, 5]), fill });
+      const cavity = await voxelize(join(times(2500, outer), times(2500, flipped(inner))), {
+        ...unitGrid([5, 5, 5]),
+        fill,
+      });
       expect(cavity.count).to.equal(64 - 8);
-      const almost = await voxelize(join(times(2501, outer), times(2500, flipped(outer))), { ...unitGrid([5, 5, 5]), fill });
+      const almost = await voxelize(join(times(2501, outer), times(2500, flipped(outer))), {
+        ...unitGrid([5, 5, 5]),
+        fill,
+      });
       expect(almost.count).to.equal(64);
       const cube = box([0.2, 0.2, 1.2], [0.8, 0.8, 2.8]);
       expect([...(await voxelize(times(65536, cube), { ...unitGrid([1, 1, 4]), fill }))]).to.eql([
@@ -73,7 +79,11 @@ export function edgeTests({ it, voxelize }) {
   });
 
   for (const rule of [...RULES, ...COMPOSED_RULES]) {
-    const mesh = join(...Object.values(RANDOM_MESHES).slice(0, 5).map((make) => make(seeded(1), [9, 8, 140])));
+    const mesh = join(
+      ...Object.values(RANDOM_MESHES)
+        .slice(0, 5)
+        .map((make) => make(seeded(1), [9, 8, 140])),
+    );
 
     it(`${JSON.stringify(rule)} is the same at coordinates in the millions`, async () => {
       const snapped = mesh.positions.map((value) => Math.round(value * 256) / 256);

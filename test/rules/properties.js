@@ -13,7 +13,9 @@ const GRIDS = [
   [2, 35, 33],
 ];
 
-const NEIGHBOURS = Array.from({ length: 27 }, (_, i) => [i % 3, Math.floor(i / 3) % 3, Math.floor(i / 9)].map((n) => n - 1));
+const NEIGHBOURS = Array.from({ length: 27 }, (_, i) =>
+  [i % 3, Math.floor(i / 3) % 3, Math.floor(i / 9)].map((n) => n - 1),
+);
 const FACE_NEIGHBOURS = NEIGHBOURS.filter((step) => Math.hypot(...step) === 1);
 
 /** The empty voxels that a path reaches from the grid's corner. */
