@@ -7,10 +7,9 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import * as voxelView from 'voxel-view';
+import { loadMesh, loadVolume } from 'voxel-view';
 import { measure } from '../test/support/measure.js';
 
-const { loadMesh, loadVolume } = voxelView;
 const TOLERANCE = 1e-6;
 
 const folder = process.argv[2];

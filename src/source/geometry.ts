@@ -22,22 +22,22 @@ interface Attribute {
 }
 
 /** The triangles that three.js would draw. */
-export function fromGeometry({ attributes, index, drawRange }: Geometry): Mesh {
+export function fromGeometry({ attributes, index, drawRange }: Geometry, withColor: boolean): Mesh {
   const { position, color } = attributes as Record<string, Attribute | undefined>;
   if (!position?.array || position.itemSize < 3) {
     throw new VoxelError('bad-mesh', 'the BufferGeometry has no position attribute with x, y and z');
   }
   const corners = index ? index.array.length : position.count;
   const start = Math.min(drawRange.start, corners);
-  const end = Math.min(start + drawRange.count, corners);
+  const end = Math.min(start + Math.max(0, drawRange.count), corners);
   checkTriangleCount(Math.floor((end - start) / 3));
 
   const mesh: Mesh = { positions: triples(position) };
-  if (end - start < corners)
-    mesh.indices = new Uint32Array(end - start).map((_, i) => index?.array[start + i] ?? start + i);
+  const drawn = (_: number, i: number) => index?.array[start + i] ?? start + i;
+  if (end - start < corners) mesh.indices = new Uint32Array(end - start).map(drawn);
   else if (index) mesh.indices = index.array as Mesh['indices'];
   // three.js holds vertex colours in linear light.
-  if (color?.count === position.count) mesh.colors = Float32Array.from(triples(color)).map(toSrgb);
+  if (withColor && color?.count === position.count) mesh.colors = Float32Array.from(triples(color)).map(toSrgb);
   return mesh;
 }
 

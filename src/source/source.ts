@@ -8,8 +8,8 @@ import { fromGeometry, type Geometry } from './geometry.js';
 export type MeshSource = Mesh | Geometry | string | URL | Blob | File[] | ArrayBuffer | Uint8Array;
 
 /** The mesh of a source that needs no reading, unchecked. It shares the source's arrays where it can. */
-export function asMesh(source: unknown): Mesh | undefined {
+export function asMesh(source: unknown, withColor = true): Mesh | undefined {
   if (typeof source !== 'object' || source === null) return undefined;
-  if ('isBufferGeometry' in source) return fromGeometry(source as Geometry);
+  if ('isBufferGeometry' in source) return fromGeometry(source as Geometry, withColor);
   return 'positions' in source ? (source as Mesh) : undefined;
 }

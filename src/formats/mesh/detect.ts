@@ -4,7 +4,6 @@ import { extensionOf } from '../../source/names.js';
 import type { SourceFile } from '../../source/open.js';
 import { isHdf5 } from '../hdf5.js';
 import { headOf, isText } from './bytes.js';
-import { Scanner } from './scanner.js';
 import { hasStlLength, hasStlRecords } from './stl.js';
 
 const EXTENSIONS = new Map<string, MeshFormat>([
@@ -20,6 +19,8 @@ const EXTENSIONS = new Map<string, MeshFormat>([
 ]);
 
 const FORMATS = 'STL, OBJ, PLY, OFF, glTF, GLB, 3MF or HDF5';
+
+const GLTF_KEY = /"(asset|accessors|buffers|bufferViews|extensionsUsed|meshes|scenes)"/;
 
 /** What people pass by mistake, by how it starts. A lone byte above 127 reads as U+FFFD. */
 const STRANGERS: [RegExp, string][] = [
@@ -37,13 +38,14 @@ const STRANGERS: [RegExp, string][] = [
   [/^(#binvox|VOX |NRRD0|\uFFFDNUMPY)/, 'it holds voxels, not a mesh; read it with loadVolume'],
 ];
 
-/** The content decides where it is plain, then the name. `named` is the user's choice, which comes before both. */
-export function detectFormat({ name, bytes }: SourceFile, named?: MeshFormat): MeshFormat {
-  if (hasStlLength(bytes)) return named ?? 'stl';
+/** The content decides, and the name where that says too little. `chosen`, the user's word, comes before both. */
+export function detectFormat({ name, bytes }: SourceFile, chosen?: MeshFormat): MeshFormat {
+  if (hasStlLength(bytes)) return chosen ?? 'stl';
   const head = headOf(bytes);
   const stranger = STRANGERS.find(([start]) => start.test(head));
   if (stranger) throw new VoxelError('unknown-format', stranger[1]);
-  const format = named ?? bySignature(bytes, head) ?? EXTENSIONS.get(extensionOf(name)) ?? byLook(bytes, head);
+  const named = EXTENSIONS.get(extensionOf(name));
+  const format = chosen ?? bySignature(bytes, head) ?? (isText(bytes) ? ofText(head, named) : ofBinary(bytes, named));
   if (format) return format;
   const start = isText(bytes) ? `, and starts with ${quote(head.trim())}` : '';
   throw new VoxelError('unknown-format', `it is not ${FORMATS}${start}`);
@@ -53,19 +55,21 @@ function bySignature(bytes: Uint8Array, head: string): MeshFormat | undefined {
   if (isHdf5(bytes)) return 'hdf5';
   if (head.startsWith('PK\x03\x04')) return '3mf';
   if (head.startsWith('glTF')) return 'gltf';
-  if (/^\s*ply\s+(format|comment|obj_info)\s/i.test(head)) return 'ply';
-  if (!isText(bytes)) return undefined;
-  if (/^\s*\{/.test(head) && /"(asset|accessors|bufferViews|scenes)"/.test(head)) return 'gltf';
-  const text = new Scanner(bytes);
-  text.nextWord();
-  const word = text.word();
-  if (/^solid$/i.test(word)) return 'stl';
-  if (/^(ST)?C?N?4?n?OFF(\d|#|$)/.test(word)) return 'off';
-  return /^[ \t]*v[ \t]+[-+.\d]/m.test(head) ? 'obj' : undefined;
+  return /^\s*ply\s+(format|comment|obj_info)\s/i.test(head) ? 'ply' : undefined;
 }
 
-function byLook(bytes: Uint8Array, head: string): MeshFormat | undefined {
-  if (!isText(bytes)) return hasStlRecords(bytes) ? 'stl' : undefined;
-  if (/^\s*\{\s*"(buffers|extensions\w*|images|materials|meshes|nodes|animations|scene)"/.test(head)) return 'gltf';
-  return /^(mtllib|usemtl|vt|vn)[ \t]/m.test(head) ? 'obj' : undefined;
+/** A name counts only if the text could be of its format, since servers send their errors under any name. */
+function ofText(head: string, named?: MeshFormat): MeshFormat | undefined {
+  const text = head.replace(/#.*/g, '').trimStart();
+  if (/^(solid|facet)(\s|$)/i.test(text)) return 'stl';
+  if (/^ply(\s|$)/i.test(text)) return 'ply';
+  if (/^(ST)?C?N?C?4?n?OFF(\s|\d|$)/i.test(text) || (named === 'off' && /^\d/.test(text))) return 'off';
+  if (text.startsWith('{')) return named === 'gltf' || GLTF_KEY.test(head) ? 'gltf' : undefined;
+  if (/^[ \t]*(v[tn]?[ \t]+[-+.\d]|(mtllib|usemtl)[ \t])/im.test(text)) return 'obj';
+  return named === 'obj' && /^([vfogs](\s|$)|$)/i.test(text) ? 'obj' : undefined;
+}
+
+function ofBinary(bytes: Uint8Array, named?: MeshFormat): MeshFormat | undefined {
+  if (hasStlRecords(bytes)) return 'stl';
+  return named === 'obj' || named === 'off' ? undefined : named;
 }

@@ -26,7 +26,7 @@ const READERS: Record<MeshFormat, Reader> = {
 /** Reads and checks the mesh of any source. The options have been checked. */
 export async function readMesh(source: MeshSource, options: LoadOptions, host: Host): Promise<IndexedMesh> {
   const task = new Task('load', options);
-  const given = asMesh(source);
+  const given = asMesh(source, options.color ?? false);
   if (given) return checkMesh(given, task);
   return readMeshFile(await openSource(source, host, task), options, host, task);
 }

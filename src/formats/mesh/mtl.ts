@@ -52,7 +52,7 @@ function readMap(line: string, folder: string): MtlMap | undefined {
     const numbers = options.get(name)?.split(/\s+/).map(Number) ?? [];
     return [0, 1].map((i) => (Number.isFinite(numbers[i]) ? numbers[i] : usual));
   };
-  const name = line.replace(/(\.\w+"?)\s+#.*/, '$1').replaceAll('"', '');
+  const name = line.replaceAll('"', '');
   if (!name) return undefined;
   const path = /^([/\\]|\w+:)/.test(name) ? name : folder + name;
   return { path, scale: pair('s', 1), offset: pair('o', 0), clamp: options.get('clamp')?.toLowerCase() === 'on' };

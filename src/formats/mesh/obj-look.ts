@@ -52,23 +52,22 @@ export async function addLook(
 async function findMaterials({ libraries, names }: ObjLook, reading: Reading): Promise<(MtlMaterial | undefined)[]> {
   const defined = new Map<string, MtlMaterial>();
   // One line may name several files, and a name may hold spaces.
-  const paths = new Set([...libraries].flatMap((line) => line.match(/[^\s"].*?\.mtl(?=[\s"]|$)/gi) ?? (line || [])));
+  const paths = new Set(
+    [...libraries].flatMap((line) => line.replaceAll('"', '').split(/(?<=\.mtl)\s+/i)).filter(Boolean),
+  );
   let allRead = true;
   for (const path of paths) {
     const read = async () => readMtl(await reading.file.sibling(path), path, reading.task);
     const library = await orWarn(reading, 'missing-material', `the material file ${quote(path)}`, read);
+    await reading.task.pause();
     allRead &&= library !== undefined;
     for (const [name, material] of library ?? []) if (!defined.has(name)) defined.set(name, material);
   }
 
-  // A `#` may start a comment, or be part of a name such as "Material #25".
-  const bare = (name: string) => name.split('#')[0].trim();
-  const byBareName = new Map([...defined].map(([name, material]) => [bare(name), material]));
-  const find = (name: string) => defined.get(name) ?? byBareName.get(bare(name));
-  const unknown = [...names.keys()].filter((name) => !find(name));
+  const unknown = [...names.keys()].filter((name) => !defined.has(name));
   if (allRead && unknown.length > 0) {
     const message = `no material file in ${quote([...paths])} defines ${quote(unknown)}; check the mtllib and usemtl lines`;
     reading.warnings.push({ code: 'missing-material', message });
   }
-  return [...names.keys()].map(find);
+  return [...names.keys()].map((name) => defined.get(name));
 }

@@ -1,6 +1,4 @@
-import { VoxelError } from '../../error.js';
 import type { IndexedMesh } from '../../mesh/mesh.js';
-import { isText } from './bytes.js';
 import { badIndex } from './errors.js';
 import { Faces } from './faces.js';
 import { List } from './list.js';
@@ -22,7 +20,6 @@ export class ObjLook {
 
 export const readObj: Reader = async (reading) => {
   const { file, color, task } = reading;
-  if (!isText(file.bytes)) throw new VoxelError('unknown-format', 'it is not text, as a Wavefront OBJ is');
   const parser = new ObjParser(new Scanner(file.bytes), color ? new ObjLook() : undefined);
   const { text, faces, look } = parser;
   await text.toEnd(task, () => parser.readLine());

@@ -8,7 +8,7 @@ import { Scanner } from './scanner.js';
 import { TextColors } from './text-colors.js';
 
 /** Its letters tell what follows x, y and z: 4 for w, N for a normal, C for a colour, ST for texture coordinates. */
-const KEYWORD = /^(?:ST)?(C?)(N?)C?(4?)(n?)OFF/i;
+const KEYWORD = /^(?:ST)?C?(N?)C?(4?)(n?)(?:OFF|off)/;
 /** "0 0 0" and "1 0", each with its line end. */
 const [LEAST_VERTEX_BYTES, LEAST_FACE_BYTES] = [6, 4];
 
@@ -52,7 +52,7 @@ function readHeader(text: Scanner) {
   text.nextWord();
   const start = text.at;
   // The keyword is optional, and in the ModelNet files the first count follows it with no space.
-  const [keyword = '', , normals, w, anyDimension] = KEYWORD.exec(text.word()) ?? [];
+  const [keyword = '', normals, w, anyDimension] = KEYWORD.exec(text.word()) ?? [];
   text.at = start + keyword.length;
   if (text.more() && text.take('BINARY')) throw badFile('it is a binary OFF, which is not read; save it as text');
   if (anyDimension && text.nextNumber() !== 3) throw badFile('its vertices do not have three dimensions');

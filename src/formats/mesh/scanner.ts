@@ -121,11 +121,13 @@ export class Scanner {
     return this.#text(start);
   }
 
-  /** The rest of this line, `#` included, since names may hold it. */
+  /** The rest of this line, without a comment. A name may hold spaces, and a `#` as in "Material #25". */
   rest(): string {
     const start = this.at;
     this.at = this.#lineEnd();
-    return this.#text(start).trim();
+    return this.#text(start)
+      .replace(/\s#(?!\d).*/, '')
+      .trim();
   }
 
   /** The next number of this line, as the nearest float64. */

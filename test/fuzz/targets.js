@@ -1,0 +1,82 @@
+// What the fuzzer runs: from a name to a function that damages a good file and reads it.
+import { encode as encodePng } from 'fast-png';
+import { encodeVolume, loadMesh, loadVolume, Volume } from 'voxel-view';
+import { BOX_FILES, DRACO_BOX } from '../support/box-files.js';
+import { GltfWriter, withDraco, withMeshopt } from '../support/gltf-files.js';
+import { BOX, meshXml, modelXml, pack3mf } from '../support/mesh-files.js';
+import { fieldsOf, FORMATS, lopsided, PLACED } from '../support/volumes.js';
+import { mutateBytes, mutateJson } from './mutate.js';
+
+const PNG = encodePng({ width: 2, height: 2, data: new Uint8Array(16).fill(99) });
+const DENTED = ['0 0 0', '2 0 0', '4 0 0', '1 1 0', '0 4 0'];
+const MTL = 'newmtl paint\nKd 1 0.5 0\nmap_Kd -s 2 2 -clamp on paint.png\n';
+const OBJ = `mtllib a.mtl\n${DENTED.map((v) => `v ${v} 1 0 0\nvt ${v}\n`).join('')}usemtl paint\nf 3/1/1 4/2/1 \\\n 5/3/1 -5/-1 2//1\n`;
+
+const MESH_FILES = {
+  ...BOX_FILES,
+  'painted.obj': OBJ,
+  'painted.off': `OFF\n5 2 0\n${DENTED.join('\n')}\n5 2 3 4 0 1 255 0 0\n3 0 1 3 0.5 0.5 0.5 1\n`,
+  'painted.ply': `ply\nformat ascii 1.0\nelement vertex 5\nproperty float x\nproperty float y\nproperty float z
+element face 1\nproperty list uchar int vertex_indices\nproperty uchar red\nproperty uchar green\nproperty uchar blue
+element tristrips 1\nproperty list int int vertex_indices\nend_header\n${DENTED.join('\n')}\n5 2 3 4 0 1 9 9 9\n7 0 1 2 -1 2 3 4\n`,
+};
+
+const MODEL = modelXml(
+  `<basematerials id="3"><base displaycolor="#FF0000"/></basematerials>\n<object id="1" pid="3" pindex="0">${meshXml(BOX)}</object>
+<object id="2"><components>\n<component objectid="1" transform="1 0 0 0 -1 0 0 0 1 5 0 0"/>\n</components></object>\n`,
+  '<item objectid="2"/>\n<item objectid="1"/>\n',
+  'unit="inch"',
+);
+
+/** Adds instances, a sparse accessor, colours and a texture to the box. */
+function furnish(writer) {
+  const { json, primitive } = writer;
+  const attributes = { TRANSLATION: writer.addAccessor(Float32Array.of(0, 0, 0, 4, 0, 0), 3) };
+  const indices = { bufferView: writer.addView(Uint8Array.of(1)), componentType: 5121 };
+  const sparse = { count: 1, indices, values: { bufferView: writer.addView(Float32Array.of(1, 1)) } };
+  primitive.attributes.TEXCOORD_0 = writer.addAccessor(new Float32Array(16), 2, { sparse });
+  primitive.attributes.COLOR_0 = writer.addAccessor(new Uint8Array(32), 4, { normalized: true });
+  Object.assign(primitive, { material: 0, mode: 4 });
+  const baseColorTexture = { index: 0, extensions: { KHR_texture_transform: { scale: [2, 2] } } };
+  Object.assign(json, {
+    nodes: [
+      { children: [1], rotation: [0, 1, 0, 0] },
+      { mesh: 0, extensions: { EXT_mesh_gpu_instancing: { attributes } } },
+    ],
+    materials: [{ pbrMetallicRoughness: { baseColorFactor: [1, 0, 0, 1], baseColorTexture } }],
+    textures: [{ source: 0, sampler: 0 }],
+    samplers: [{ wrapS: 33071 }],
+    images: [{ bufferView: writer.addView(PNG) }],
+  });
+  return writer;
+}
+
+function read(name, content, random, { library = MTL, image = PNG } = {}) {
+  const files = [new File([content], name), new File([library], 'a.mtl'), new File([image], 'paint.png')];
+  return loadMesh(files, { color: random() < 0.75 });
+}
+
+export const TARGETS = {
+  'model XML': (random) => read('a.3mf', pack3mf(mutateBytes(MODEL, random)), random),
+  'a.mtl': (random) => read('a.obj', OBJ, random, { library: mutateBytes(MTL, random) }),
+  'paint.png': (random) => read('a.obj', OBJ, random, { image: mutateBytes(PNG, random) }),
+};
+
+for (const [name, content] of Object.entries(MESH_FILES)) {
+  TARGETS[name] = (random) => read(name, mutateBytes(content, random), random);
+}
+
+const writers = { plain: new GltfWriter(BOX), Draco: withDraco(BOX, DRACO_BOX), meshopt: await withMeshopt(BOX) };
+for (const [name, writer] of Object.entries(writers)) {
+  const { json, buffer } = furnish(writer);
+  const glb = (changed) => Object.assign(new GltfWriter(), { json, buffer }, changed).glb();
+  TARGETS[`${name} glTF JSON`] = (random) => read('a.glb', glb({ json: mutateJson(json, random) }), random);
+  TARGETS[`${name} glTF buffer`] = (random) => read('a.glb', glb({ buffer: mutateBytes(buffer, random) }), random);
+}
+
+const volume = new Volume(fieldsOf([5, 4, 3], lopsided, { ...PLACED, colorOf: (x) => x * 0x203040 }));
+// HDF5 is parsed by the HDF5 library, not by us.
+for (const format of FORMATS.filter((name) => name !== 'hdf5')) {
+  const content = await encodeVolume(volume, format);
+  TARGETS[`volume.${format}`] = (random) => loadVolume(new File([mutateBytes(content, random)], `volume.${format}`));
+}
