@@ -1,0 +1,30 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after } from 'node:test';
+import { fileURLToPath } from 'node:url';
+
+const PYTHON = process.env.PYTHON ?? (existsSync('/usr/bin/python3') ? '/usr/bin/python3' : 'python3');
+
+/** A folder that is removed after the tests. */
+const folder = mkdtempSync(join(tmpdir(), 'voxel-view-'));
+after(() => rmSync(folder, { recursive: true }));
+
+export const pathOf = (name) => join(folder, name);
+
+/** Runs Python in the folder, and returns what it prints. It can import the modules beside this file. */
+export function python(...args) {
+  const env = {
+    ...process.env,
+    PYTHONPATH: fileURLToPath(new URL('.', import.meta.url)),
+    PYTHONDONTWRITEBYTECODE: '1',
+  };
+  try {
+    return execFileSync(PYTHON, args, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' });
+  } catch (error) {
+    if (error.code !== 'ENOENT' && !error.stderr.includes('ModuleNotFoundError')) throw error;
+    const advice = 'install python3-h5py and python3-vtk9, or set PYTHON to a Python with h5py, numpy and vtk';
+    throw new Error(`${PYTHON} cannot run these tests: ${advice}`, { cause: error });
+  }
+}
