@@ -6,6 +6,8 @@ import type { SourceFile } from '../source/open.js';
 import type { Task } from '../task.js';
 
 const SIGNATURE = [0x89, 0x48, 0x44, 0x46, 0x0d, 0x0a, 0x1a, 0x0a];
+/** Deflate shrinks nothing by more than this, and LZF by less. */
+export const BEST_RATIO = 1032;
 /** How much is read between two pauses. */
 const STEP_BYTES = 1 << 22;
 
@@ -56,12 +58,15 @@ export function valueCount({ shape }: Dataset): number {
   return shape.reduce((a, b) => a * b, 1);
 }
 
-/** Refuses a dataset that unpacks past the limit, or that claims more than its file has. */
-export function checkStored(dataset: Dataset, { name, bytes }: SourceFile): void {
+/** Refuses a dataset that unpacks past the limit, or that its file cannot hold. A sparse one may leave chunks out. */
+export function checkStored(dataset: Dataset, { name, bytes }: SourceFile, { sparse = false } = {}): void {
   const size = valueCount(dataset) * dataset.size;
   checkBytes(`"${dataset.name}" in ${name}, unpacked,`, size, MAX_BINARY_BYTES, 'split it or make it smaller');
-  if (dataset.chunks || size <= bytes.length) return;
-  throw new VoxelError('bad-file', `"${dataset.name}" needs ${size} bytes, but ${name} has only ${bytes.length}`);
+  if (dataset.chunks ? sparse || size <= bytes.length * BEST_RATIO : size <= bytes.length) return;
+  throw new VoxelError(
+    'bad-file',
+    `"${dataset.name}" has ${size} bytes, more than ${name} can hold in ${bytes.length}`,
+  );
 }
 
 /** A dataset's bytes in order, in steps of whole chunks along its first or second `axis`. */

@@ -52,6 +52,7 @@ const REFUSALS = [
   [loadMesh, 'quads', 'bad-file', /shape \(1, 4\)/],
   [loadMesh, 'no-indices', 'bad-file', /no dataset "indices".*"faces"/],
   [loadMesh, 'many-triangles', 'too-large', /50000001 triangles/],
+  [loadMesh, 'unwritten', 'bad-file', /more than unwritten.h5 can hold/],
   [loadMesh, 'glitter', 'bad-file', /holds a volume/],
   [loadVolume, 'outside', 'bad-file', /holds a mesh/],
   [loadVolume, 'huge', 'too-large', /4096 × 4096 × 4096/],

@@ -75,6 +75,9 @@ def write_hdf5_meshes():
     write("no-faces", indices=np.zeros((0, 3), int))
     with h5py.File("no-indices.h5", "w") as file:
         file["vertices"], file["faces"] = corners, faces
+    with h5py.File("unwritten.h5", "w") as file:
+        file["indices"] = faces
+        file.create_dataset("vertices", (100_000_000, 3), "f4", chunks=True)
     with h5py.File("many-triangles.h5", "w") as file:
         file["vertices"] = corners
         file.create_dataset("indices", (50_000_001, 3), "u4", chunks=True)

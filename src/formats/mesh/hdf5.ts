@@ -6,6 +6,7 @@ import type { Mesh } from '../../mesh/mesh.js';
 import type { SourceFile } from '../../source/open.js';
 import type { Task } from '../../task.js';
 import { checkStored, needDataset, readInSteps, toNumbers, valueCount, withHdf5 } from '../hdf5.js';
+import { badFile, badIndex, isIndex } from './errors.js';
 
 /** A mesh within this of the origin on every axis lies in [-1, 1]³, the format's usual grid. */
 const CUBE_REACH = 1 + 1e-4;
@@ -13,7 +14,7 @@ const CUBE_REACH = 1 + 1e-4;
 export function readHdf5Mesh(source: SourceFile, task: Task): Promise<Mesh> {
   return withHdf5(source, task, async (file) => {
     if (file.dataset('data') && !file.dataset('vertices')) {
-      throw new VoxelError('bad-file', `${source.name} holds a volume, not a mesh with "vertices" and "indices"`);
+      throw badFile(`${source.name} holds a volume, not a mesh with "vertices" and "indices"`);
     }
     const vertices = needDataset(file, 'vertices', source.name);
     const corners = needDataset(file, 'indices', source.name);
@@ -31,7 +32,7 @@ export function readHdf5Mesh(source: SourceFile, task: Task): Promise<Mesh> {
 
 function checkShapes(vertices: Dataset, corners: Dataset, fileName: string): void {
   const wrong = ({ name, shape }: Dataset, expected: string) =>
-    new VoxelError('bad-file', `"${name}" in ${fileName} has the shape (${shape.join(', ')}), not ${expected}`);
+    badFile(`"${name}" in ${fileName} has the shape (${shape.join(', ')}), not ${expected}`);
   if (valueCount(corners) === 0) throw new VoxelError('bad-mesh', `${fileName} has no triangles: "indices" is empty`);
   if (vertices.shape.length !== 2 || ![3, 4].includes(vertices.shape[1])) throw wrong(vertices, '(N, 3) or (N, 4)');
   const [rows, columns] = corners.shape;
@@ -61,11 +62,9 @@ async function readIndices(file: Hdf5File, corners: Dataset, vertexCount: number
   for await (const bytes of readInSteps(file, corners, task)) {
     const values = toNumbers(corners, bytes);
     for (let i = 0; i < values.length; i++, at++) {
-      indices[at] = values[i];
       // Checked here, since 32 bits would hide a negative or huge index.
-      if (indices[at] === values[i] && values[i] < vertexCount) continue;
-      const place = `triangle ${Math.floor(at / 3)} has the index ${values[i]}`;
-      throw new VoxelError('bad-mesh', `${place}, out of range for ${vertexCount} vertices`);
+      if (!isIndex(values[i], vertexCount)) throw badIndex(`triangle ${Math.floor(at / 3)}`, values[i], vertexCount);
+      indices[at] = values[i];
     }
   }
   return indices;

@@ -22,7 +22,7 @@ export const readHdf5Volume: VolumeReader = (source, task) =>
     const packed = shape.length === 4 && shape[3] === 4;
     if (packed && (size !== 4 || kind === 'float')) throw badFile('"data" must hold its packed bits as uint32');
     const dims = packed ? packedDims(file, shape) : dimsOfShape(shape);
-    checkStored(dataset, source);
+    checkStored(dataset, source, { sparse: true });
     // glitter writes no attributes, and its grid is the cube [-1, 1]³.
     const origin = tripleOf(file, 'origin') ?? (packed ? [-1, -1, -1] : undefined);
     const voxelSize = tripleOf(file, 'voxel_size') ?? (packed ? (dims.map((n) => 2 / n) as Vec3) : undefined);

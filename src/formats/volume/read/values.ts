@@ -1,15 +1,14 @@
 // Arrays with a value for each voxel, of any number type. A voxel is set where its value is not zero.
-import { messageOf, VoxelError } from '../../../error.js';
+import { messageOf } from '../../../error.js';
 import { checkBytes, MAX_BINARY_BYTES, MAX_TEXT_BYTES } from '../../../limits.js';
 import type { Task } from '../../../task.js';
+import { BEST_RATIO } from '../../hdf5.js';
 import { badFile, cutOff } from '../../mesh/errors.js';
 import { pauseAt, Scanner } from '../../mesh/scanner.js';
 import type { Packer } from './packer.js';
 
 const STEP = 1 << 20;
 const MAX_COMPONENTS = 1024;
-/** Deflate shrinks nothing by more than this. */
-const BEST_RATIO = 1032;
 
 export interface ValueType {
   /** Bytes a number. */
@@ -52,7 +51,7 @@ export async function* inflate(bytes: Uint8Array, format: 'gzip' | 'deflate'): A
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
   } catch (error) {
-    throw new VoxelError('bad-file', `its compressed data is damaged or cut off (${messageOf(error)})`);
+    throw badFile(`its compressed data is damaged or cut off (${messageOf(error)})`);
   } finally {
     await reader.cancel().catch(() => {});
   }
