@@ -2,6 +2,7 @@
 import { defaultReporter } from '@web/test-runner';
 import { chromeLauncher, puppeteerCore } from '@web/test-runner-chrome';
 import { chromiumOptions, firefoxOptions } from './test/support/browser.js';
+import { sourcePlugin } from './test/support/source-plugin.js';
 
 const launchOptions = process.env.TEST_BROWSER === 'firefox' ? firefoxOptions() : await chromiumOptions();
 
@@ -36,7 +37,7 @@ const userPlugin = {
 export default {
   files: 'test/browser/*.test.js',
   nodeResolve: true,
-  plugins: [userPlugin],
+  plugins: [userPlugin, sourcePlugin],
   // Given `localhost` in lower case, or 127.0.0.1, the server would listen on every interface.
   hostname: 'LOCALHOST',
   browsers: [chromeLauncher({ puppeteer: puppeteerCore, launchOptions })],

@@ -1,4 +1,4 @@
-import type { Vec3 } from '../types.js';
+import type { Up, Vec3 } from '../types.js';
 import type { Volume } from '../volume/volume.js';
 import { cellIndex, type Cells } from './cells.js';
 import { clamp, vec3 } from './vector.js';
@@ -42,8 +42,9 @@ export function frameCells({ voxelSize, up, count }: Volume, cells: Cells): Fram
 }
 
 /** Keeps the frame of a model that has only moved a little, so that an animation does not shake the camera. */
-export function steadyFrame(last: Frame, next: Frame): Frame {
-  const moved = Math.hypot(...vec3((a) => next.centre[a] - last.centre[a]));
-  const holds = (was: number, now: number) => now + moved < was * 1.1 && now > was * 0.8;
-  return holds(last.halfWidth, next.halfWidth) && holds(last.halfHeight, next.halfHeight) ? last : next;
+export function steadyFrame(last: Frame, next: Frame, up: Up): Frame {
+  const [x, y, z] = vec3((a) => Math.abs(next.centre[a] - last.centre[a]));
+  const [aside, upward] = up === 'y' ? [Math.hypot(x, z), y] : [Math.hypot(x, y), z];
+  const holds = (was: number, now: number, moved: number) => now + moved < was * 1.1 && now > was * 0.8;
+  return holds(last.halfWidth, next.halfWidth, aside) && holds(last.halfHeight, next.halfHeight, upward) ? last : next;
 }

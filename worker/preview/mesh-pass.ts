@@ -53,6 +53,7 @@ export async function createMeshPass(
   const painted = hasColor(mesh);
 
   return {
+    whole: !gl.getError(),
     draw(uniforms) {
       const { corner, voxel, plain } = uniforms;
       const depthRange = 2 * Math.hypot(...vec3((a) => (extent[a] + Math.abs(corner[a])) * voxel[a]));

@@ -32,7 +32,7 @@ export class Scene {
     const last = previous && previous.#model?.frame;
     this.#prepare = async (task) => {
       const model = await prepareModel(volume, task, mesh);
-      if (last) model.frame = steadyFrame(last, model.frame);
+      if (last) model.frame = steadyFrame(last, model.frame, volume.up);
       return (this.#model = model);
     };
   }
@@ -68,7 +68,7 @@ export class Scene {
       const pass = await (shot.mesh
         ? (this.#passes.mesh ??= createMeshPass(gl, shot.mesh, model.volume, task))
         : (this.#passes.voxels ??= createVoxelPass(gl, model, task)));
-      return await renderPass(gl, pass, shot);
+      return pass.whole ? await renderPass(gl, pass, shot) : undefined;
     } catch (error) {
       // twgl trips over the nulls that a lost context answers with.
       if (gl.isContextLost()) return undefined;

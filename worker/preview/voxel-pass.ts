@@ -21,22 +21,27 @@ export async function createVoxelPass(gl: WebGL2RenderingContext, model: Model, 
   };
   const own = { ...tables, shift, cellDims: dims, colorSlots: colors.length / 2 };
   return {
+    whole: Object.values(tables).every(Boolean),
     draw: (uniforms) => drawScreen(gl, fragment, { ...uniforms, ...own }),
     dispose: () => Object.values(tables).forEach((table) => gl.deleteTexture(table)),
   };
 }
 
-/** A list of words as an array texture. `fill` writes those from `from` to `to` at the start of `words`. */
+/** A list of words as an array texture. `fill` writes those from `from` to `to` at the start of `words`. Null: no room. */
 async function createTable(
   gl: WebGL2RenderingContext,
   length: number,
   task: Task,
   fill: (words: Uint32Array, from: number, to: number) => void,
-): Promise<WebGLTexture> {
+): Promise<WebGLTexture | null> {
   const target = gl.TEXTURE_2D_ARRAY;
   const table = createExactTexture(gl, target);
   const rows = Math.ceil(length / SIDE) || 1;
   gl.texStorage3D(target, 1, gl.R32UI, SIDE, Math.min(rows, SIDE), Math.ceil(rows / SIDE));
+  if (gl.getError()) {
+    gl.deleteTexture(table);
+    return null;
+  }
   const words = new Uint32Array(SIDE * Math.min(rows, ROWS_A_STEP));
   await task.inSteps(rows, ROWS_A_STEP, (from, to) => {
     fill(words, from * SIDE, Math.min(length, to * SIDE));

@@ -76,12 +76,12 @@ float faceShade(ivec3 front, ivec3 axis, vec3 offset) {
 void main() {
   vec3 start = corner + steps * vec3(gl_FragCoord.xy, 0);
   vec3 forward = steps[2];
-  vec3 inverse = 1.0 / forward;
+  vec3 perVoxel = 1.0 / forward;
   ivec3 rising = ivec3(step(0.0, forward));
   ivec3 heading = rising * 2 - 1;
 
-  vec3 enter = (vec3(high + (low - high) * rising) - start) * inverse;
-  vec3 leave = (vec3(low + (high - low) * rising) - start) * inverse;
+  vec3 enter = (vec3(high + (low - high) * rising) - start) * perVoxel;
+  vec3 leave = (vec3(low + (high - low) * rising) - start) * perVoxel;
   ivec3 axis = leastAxis(-enter);
   float depth = along(axis, enter);
   result = uvec2(0);
@@ -93,7 +93,7 @@ void main() {
     if (isSet(entry, at)) break;
     // The last voxel of the empty box that the ray is in.
     ivec3 last = entry >= 0 ? at : ((at >> shift) - heading * (entry + 1) + rising << shift) - rising;
-    leave = (vec3(last + rising) - start) * inverse;
+    leave = (vec3(last + rising) - start) * perVoxel;
     axis = leastAxis(leave);
     depth = along(axis, leave);
     // Rounding must neither turn the ray back nor take it past the box.
