@@ -9,9 +9,7 @@ import { browserOptions, nodeOptions } from './build/options.js';
 const buildNode = () =>
   build({
     ...nodeOptions,
-    entryPoints: Object.fromEntries(
-      Object.entries({ node: 'src/node.ts', cli: 'src/cli/main.ts' }).filter(([, path]) => existsSync(path)),
-    ),
+    entryPoints: { node: 'src/node.ts', cli: 'src/cli/main.ts' },
     outdir: 'dist',
     chunkNames: 'node/[name]-[hash]',
     splitting: true,

@@ -1,6 +1,8 @@
 // Links the worker's modules when it runs from a blob, where it has no URL to import from. scripts/build/embed.js
 // wraps each module in `define`, and turns each `import()` into this file's `import`, which asks the page for the code.
 
+import type * as Main from './main.js';
+
 declare function importScripts(...urls: string[]): void;
 
 /** What the worker posts to the page, with a port for the answer. */
@@ -31,7 +33,11 @@ function link(name: string): object {
 async function importLate(name: string): Promise<object> {
   if (!factories[name]) {
     const answer = await askPage({ chunk: name });
-    if (typeof answer === 'string') throw new Error(`a part of voxel-view could not be loaded: ${answer}`);
+    if (typeof answer === 'string') {
+      const { VoxelError } = link('./main.js') as typeof Main;
+      const advice = 'reload the page, and check that dist/chunks is served beside voxel-view.js';
+      throw new VoxelError('worker-failed', `a part of voxel-view could not be loaded (${answer}); ${advice}`);
+    }
     const urls = (await Promise.all(answer.map(unpack))).map((script) => URL.createObjectURL(script));
     importScripts(...urls);
     urls.forEach((url) => URL.revokeObjectURL(url));

@@ -32,6 +32,8 @@ const api = {
     }),
 };
 
+// For the loader, which is built apart and would otherwise have a class of its own.
+export { VoxelError };
 export type Calls = typeof calls;
 export type WorkerApi = typeof api;
 

@@ -51,24 +51,26 @@ export async function openScene(
 ): Promise<SentVolume> {
   // In a storm of changes, the word to stop this run is already on its way.
   await nextTurn();
+  session.signal.throwIfAborted();
   checkWholeSize(options);
-  const task = new Task('load', session);
   const before = predecessor && findSession(predecessor.session);
   const last = before && kept.get(before);
-  const { content, name } = last && predecessor.sameFile ? last : await read(session, source, options, task);
-  const [{ Scene }, { volume, mesh }] = await Promise.all([
-    import('./preview/scene.js'),
-    content instanceof Volume ? asItIs(content, options) : voxelized(session, content, options),
-  ]);
+  const make = async () => {
+    const { content, name } = last && predecessor.sameFile ? last : await read(session, source, options);
+    const made = content instanceof Volume ? asItIs(content, options) : await voxelized(session, content, options);
+    return { content, name, ...made };
+  };
+  const [{ Scene }, { mesh, ...made }] = await Promise.all([import('./preview/scene.js'), make()]);
   session.signal.throwIfAborted();
-  const scene = new Scene(volume, mesh, last?.scene);
+  const scene = new Scene(made.volume, mesh, last?.scene);
   session.signal.addEventListener('abort', () => scene.dispose());
-  kept.set(session, { content, name, volume, scene });
-  return copyInSteps(volume, session.signal);
+  kept.set(session, { ...made, scene });
+  return copyInSteps(made.volume, session.signal);
 }
 
-async function read(session: Session, source: MeshSource, options: VoxelizeOptions, task: Task): Promise<Read> {
+async function read(session: Session, source: MeshSource, options: VoxelizeOptions): Promise<Read> {
   if (asMesh(source)) return { content: await loadMesh(session, source, options) };
+  const task = new Task('load', session);
   const file = await openSource(source, webHost, task);
   const isVolume = (options.format ?? 'hdf5') === 'hdf5' && (await isVolumeFile(file));
   const content = await (isVolume ? readVolumeFile(file, task) : readMeshFile(file, options, webHost, task));

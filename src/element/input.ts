@@ -110,10 +110,10 @@ export class Input {
     event.preventDefault();
   }
 
-  /** Where an event is, from the picture's centre, in units of its shorter side. */
+  /** Where an event is, from the picture's centre, in the units of the camera's `pan`. */
   #locate({ clientX, clientY }: MouseEvent): Point {
     const { left, top, width, height } = this.#picture.canvas.getBoundingClientRect();
-    const side = Math.min(width, height);
+    const side = Math.min(width, height) * this.#picture.fit;
     return [(clientX - left - width / 2) / side, (clientY - top - height / 2) / side];
   }
 }

@@ -4,6 +4,7 @@ import { type Camera, HOME_CAMERA, type View } from '../preview/view.js';
 import type { Vec3 } from '../types.js';
 import type { Look } from './look.js';
 import { measure } from './measure.js';
+import { clamp } from './moves.js';
 
 /** While the camera moves, pictures are drawn coarsely enough to take about this long, in ms. */
 const MOVING_DRAW_TIME = 50;
@@ -14,6 +15,8 @@ const REST = 200;
 export class Picture implements ReactiveController {
   readonly canvas = document.createElement('canvas');
   look: Look = { mode: 'voxels' };
+  /** How much of the picture's top and of its bottom the toolbar covers, in CSS pixels. */
+  covered = 0;
   #camera: Camera = HOME_CAMERA;
   readonly #host: ReactiveElement;
   readonly #onError: (thrown: unknown) => void;
@@ -37,7 +40,7 @@ export class Picture implements ReactiveController {
     this.#onError = onError;
     host.addController(this);
     this.clear();
-    // The styles put a transition on the canvas's colour, which is the only way to hear that a CSS property changed.
+    // A transition in the styles is the only way to hear that a CSS property changed.
     this.canvas.addEventListener('transitionend', () => this.redraw());
     this.canvas.addEventListener('contextrestored', () => {
       this.#drawn = '';
@@ -69,6 +72,13 @@ export class Picture implements ReactiveController {
       this.redraw();
     }, REST);
     this.redraw();
+  }
+
+  /** How much the model is shrunk, so that at zoom 1 it fits between the toolbar's rows. */
+  get fit(): number {
+    const { clientWidth, clientHeight } = this.canvas;
+    if (!clientWidth || !clientHeight) return 1;
+    return clamp((clientHeight - 2 * this.covered) / Math.min(clientWidth, clientHeight), 0.6, 1);
   }
 
   /** Draws a new scene, seen or not, and returns its first picture. */
@@ -107,7 +117,7 @@ export class Picture implements ReactiveController {
 
   async #drawIfChanged(): Promise<boolean> {
     const sharp = this.#view();
-    const scale = this.#restTimer ? Math.max(0.25, Math.min(1, Math.sqrt(MOVING_DRAW_TIME / this.#drawTime))) : 1;
+    const scale = this.#restTimer ? clamp(Math.sqrt(MOVING_DRAW_TIME / this.#drawTime), 0.25, 1) : 1;
     const view = { ...sharp, width: Math.ceil(sharp.width * scale), height: Math.ceil(sharp.height * scale) };
     const key = JSON.stringify(view);
     if (key === this.#drawn || JSON.stringify(sharp) === this.#drawn) return false;
@@ -133,7 +143,8 @@ export class Picture implements ReactiveController {
   }
 
   #view(): View {
-    return { ...this.look, camera: this.#camera, ...measure(this.canvas) };
+    const camera = { ...this.#camera, zoom: this.#camera.zoom * this.fit };
+    return { ...this.look, camera, ...measure(this.canvas) };
   }
 
   #paint(bitmap: ImageBitmap): void {

@@ -60,6 +60,13 @@ export class Runner {
     emit(this.#host, 'error', this.error);
   }
 
+  /** Takes away the message of a failed redraw or download, which left the result as it was. */
+  dismiss(): void {
+    if (!this.result || !this.error) return;
+    this.error = undefined;
+    this.#host.requestUpdate();
+  }
+
   async #run(run: Run & { progress?: Progress }): Promise<void> {
     const { request, life } = run;
     // Scripts that follow the one that made the element get to listen for its errors, and to call `configure`.

@@ -4,6 +4,9 @@ import { VOLUME_FORMATS, type VolumeFormat } from '../formats/volume/formats.js'
 import type { Volume } from '../volume/volume.js';
 import { AXES, type Look, VIEWS } from './look.js';
 
+/** About how high each of the two rows is, in CSS pixels. */
+export const TOOLBAR_ROW = 34;
+
 export interface ToolbarState {
   look: Look;
   volume?: Volume;
@@ -20,12 +23,15 @@ const valueOf = (event: Event) => (event.target as HTMLInputElement).value;
 const icon = (path: string) => html`<svg viewBox="0 0 16 16" aria-hidden="true"><path d=${path}></path></svg>`;
 
 export function toolbar(state: ToolbarState): TemplateResult {
-  return html`<div class="toolbar" part="toolbar" role="group" aria-label="Viewer controls">
-    ${views(state)} ${downloads(state)} ${slicer(state)}
-    <button class="panel reset" part="reset" aria-label="Reset camera" title="Reset camera" @click=${state.resetCamera}>
-      ${icon('M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10')}
-    </button>
-  </div>`;
+  return html`<div class="top" part="toolbar">${views(state)} ${downloads(state)}</div>
+    <div class="bottom" part="toolbar">
+      ${slicer(state)}
+      <div class="panel group reset" part="reset">
+        <button aria-label="Reset camera" title="Reset camera" @click=${state.resetCamera}>
+          ${icon('M2.6 9a5.5 5.5 0 1 0 1.3-4.7L2.5 6M2.5 2.5V6H6')}
+        </button>
+      </div>
+    </div>`;
 }
 
 function views({ look, volume, setView }: ToolbarState): TemplateResult {
@@ -41,7 +47,7 @@ function views({ look, volume, setView }: ToolbarState): TemplateResult {
         ${view[0].toUpperCase() + view.slice(1)}
       </button>`,
   );
-  return html`<div class="panel views" part="views" role="group" aria-label="View">${buttons}</div>`;
+  return html`<div class="panel group" part="views" role="group" aria-label="View">${buttons}</div>`;
 }
 
 function downloads({ volume, saving, save }: ToolbarState): TemplateResult {
@@ -53,7 +59,7 @@ function downloads({ volume, saving, save }: ToolbarState): TemplateResult {
     ([format, { label, extensions }]) => html`<option value=${format} title=${label}>${extensions[0]}</option>`,
   );
   // While it saves, the button is not disabled, since it would lose the focus.
-  return html`<form class="panel download" part="download" @submit=${onSubmit}>
+  return html`<form class="panel group" part="download" @submit=${onSubmit}>
     <select name="format" aria-label="File format" title="File format">
       ${options}
     </select>
@@ -83,7 +89,7 @@ function slicer({ look, volume, setSlice }: ToolbarState): TemplateResult | type
       .value=${live(index)}
       @input=${(event: Event) => setSlice(`${axis} ${valueOf(event)}`)}
     /><span class="index" aria-hidden="true">${index}</span>`;
-  return html`<div class="panel slicer" part="slicer">
+  return html`<div class="panel group" part="slicer">
     <select aria-label="Slice axis" title="Slice axis" @change=${onAxis}>
       ${look.mode === 'slice' ? nothing : option('', 'No cut')} ${AXES.map((name) => option(name, name.toUpperCase()))}
     </select>

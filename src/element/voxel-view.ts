@@ -18,7 +18,7 @@ import { Picture } from './picture.js';
 import { requestOf } from './request.js';
 import { Runner } from './runner.js';
 import styles from './styles.css';
-import { toolbar } from './toolbar.js';
+import { toolbar, TOOLBAR_ROW } from './toolbar.js';
 import { toFlag, toNumbers } from './values.js';
 
 const FLAG: PropertyDeclaration = { converter: (text) => toFlag(text) ?? false };
@@ -63,11 +63,11 @@ const NUMBERS: PropertyDeclaration = { converter: toNumbers, hasChanged: () => t
  * @csspart error - An error's message.
  * @csspart warnings - The list of the volume's warnings.
  * @csspart warning - One warning.
- * @csspart toolbar - All that `controls` adds.
+ * @csspart toolbar - Each of the two rows that `controls` adds.
  * @csspart views - The buttons that choose the view.
  * @csspart slicer - The slice's axis and slider.
  * @csspart download - The choice of format and the download button.
- * @csspart reset - The button that resets the camera.
+ * @csspart reset - The box of the button that resets the camera.
  *
  * @cssproperty --voxel-view-color - The colour of voxels and triangles that have none of their own.
  * @cssproperty --voxel-view-accent - The colour of the progress bar, the focus ring and the chosen view.
@@ -158,6 +158,7 @@ export class VoxelView extends LitElement {
     canvas.tabIndex = 0;
     canvas.role = 'img';
     canvas.setAttribute('aria-describedby', 'keys');
+    for (const type of ['pointerdown', 'keydown']) canvas.addEventListener(type, () => this.#runner.dismiss());
     new Input(this.#picture, async (across, down) => {
       const voxel = await this.#picture.pick(across, down);
       if (voxel) emit(this, 'voxelpick', { x: voxel[0], y: voxel[1], z: voxel[2] });
@@ -187,6 +188,7 @@ export class VoxelView extends LitElement {
 
   protected override willUpdate(): void {
     this.#drop.yieldToPage();
+    this.#picture.covered = toFlag(this.controls) ? TOOLBAR_ROW : 0;
     this.#readLook();
     if (!this.isConnected) this.#runner.follow(undefined);
     else if (!this.#lookError) this.#runner.follow(requestOf(this));
@@ -235,6 +237,7 @@ export class VoxelView extends LitElement {
   async #save(format: VolumeFormat): Promise<void> {
     const { result } = this.#runner;
     if (!result) return;
+    this.#runner.dismiss();
     this.#saving = true;
     this.requestUpdate();
     try {

@@ -72,6 +72,24 @@ describe('a dead worker', () => {
   });
 });
 
+describe('a late part that cannot be loaded', () => {
+  it('gives worker-failed, and is asked for again by the next call', async () => {
+    const volume = await voxelize(sphere, { size: 8 });
+    await inWorker(() => {
+      const { postMessage } = self;
+      self.postMessage = (message, options) => {
+        if (!message.chunk) return postMessage(message, options);
+        self.postMessage = postMessage;
+        options.transfer[0].postMessage('offline');
+      };
+    });
+    const error = await rejection(encodeVolume(volume, 'npy'));
+    expect(error.code).to.equal('worker-failed');
+    expect(error.message).to.match(/^a part of voxel-view could not be loaded \(offline\)/);
+    expect((await loadVolume(await encodeVolume(volume, 'npy'))).count).to.equal(volume.count);
+  });
+});
+
 describe('a worker file', () => {
   it('runs, and loads its late parts by itself', async () => {
     configure({ workerUrl: '/dist/worker/main.js' });
