@@ -1,0 +1,184 @@
+import assert from 'node:assert/strict';
+import { cp, readFile } from 'node:fs/promises';
+import { after, before, test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import puppeteer from 'puppeteer-core';
+import { chromiumOptions } from '../support/browser.js';
+import { codeOf } from '../support/docs.js';
+import { nextOutcome, openPage } from '../support/page.js';
+import { serve } from '../support/serve.js';
+import { countAt, LATE_MODELS, writeModels } from './models.js';
+import { CHECKOUT, htmlPage, install, run, writeProject } from './project.js';
+
+const moduleTag = (src) => `<script type="module" src="${src}"></script>`;
+const boxAt = (size) => ({ count: countAt(size), dims: [size, size, size], drawn: true });
+
+/** The project that has the package and the tools. The others are its subfolders, and so find them too. */
+let app;
+let browser;
+let cdn;
+
+before(async () => {
+  app = await writeProject('app', { 'package.json': await readFile(new URL('app/package.json', import.meta.url)) });
+  const packed = await run(CHECKOUT, 'npm', 'pack', '--silent', '--pack-destination', app);
+  await install(app, `./${packed.trim().split('\n').at(-1)}`);
+  await writeModels(`${app}/models`);
+  cdn = await serve(`${app}/node_modules`, { 'Access-Control-Allow-Origin': '*' });
+  browser = await puppeteer.launch(await chromiumOptions());
+});
+
+after(async () => {
+  cdn?.close();
+  await browser?.close();
+});
+
+/** Serves a folder, with the models and the named parts of dist copied into it, and opens it. */
+async function openSite(t, folder, { dist = [], headers } = {}) {
+  await cp(`${app}/models`, folder, { recursive: true });
+  for (const name of dist) {
+    await cp(`${app}/node_modules/voxel-view/dist/${name}`, `${folder}/dist/${name}`, { recursive: true });
+  }
+  const site = await serve(folder, headers);
+  t.after(site.close);
+  return openPage(t, browser, site.url);
+}
+
+/** The page's tag shows its STL, then on WebGL2, and then each format that is loaded late. */
+async function assertWorks(page, open = (src) => setOnTag(page, { src })) {
+  assert.deepEqual(await nextOutcome(page), boxAt(64));
+  await setOnTag(page, { engine: 'gpu' });
+  assert.deepEqual(await nextOutcome(page), boxAt(64));
+  for (const model of LATE_MODELS) {
+    await open(model);
+    assert.deepEqual({ model, ...(await nextOutcome(page)) }, { model, ...boxAt(64) });
+  }
+}
+
+const setOnTag = (page, properties) => page.$eval('voxel-view', (tag, to) => void Object.assign(tag, to), properties);
+
+const bundlerProject = (name, script = moduleTag('/src/index.js')) =>
+  writeProject(`app/${name}`, {
+    'package.json': '{ "type": "module" }',
+    'index.html': htmlPage(script),
+    'src/index.js': codeOf('install.md', 'Bundlers', 'js'),
+  });
+
+const tool = (folder, name, ...args) => run(folder, `${app}/node_modules/.bin/${name}`, ...args);
+
+test('a script tag from the same origin', async (t) => {
+  const folder = await writeProject('same', { 'index.html': htmlPage(codeOf('install.md', 'Script tag', 'html')) });
+  await assertWorks(await openSite(t, folder, { dist: ['voxel-view.js', 'chunks'] }));
+});
+
+test('a script tag from another origin', async (t) => {
+  const body = codeOf('install.md', 'Script tag', 'html').replace('dist/', `${cdn.url}voxel-view/dist/`);
+  await assertWorks(await openSite(t, await writeProject('other', { 'index.html': htmlPage(body) })));
+});
+
+test('a page opened as a local file', async (t) => {
+  const body = codeOf('install.md', 'A page opened as a local file', 'html').replace('https://cdn.example/', cdn.url);
+  const folder = await writeProject('local', { 'index.html': htmlPage(body) });
+  const page = await openPage(t, browser, pathToFileURL(`${folder}/index.html`).href);
+  const pick = async (model) => (await page.$('input')).uploadFile(`${app}/models/${model}`);
+  await pick('part.stl');
+  await assertWorks(page, pick);
+});
+
+test('a strict Content Security Policy', async (t) => {
+  const code = (language) => codeOf('install.md', 'Content Security Policy', language);
+  const folder = await writeProject('strict', { 'index.html': htmlPage(code('html')), 'setup.js': code('js') });
+  const headers = Object.fromEntries([code('http').trim().split(': ')]);
+  const page = await openSite(t, folder, { dist: ['voxel-view.js', 'worker'], headers });
+  await assertWorks(page);
+  assert.equal(await page.$eval('voxel-view', (tag) => tag.clientHeight), 300, 'the styles apply');
+});
+
+test('a Vite build', async (t) => {
+  const folder = await bundlerProject('vite-build');
+  await tool(folder, 'vite', 'build');
+  await assertWorks(await openSite(t, `${folder}/dist`));
+});
+
+test("Vite's development server", async (t) => {
+  const root = await bundlerProject('vite-dev');
+  await writeModels(`${root}/public`);
+  const { createServer } = await import(pathToFileURL(`${app}/node_modules/vite/dist/node/index.js`));
+  const server = await (await createServer({ root, logLevel: 'warn' })).listen();
+  const page = await openPage(t, browser, server.resolvedUrls.local[0]);
+  t.after(() => server.close());
+  await assertWorks(page);
+});
+
+test('a webpack build', async (t) => {
+  const folder = await bundlerProject('webpack', '<script defer src="dist/main.js"></script>');
+  await tool(folder, 'webpack');
+  await assertWorks(await openSite(t, folder));
+});
+
+const typeCheck = (folder, ...args) => tool(folder, 'tsc', '--noEmit', '--strict', '--target', 'es2022', ...args);
+
+test('the React recipe, with its types checked, rendered on a server and hydrated', async (t) => {
+  const folder = await writeProject('app/react', {
+    'part.tsx': codeOf('recipes.md', 'React', 'tsx'),
+    'wrong.tsx': `import 'voxel-view';\n// @ts-expect-error\nexport const tag = <voxel-view fill="all" />;`,
+    'client.tsx': `import { hydrateRoot } from 'react-dom/client';
+      import { Part } from './part';
+      hydrateRoot(document.querySelector('main')!, <Part src="part.stl" />);`,
+    'server.tsx': `import { renderToString } from 'react-dom/server';
+      import { Part } from './part';
+      console.log(renderToString(<Part src="part.stl" />));`,
+  });
+  await typeCheck(folder, '--jsx', 'react-jsx', '--module', 'preserve', 'client.tsx', 'server.tsx', 'wrong.tsx');
+  await tool(folder, 'vite', 'build', '--ssr', 'server.tsx', '--outDir', 'server');
+  const rendered = (await run(folder, 'node', 'server/server.js')).trim();
+  assert.match(rendered, /<voxel-view src="part.stl" size="64" solid="">/);
+
+  await writeProject('app/react', { 'index.html': htmlPage(`<main>${rendered}</main>${moduleTag('/client.tsx')}`) });
+  await tool(folder, 'vite', 'build');
+  const page = await openSite(t, `${folder}/dist`);
+  await assertWorks(page);
+  await page.click('button');
+  await page.waitForSelector(`figcaption::-p-text(${countAt(128)} voxels)`);
+  await setOnTag(page, { fill: 'all' });
+  await page.waitForSelector('figcaption::-p-text(fill must be)');
+});
+
+test('the types hold with no other package, as Node resolves them', async () => {
+  const folder = await writeProject('types', {
+    'main.mts': `import { cone, voxelize } from 'voxel-view';
+      const count: number = (await voxelize(cone(), { size: [1, 2, 3] })).count;
+      document.querySelector('voxel-view')?.addEventListener('volume', ({ detail }) => detail.volume.count + count);
+      // @ts-expect-error
+      await voxelize(cone(), { fill: 'all' });`,
+  });
+  await cp(`${app}/node_modules/voxel-view`, `${folder}/node_modules/voxel-view`, { recursive: true });
+  assert.equal(await typeCheck(folder, '--module', 'nodenext', 'main.mts'), '');
+});
+
+test('the browser build can be imported where there is no DOM, as on an edge server', async () => {
+  const code = `console.log(typeof (await import('voxel-view/dist/voxel-view.js')).voxelize, typeof customElements)`;
+  assert.equal(await run(app, 'node', '--input-type=module', '--eval', code), 'function undefined\n');
+});
+
+test('the three.js recipe', async (t) => {
+  const folder = await writeProject('app/three', {
+    'index.html': htmlPage(moduleTag('/main.js')),
+    'cubes.js': codeOf('recipes.md', 'three.js', 'js'),
+    'main.js': `import { Box3, BoxGeometry } from 'three';
+      import { toCubes } from './cubes.js';
+      window.result = toCubes(new BoxGeometry(4, 2, 2).translate(2, 0, 0), 8).then((cubes) => {
+        const { min, max } = new Box3().setFromObject(cubes);
+        return [cubes.count, ...min, ...max];
+      });`,
+  });
+  await tool(folder, 'vite', 'build');
+  const page = await openSite(t, `${folder}/dist`);
+  assert.deepEqual(await page.evaluate(() => window.result), [8 * 4 * 4 - 6 * 2 * 2, 0, -1, -1, 4, 1, 1]);
+});
+
+test('the command reads every model and writes HDF5', async () => {
+  for (const model of ['part.stl', ...LATE_MODELS]) {
+    const report = await tool(app, 'voxel-view', `models/${model}`, 'out.h5', '32', '--json');
+    assert.equal(JSON.parse(report).count, countAt(32), model);
+  }
+});
