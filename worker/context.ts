@@ -26,6 +26,11 @@ export function isSoftware(gl: WebGL2RenderingContext): boolean {
   return /swiftshader|llvmpipe|softpipe|lavapipe|software|basic render/i.test(rendererName(gl));
 }
 
+/** Whether half floats can be drawn to. Asking also turns the extension on. */
+export function hasHalfFloats(gl: WebGL2RenderingContext): boolean {
+  return Boolean(gl.getExtension('EXT_color_buffer_float') ?? gl.getExtension('EXT_color_buffer_half_float'));
+}
+
 /** Undoes the state that the other user of the context does not expect. */
 export function resetState(gl: WebGL2RenderingContext): void {
   for (const feature of [gl.BLEND, gl.DEPTH_TEST, gl.SCISSOR_TEST, gl.CULL_FACE]) gl.disable(feature);
