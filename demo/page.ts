@@ -1,4 +1,5 @@
 // What the demo's pages share.
+import { html } from 'lit';
 
 /** The element that the page's markup has under `id`. */
 export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
@@ -7,6 +8,11 @@ export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
 
 export const whole = new Intl.NumberFormat('en').format;
 export const rounded = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 }).format;
+
+/** Code whose lines wrap only at spaces, and never between a key and its value. */
+export function wrappedCode(code: string) {
+  return code.split(/((?<![:*]) (?!\*)|\n)/).map((word) => (word.trim() ? html`<span>${word}</span>` : word));
+}
 
 export function duration(milliseconds: number): string {
   if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(2)} s`;

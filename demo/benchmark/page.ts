@@ -18,7 +18,7 @@ let running: AbortController | undefined;
 
 function describeRenderer(): string {
   if (!renderer) return 'None: this browser has no WebGL2 in workers, so only the CPU engine runs.';
-  return hardware ? renderer : `${renderer}. This is software, so the GPU times are not those of a real GPU.`;
+  return hardware ? renderer : `${renderer}. This is software, so the WebGL2 times say nothing of a GPU.`;
 }
 
 const checkboxes = <T>(name: string, values: T[], isOn: (value: T, index: number) => boolean) =>
@@ -79,7 +79,7 @@ form.addEventListener('submit', async (event) => {
 render(
   [
     checkboxes('Meshes', Object.keys(MESHES), (_, index) => hardware || index === 0),
-    checkboxes('Sizes', [128, 256, 512, 1024], (size) => (hardware ? size >= 512 : size === 128)),
+    checkboxes('Sizes', [128, 256, 512, 1024], (size) => size === (hardware ? 512 : 128)),
     checkboxes('Work', Object.keys(WORKS), () => true),
   ],
   choices,

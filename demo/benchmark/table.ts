@@ -14,7 +14,7 @@ export const table = (rows: Row[]) =>
   html`<table>
     <thead>
       <tr>
-        ${['Work', 'Loop', 'CPU', 'GPU', 'Bits'].map((heading) => html`<th scope="col">${heading}</th>`)}
+        ${['Work', 'Loop', 'CPU', 'WebGL2', 'Bits'].map((heading) => html`<th scope="col">${heading}</th>`)}
       </tr>
     </thead>
     <tbody>

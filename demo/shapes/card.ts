@@ -1,6 +1,6 @@
 import { html, render } from 'lit';
 import type { IndexedMesh, VoxelViewElement } from 'voxel-view';
-import { whole } from '../page.js';
+import { whole, wrappedCode } from '../page.js';
 import type { Exhibit, Slider, Values } from './exhibits.js';
 
 /** One exhibit: its tag, its parameters and its code. */
@@ -89,7 +89,7 @@ export class Card {
             <small>${volume && `${whole(volume.count)} voxels`}</small>
           </header>
           ${Object.entries(parameters).map(([name, parameter]) => this.#control(name, parameter))} ${moves && play}
-          <pre><code>${this.#code}</code></pre>
+          <pre><code>${wrappedCode(this.#code)}</code></pre>
         </div>`,
       this.element,
     );

@@ -19,7 +19,6 @@ export interface Exhibit {
 const radius: Slider = [1, 0.1, 1, 0.05];
 const segments: Slider = [64, 3, 200, 1];
 const rings: Slider = [32, 2, 100, 1];
-
 const height: Slider = [2, 0.1, 2, 0.1];
 
 function call(name: string, options: object): string {
@@ -44,19 +43,15 @@ export const EXHIBITS: Exhibit[] = [
         displace: (position) => position.map((value) => value * (1 - +depth * (1 - wave(position)))),
         color: (position) => [0.9 + 0.1 * wave(position), 0.45 + 0.45 * wave(position), 0.45 - 0.35 * wave(position)],
       });
-      return [
-        mesh,
-        'view.mesh = ringSphere({ displace, color });\n// Move view.mesh.positions, then:\nview.refresh();',
-      ];
+      return [mesh, 'ringSphere({ displace, color })\n// Move its positions, then:\nview.refresh()'];
     },
   },
   {
     title: 'Textured sphere',
     parameters: { radius, rings, segments },
-
     make: (values) => [
       { ...uvSphere(values), materials: { list: [{ texture: labelTexture }] } },
-      `{ ...${call('uvSphere', values)},\n  materials: { list: [{ texture }] } }`,
+      `{ ...${call('uvSphere', values)}, materials: { list: [{ texture }] } }`,
     ],
   },
   {

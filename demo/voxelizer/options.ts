@@ -26,6 +26,8 @@ export function readOptions(): Attributes {
 export function watchOptions(onChange: () => void): void {
   const changed = () => {
     showSize();
+    const { solid, surface } = readOptions();
+    byId('union').hidden = !(solid && surface);
     onChange();
     save();
   };

@@ -2,7 +2,7 @@ import 'voxel-view';
 import type { VoxelViewElement } from 'voxel-view';
 import { byId } from '../page.js';
 import { offerDownload } from './download.js';
-import { modelName, watchFiles } from './files.js';
+import { joinFiles, modelName, watchFiles } from './files.js';
 import { readOptions, watchOptions } from './options.js';
 import { showResult } from './result.js';
 import { showSnippet } from './snippet.js';
@@ -45,8 +45,8 @@ for (const type of ['click', 'input']) view.addEventListener(type, () => setTime
 view.addEventListener('progress', () => offerDownload(undefined, model()));
 
 watchFiles((picked) => {
-  files = picked;
-  Object.assign(opened, { text: modelName(picked), hidden: false, disabled: false, selected: true });
+  files = joinFiles(picked, opened.selected ? files : undefined);
+  Object.assign(opened, { text: modelName(files), hidden: false, disabled: false, selected: true });
   byId('model').dispatchEvent(new Event('change'));
 });
 watchOptions(applyOptions);

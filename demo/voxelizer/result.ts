@@ -3,6 +3,7 @@ import type { Volume } from 'voxel-view';
 import { byId, duration, rounded, whole } from '../page.js';
 
 const LABELS = ['Voxels', 'Grid', 'Voxel size', 'Volume', 'Triangles', 'Time'];
+const ENGINES = { cpu: 'CPU', gpu: 'WebGL2' };
 const UNITS: Record<string, string> = {
   micron: 'µm',
   millimeter: 'mm',
@@ -21,7 +22,7 @@ function figuresOf({ count, dims, voxelSize, unit, stats }: Volume): string[] {
     dims.join(' × '),
     `${new Set(edges).size === 1 ? edges[0] : edges.join(' × ')} ${symbol}`,
     `${rounded(count * voxelSize[0] * voxelSize[1] * voxelSize[2])} ${symbol}³`,
-    ...(stats ? [whole(stats.triangles), `${duration(stats.milliseconds)}, ${stats.engine.toUpperCase()}`] : []),
+    ...(stats ? [whole(stats.triangles), `${duration(stats.milliseconds)}, ${ENGINES[stats.engine]}`] : []),
   ];
 }
 

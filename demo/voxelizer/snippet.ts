@@ -1,5 +1,8 @@
-import { byId } from '../page.js';
+import { render } from 'lit';
+import { byId, wrappedCode } from '../page.js';
 import type { Attributes } from './options.js';
+
+const SCRIPT = '<script type="module" src="dist/voxel-view.js"></script>';
 
 const code = byId('snippet');
 const button = byId('copy');
@@ -12,7 +15,7 @@ export function showSnippet(attributes: Attributes): void {
   for (const [name, value] of Object.entries(attributes)) {
     if (value) tag.setAttribute(name, value === true ? '' : value);
   }
-  code.textContent = `<script type="module" src="dist/voxel-view.js"></script>\n${tag.outerHTML.replaceAll('=""', '')}`;
+  render(wrappedCode(`${SCRIPT}\n${tag.outerHTML.replaceAll('=""', '')}`), code);
 }
 
 button.addEventListener('click', async () => {

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
-import { cp, readFile } from 'node:fs/promises';
+import { cp, readFile, writeFile } from 'node:fs/promises';
+import { delimiter } from 'node:path';
 import { after, before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import puppeteer from 'puppeteer-core';
+import { pathOf, python } from '../interop/python.js';
 import { chromiumOptions } from '../support/browser.js';
 import { codeOf } from '../support/docs.js';
 import { nextOutcome, openPage } from '../support/page.js';
@@ -15,13 +17,15 @@ const boxAt = (size) => ({ count: countAt(size), dims: [size, size, size], drawn
 
 /** The project that has the package and the tools. The others are its subfolders, and so find them too. */
 let app;
+let tarball;
 let browser;
 let cdn;
 
 before(async () => {
   app = await writeProject('app', { 'package.json': await readFile(new URL('app/package.json', import.meta.url)) });
   const packed = await run(CHECKOUT, 'npm', 'pack', '--silent', '--pack-destination', app);
-  await install(app, `./${packed.trim().split('\n').at(-1)}`);
+  tarball = `${app}/${packed.trim().split('\n').at(-1)}`;
+  await install(app, tarball);
   await writeModels(`${app}/models`);
   cdn = await serve(`${app}/node_modules`, { 'Access-Control-Allow-Origin': '*' });
   browser = await puppeteer.launch(await chromiumOptions());
@@ -117,41 +121,65 @@ test('a webpack build', async (t) => {
 
 const typeCheck = (folder, ...args) => tool(folder, 'tsc', '--noEmit', '--strict', '--target', 'es2022', ...args);
 
-test('the React recipe, with its types checked, rendered on a server and hydrated', async (t) => {
-  const folder = await writeProject('app/react', {
-    'part.tsx': codeOf('recipes.md', 'React', 'tsx'),
+const reactProject = (name, files) =>
+  writeProject(`app/${name}`, { 'part.tsx': codeOf('recipes.md', 'React', 'tsx'), ...files });
+
+const checkJsx = (folder, ...files) => typeCheck(folder, '--jsx', 'react-jsx', '--module', 'preserve', ...files);
+
+/** Builds the project's client.tsx into a page around `markup`, and sees the recipe's listeners and state at work. */
+async function assertPartWorks(t, folder, markup = '') {
+  await writeFile(`${folder}/index.html`, htmlPage(`<main>${markup}</main>${moduleTag('/client.tsx')}`));
+  await tool(folder, 'vite', 'build');
+  const page = await openSite(t, `${folder}/dist`);
+  const caption = (text) =>
+    page.waitForFunction((text) => document.querySelector('figcaption')?.textContent.startsWith(text), {}, text);
+  await caption(`${countAt(64)} voxels`);
+  await assertWorks(page);
+  await page.click('button');
+  await caption(`${countAt(128)} voxels`);
+  await setOnTag(page, { fill: 'all' });
+  await caption('fill must be');
+}
+
+test('the React recipe, with its types checked', async (t) => {
+  const folder = await reactProject('react', {
     'wrong.tsx': `import 'voxel-view';\n// @ts-expect-error\nexport const tag = <voxel-view fill="all" />;`,
-    'client.tsx': `import { hydrateRoot } from 'react-dom/client';
+    'client.tsx': `import { StrictMode } from 'react';
+      import { createRoot } from 'react-dom/client';
       import { Part } from './part';
-      hydrateRoot(document.querySelector('main')!, <Part src="part.stl" />);`,
-    'server.tsx': `import { renderToString } from 'react-dom/server';
-      import { Part } from './part';
-      console.log(renderToString(<Part src="part.stl" />));`,
+      createRoot(document.querySelector('main')!).render(<StrictMode><Part src="part.stl" /></StrictMode>);`,
   });
-  await typeCheck(folder, '--jsx', 'react-jsx', '--module', 'preserve', 'client.tsx', 'server.tsx', 'wrong.tsx');
+  await checkJsx(folder, 'client.tsx', 'wrong.tsx');
+  await assertPartWorks(t, folder);
+});
+
+test('the React recipe, rendered on a server and hydrated', async (t) => {
+  const folder = await reactProject('hydrated', {
+    'page.tsx': codeOf('recipes.md', 'React with server rendering', 'tsx'),
+    'client.tsx': `import { hydrateRoot } from 'react-dom/client';
+      import { Page } from './page';
+      hydrateRoot(document.querySelector('main')!, <Page />);`,
+    'server.tsx': `import { renderToString } from 'react-dom/server';
+      import { Page } from './page';
+      console.log(renderToString(<Page />));`,
+  });
+  await checkJsx(folder, 'client.tsx', 'server.tsx');
   await tool(folder, 'vite', 'build', '--ssr', 'server.tsx', '--outDir', 'server');
   const rendered = (await run(folder, 'node', 'server/server.js')).trim();
   assert.match(rendered, /<voxel-view src="part.stl" size="64" solid="">/);
-
-  await writeProject('app/react', { 'index.html': htmlPage(`<main>${rendered}</main>${moduleTag('/client.tsx')}`) });
-  await tool(folder, 'vite', 'build');
-  const page = await openSite(t, `${folder}/dist`);
-  await assertWorks(page);
-  await page.click('button');
-  await page.waitForSelector(`figcaption::-p-text(${countAt(128)} voxels)`);
-  await setOnTag(page, { fill: 'all' });
-  await page.waitForSelector('figcaption::-p-text(fill must be)');
+  await assertPartWorks(t, folder, rendered);
 });
 
-test('the types hold with no other package, as Node resolves them', async () => {
+test('the types hold without those of React and Node, as Node resolves them', async () => {
   const folder = await writeProject('types', {
+    'package.json': '{}',
     'main.mts': `import { cone, voxelize } from 'voxel-view';
       const count: number = (await voxelize(cone(), { size: [1, 2, 3] })).count;
       document.querySelector('voxel-view')?.addEventListener('volume', ({ detail }) => detail.volume.count + count);
       // @ts-expect-error
       await voxelize(cone(), { fill: 'all' });`,
   });
-  await cp(`${app}/node_modules/voxel-view`, `${folder}/node_modules/voxel-view`, { recursive: true });
+  await install(folder, tarball);
   assert.equal(await typeCheck(folder, '--module', 'nodenext', 'main.mts'), '');
 });
 
@@ -181,4 +209,10 @@ test('the command reads every model and writes HDF5', async () => {
     const report = await tool(app, 'voxel-view', `models/${model}`, 'out.h5', '32', '--json');
     assert.equal(JSON.parse(report).count, countAt(32), model);
   }
+});
+
+test('the Python recipe', async () => {
+  await writeModels(pathOf(''));
+  process.env.PATH = `${app}/node_modules/.bin${delimiter}${process.env.PATH}`;
+  assert.equal(python('-c', codeOf('recipes.md', 'Python', 'python')), 'volume 8.0\ncentre 2.0 1.0 0.5\n');
 });
