@@ -5,21 +5,26 @@ import { LAYER_SLICES } from '../volume/bits.js';
 import type { Work } from '../voxelize/engine.js';
 
 /** A band of this many columns stays in the cache, and no triangle takes long over it. */
-const BAND_COLUMNS = 1 << 16;
+const BAND_COLUMNS = 1 << 14;
 
 /** How many rows of a layer are worked on together: a power of two. */
 export function bandRows({ dims }: Work): number {
   return 1 << (31 - Math.clz32(Math.min(512, BAND_COLUMNS / dims[0])));
 }
 
+/** The row from which a band's codes count. Only a window's first band can start after it. */
+export function rowZero(work: Work, band: Window): number {
+  return band[1] & -bandRows(work);
+}
+
 export function bandsOf(work: Work, window: Window): Window[] {
   return cutAlong(window, 1, bandRows(work));
 }
 
-export function sortIntoLayers({ lattice, window, task }: Work, ray?: Axis): Promise<Bins> {
-  return Bins.sort(lattice, { window, ray, axis: 2, step: LAYER_SLICES }, task);
+export function sortIntoLayers({ lattice, window, task }: Work, ray?: Axis, among?: Uint32Array): Promise<Bins> {
+  return Bins.sort(lattice, { window, ray, axis: 2, step: LAYER_SLICES, among }, task);
 }
 
-export function sortIntoBands(work: Work, window: Window, ray?: Axis, among?: Uint32Array): Promise<Bins> {
+export function sortIntoBands(work: Work, window: Window, ray: Axis | undefined, among: Uint32Array): Promise<Bins> {
   return Bins.sort(work.lattice, { window, ray, axis: 1, step: bandRows(work), among }, work.task);
 }

@@ -7,6 +7,7 @@ import { popCount } from '../volume/bits.js';
 import type { Pass, Work } from '../voxelize/engine.js';
 import { bandsOf, sortIntoBands, sortIntoLayers } from './bands.js';
 import { exactDot } from './exact.js';
+import { SmallToucher } from './small-touches.js';
 
 /** Columns and triangles between two pauses. */
 const CHUNK = 1 << 17;
@@ -19,13 +20,16 @@ export async function conservativePass(work: Work): Promise<Pass> {
   const layers = await sortIntoLayers(work);
   return {
     async draw(layer, data) {
-      const bands = await sortIntoBands(work, layer, undefined, layers.next());
+      const all = layers.next();
+      const small = new SmallToucher(work.lattice, work.dims[0], data, all);
+      await work.task.inSteps(all.length, 1 << 12, (from, to) => small.touch(from, to, layer));
+      const bands = await sortIntoBands(work, layer, undefined, small.others.subarray(0, small.otherCount));
       const toucher = new Toucher(work.lattice, work.dims[0], data);
       for (const band of bandsOf(work, layer)) {
         const triangles = bands.next();
         for (let at = 0; at < triangles.length; await work.task.pause()) at = toucher.touch(triangles, at, band);
       }
-      return toucher.added;
+      return small.added + toucher.added;
     },
   };
 }

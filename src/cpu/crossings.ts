@@ -1,7 +1,11 @@
 import { Outline } from '../grid/outline.js';
 import { across, ENDLESS, sideOf, type Window } from '../grid/window.js';
-import type { Axis } from '../types.js';
+import { MAX_AXIS } from '../limits.js';
+import type { Axis, Vec3 } from '../types.js';
+import { LAYER_SLICES } from '../volume/bits.js';
 import type { Work } from '../voxelize/engine.js';
+import { bandRows } from './bands.js';
+import { SHIFTS, type Use } from './code.js';
 import { exactDot } from './exact.js';
 
 /** Which voxel of its ray a crossing is given to. */
@@ -18,21 +22,20 @@ const LARGE = 100;
 /** A depth this near a tie, in voxels, is settled exactly. Its float64 estimate is off by less than 2⁻³⁴. */
 const NEAR = 2 ** -30;
 
-/** Finds where triangles cross the rays along one axis, which pass through voxel centres. */
+/** Finds where triangles of any size cross the rays along one axis, which pass through voxel centres. */
 export class Crossings {
-  /** Each crossing's ray × 2, plus 1 if the triangle faces along the ray. */
-  rays = new Int32Array(0);
-  /** Each crossing's voxel on its ray. */
-  depths = new Uint16Array(0);
+  codes = new Int32Array(0);
   count = 0;
-  readonly axis: Axis;
+  /** The bits of x, y and z that a code holds. */
+  readonly masks: Vec3;
+  readonly #axis: Axis;
   readonly #work: Work;
   readonly #sampling: Sampling;
   readonly #outline = new Outline();
 
-  /** Rays are numbered y × nx + x along z, y × 128 + z along x, and x × 128 + z along y, with z from its layer's start. */
   constructor(work: Work, axis: Axis, sampling: Sampling = 'centre') {
-    this.axis = axis;
+    this.masks = [MAX_AXIS - 1, bandRows(work) - 1, LAYER_SLICES - 1];
+    this.#axis = axis;
     this.#work = work;
     this.#sampling = sampling;
   }
@@ -42,7 +45,7 @@ export class Crossings {
    * those before the window count as in its first voxel.
    */
   async find(triangles: Uint32Array, window: Window, fromBefore: boolean, afterChunk: () => boolean): Promise<boolean> {
-    const [u, v] = across(this.axis);
+    const [u, v] = across(this.#axis);
     this.count = 0;
     for (let at = 0; at < triangles.length;) {
       this.#reserve(this.count + CHUNK + sideOf(window, u) * sideOf(window, v));
@@ -54,27 +57,26 @@ export class Crossings {
   }
 
   /** Hands the crossings to `use` in chunks, in no order. */
-  async stream(triangles: Uint32Array, window: Window, fromBefore: boolean, use: () => void): Promise<void> {
+  async stream(triangles: Uint32Array, window: Window, fromBefore: boolean, use: Use): Promise<void> {
     await this.find(triangles, window, fromBefore, () => {
-      use();
+      use(this.codes, 0, this.count);
       this.count = 0;
       return true;
     });
   }
 
   #reserve(length: number): void {
-    if (length <= this.rays.length) return;
-    const { rays, depths, count } = this;
-    this.rays = new Int32Array(2 * length);
-    this.depths = new Uint16Array(2 * length);
-    this.rays.set(rays.subarray(0, count));
-    this.depths.set(depths.subarray(0, count));
+    if (length <= this.codes.length) return;
+    const { codes, count } = this;
+    this.codes = new Int32Array(2 * length);
+    this.codes.set(codes.subarray(0, count));
   }
 
   /** Works from the triangle at `from` until a chunk is done, and tells where to go on. */
   #cast(triangles: Uint32Array, from: number, window: Window, fromBefore: boolean): number {
     const { points, indices } = this.#work.lattice;
-    const { rays, depths, axis: w } = this;
+    const { codes, masks } = this;
+    const w = this.#axis;
     const outline = this.#outline;
     const u = (w + 1) % 3;
     const v = (w + 2) % 3;
@@ -85,9 +87,8 @@ export class Crossings {
     const wFirst = window[w] | 0;
     const wEnd = window[w + 3] | 0;
     const lowest = fromBefore ? -ENDLESS : wFirst;
-    const uStride = w === 0 ? 128 : 1;
-    const vStride = w === 0 ? 1 : w === 1 ? 128 : this.#work.dims[0] | 0;
-    const base = w === 2 ? 0 : -(window[2] & ~127) | 0;
+    const [uMask, vMask, wMask] = Int32Array.of(masks[u], masks[v], masks[w]);
+    const [uShift, vShift, wShift] = Int32Array.of(SHIFTS[u], SHIFTS[v], SHIFTS[w]);
     // Voxel k gets the crossings above k − 1 and up to k, measured from this far into each voxel.
     const offset = this.#sampling === 'centre' ? 128 : 256;
     // One exactly on a face goes to the upper voxel, if the grid has it.
@@ -142,6 +143,7 @@ export class Crossings {
       }
       for (let row = v0; row <= v1; row++) {
         const pv = row * 256 + 128;
+        const rowCode = ((row & vMask) << vShift) | facing;
         if (large) {
           outline.strip(pv, pv);
           u0 = Math.max(uFirst, (outline.min + 127) >> 8);
@@ -164,8 +166,7 @@ export class Crossings {
             if (past > 0 || (past === 0 && k < tiesUpTo)) k++;
           }
           if (k < lowest || k >= wEnd) continue;
-          rays[count] = ((base + column * uStride + row * vStride) << 1) | facing;
-          depths[count++] = Math.max(k, wFirst);
+          codes[count++] = rowCode | ((column & uMask) << uShift) | ((Math.max(k, wFirst) & wMask) << wShift);
         }
       }
     }

@@ -1,31 +1,96 @@
-import { sideOf } from '../grid/window.js';
+import { sideOf, type Window } from '../grid/window.js';
+import { SLICES_BELOW } from '../volume/bits.js';
 import type { Pass, Work } from '../voxelize/engine.js';
-import { bandsOf, sortIntoBands, sortIntoLayers } from './bands.js';
-import { Columns } from './columns.js';
-import { Sweep } from './sweep.js';
+import { bandsOf, rowZero } from './bands.js';
+import { rowOf, signOf, sliceOf, xOf } from './code.js';
+import { Rays } from './rays.js';
 
 /** Fills by the crossings below each centre. It writes only columns that have a voxel, so empty memory is never touched. */
 export async function solidPass(rule: 'parity' | 'nonzero', work: Work): Promise<Pass> {
-  const layers = await sortIntoLayers(work, 2);
-  const sweep = new Sweep(work, 2);
+  const rays = await Rays.along(2, work);
   const columns = new Columns(work.dims[0], work.dims[1], rule);
   /** How many columns of each band are inside. */
   const inside = bandsOf(work, work.window).map(() => 0);
   return {
     async draw(layer, data) {
-      const bands = await sortIntoBands(work, layer, 2, layers.next());
-      const top = layer[5];
-      let count = 0;
-      for (const [i, band] of bandsOf(work, layer).entries()) {
-        if (inside[i] > 0) count += columns.carry(band, data, 0) * sideOf(band, 2);
-        await sweep.run(bands.next(), band, layer[2] === work.window[2], (z, rays, from, to) => {
-          const entered = columns.cross(z, top, rays, from, to, data, 0);
-          inside[i] += entered;
-          count += entered * (top - z);
+      const nextBand = await rays.bands(rays.nextLayer(layer));
+      columns.count = 0;
+      for (let i = 0; i < inside.length; i++) {
+        const band = nextBand();
+        if (inside[i] > 0) columns.carry(band.window, data);
+        await rays.inOrder(band, (codes, from, to) => {
+          inside[i] += columns.cross(codes, from, to, rowZero(work, band.window), ((layer[5] - 1) & 127) + 1, data);
         });
         await work.task.pause();
       }
-      return count;
+      return columns.count;
     },
   };
+}
+
+/** The sum of crossings along each z column so far, and the bits that follow from it. */
+class Columns {
+  /** Voxels set. */
+  count = 0;
+  /** Indexed y × nx + x. */
+  readonly #sums: Int32Array;
+  readonly #nx: number;
+  /** The bits of a sum that make it inside: the lowest for parity, else all. */
+  readonly #inside: number;
+
+  constructor(nx: number, ny: number, rule: 'parity' | 'nonzero') {
+    this.#sums = new Int32Array(nx * ny);
+    this.#nx = nx | 0;
+    this.#inside = rule === 'parity' ? 1 : -1;
+  }
+
+  /** Fills the columns that enter `band` inside. Only the first layer starts above its first slice, and none enters that. */
+  carry(band: Window, data: Int32Array): void {
+    const sums = this.#sums;
+    const inside = this.#inside;
+    const [a, b, c, d] = SLICES_BELOW.subarray(sideOf(band, 2) * 4, sideOf(band, 2) * 4 + 4);
+    let filled = 0;
+    for (let y = band[1] | 0; y < band[4]; y++) {
+      for (let column = (y * this.#nx + band[0]) | 0, end = (y * this.#nx + band[3]) | 0; column < end; column++) {
+        if ((sums[column] & inside) === 0) continue;
+        data[column * 4] = a;
+        data[column * 4 + 1] = b;
+        data[column * 4 + 2] = c;
+        data[column * 4 + 3] = d;
+        filled++;
+      }
+    }
+    this.count += filled * sideOf(band, 2);
+  }
+
+  /** Adds crossings in order. Where inside changes, it flips the slices from there to `top`. It tells how many more columns are inside. */
+  cross(codes: Int32Array, from: number, to: number, firstRow: number, top: number, data: Int32Array): number {
+    const sums = this.#sums;
+    const inside = this.#inside;
+    const nx = this.#nx;
+    const below = SLICES_BELOW;
+    const a = below[top * 4];
+    const b = below[top * 4 + 1];
+    const c = below[top * 4 + 2];
+    const d = below[top * 4 + 3];
+    let entered = 0;
+    let added = 0;
+    for (let i = from; i < to; i++) {
+      const code = codes[i];
+      const column = Math.imul(firstRow + rowOf(code), nx) + xOf(code);
+      const before = sums[column];
+      const after = (sums[column] = before + signOf(code));
+      const change = +((before & inside) === 0) - +((after & inside) === 0);
+      if (change === 0) continue;
+      const z = sliceOf(code);
+      data[column * 4] ^= a ^ below[z * 4];
+      data[column * 4 + 1] ^= b ^ below[z * 4 + 1];
+      data[column * 4 + 2] ^= c ^ below[z * 4 + 2];
+      data[column * 4 + 3] ^= d ^ below[z * 4 + 3];
+      entered += change;
+      added += Math.imul(change, top - z);
+    }
+    this.count += added;
+    return entered;
+  }
 }

@@ -1,5 +1,6 @@
 import type { Task } from '../task.js';
 import type { Axis } from '../types.js';
+import { highest, least, lowest, most } from './extremes.js';
 import type { Lattice } from './lattice.js';
 import { ENDLESS, withRange, type Window } from './window.js';
 
@@ -109,19 +110,19 @@ function findSpans(
   const base = start >> shift;
 
   for (let i = from; i < to; i++) {
-    const t = (among ? among[i] : i) * 3;
-    const a = indices[t] * 3;
-    const b = indices[t + 1] * 3;
-    const c = indices[t + 2] * 3;
-    const pFirst = Math.max(p0, (Math.min(points[a + p], points[b + p], points[c + p]) + down) >> 8);
-    if (pFirst > Math.min(p1, (Math.max(points[a + p], points[b + p], points[c + p]) + pUp) >> 8)) continue;
-    const qFirst = Math.max(q0, (Math.min(points[a + q], points[b + q], points[c + q]) + down) >> 8);
-    if (qFirst > Math.min(q1, (Math.max(points[a + q], points[b + q], points[c + q]) + qUp) >> 8)) continue;
-    const first = Math.max(w0, (Math.min(points[a + axis], points[b + axis], points[c + axis]) + down) >> 8);
-    const last = Math.min(w1, (Math.max(points[a + axis], points[b + axis], points[c + axis]) + wUp) >> 8);
-    if (first > last) continue;
-    const bin = (Math.min(end, Math.max(start, first)) >> shift) - base + 1;
-    spans[i] = (bin << 16) | ((Math.min(end, Math.max(start, last)) >> shift) - base);
+    const t = Math.imul(among ? among[i] : i, 3);
+    const a = Math.imul(indices[t], 3);
+    const b = Math.imul(indices[t + 1], 3);
+    const c = Math.imul(indices[t + 2], 3);
+    const pSpan =
+      least(p1, (highest(points, a, b, c, p) + pUp) >> 8) - most(p0, (lowest(points, a, b, c, p) + down) >> 8);
+    const qSpan =
+      least(q1, (highest(points, a, b, c, q) + qUp) >> 8) - most(q0, (lowest(points, a, b, c, q) + down) >> 8);
+    const first = most(w0, (lowest(points, a, b, c, axis) + down) >> 8);
+    const last = least(w1, (highest(points, a, b, c, axis) + wUp) >> 8);
+    if ((pSpan | qSpan | (last - first)) < 0) continue;
+    const bin = (least(end, most(start, first)) >> shift) - base + 1;
+    spans[i] = (bin << 16) | ((least(end, most(start, last)) >> shift) - base);
     counts[bin]++;
   }
 }

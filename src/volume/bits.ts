@@ -27,6 +27,9 @@ export function lowBits(count: number): number {
   return count <= 0 ? 0 : count >= 32 ? -1 : ~(-1 << count);
 }
 
+/** For each n from 0 to 128, the texel with its lowest n slices set. */
+export const SLICES_BELOW = Int32Array.from({ length: 129 * 4 }, (_, i) => lowBits((i >> 2) - 96 + (i & 3) * 32));
+
 /** Refuses a volume that is too large to hold whole. */
 export function checkHeldWhole(dims: Vec3): void {
   const advice = 'use a smaller size, voxelizeLayers or the command line';

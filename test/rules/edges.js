@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { seeded } from '../support/random.js';
 import { COMPOSED_RULES, expectReference, expectSameBits, expectVoxels, RULES } from './compare.js';
-import { box, flipped, join, octahedron, RANDOM_MESHES, unitGrid } from './meshes.js';
+import { box, flipped, join, octahedron, RANDOM_MESHES, subdivided, unitGrid } from './meshes.js';
 
 const times = (count, mesh) => ({ positions: Array(count).fill(mesh.positions).flat() });
 const codes = (volume) => volume.warnings.map(({ code }) => code);
@@ -17,6 +17,20 @@ export function edgeTests({ it, voxelize }) {
         [4000.5, -0.5, 1],
       ];
       await expectReference(voxelize, { positions: corners.flatMap(turn) }, turn([8192, 1, 1]));
+    });
+  }
+
+  for (const axis of [0, 1, 2]) {
+    it(`plates in either half of the voxels around each 128th on ${'xyz'[axis]}`, async () => {
+      const turn = (point) => point.map((_, a) => point[(a + 3 - axis) % 3]);
+      for (const offset of [-0.75, -0.5, -0.25, 0, 0.25, 0.5]) {
+        const corners = [0, 128, 256, 512, 520].flatMap((at) => [
+          [at + offset, -40, -3],
+          [at + offset, 40, -3],
+          [at + offset, 1, 50],
+        ]);
+        await expectReference(voxelize, { positions: corners.flatMap(turn) }, turn([520, 2, 2]));
+      }
     });
   }
 
@@ -43,11 +57,11 @@ export function edgeTests({ it, voxelize }) {
     });
   }
 
-  it('millions of crossings in one layer', async () => {
+  it('millions of crossings in one layer, of large and small triangles', async () => {
     const plates = Array.from({ length: 60 }, (_, i) => box([0, 0, i * 2], [128, 128, i * 2 + 1]));
-    const volume = await voxelize(join(...plates), unitGrid([128, 128, 128]));
+    const mesh = join(...plates.map((plate, i) => (i % 4 ? plate : subdivided(plate, 3))));
     expectVoxels(
-      volume,
+      await voxelize(mesh, unitGrid([128, 128, 128])),
       Uint8Array.from({ length: 128 ** 3 }, (_, i) => i >> 14 < 120 && (i >> 14) % 2 === 0),
       'plates',
     );

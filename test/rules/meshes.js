@@ -28,6 +28,24 @@ export function octahedron(centre, radius) {
   return fromFaces(corners, [0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4, 2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5]);
 }
 
+/** The same surface with each triangle cut into four, `times` over. */
+export function subdivided({ positions }, times) {
+  const middle = (p, q) => p.map((value, a) => (value + q[a]) / 2);
+  const cut = (a, b, c, left) => {
+    if (left === 0) return [...a, ...b, ...c];
+    const [ab, bc, ca] = [middle(a, b), middle(b, c), middle(c, a)];
+    const parts = [
+      [a, ab, ca],
+      [ab, b, bc],
+      [ca, bc, c],
+      [ab, bc, ca],
+    ];
+    return parts.flatMap((corners) => cut(...corners, left - 1));
+  };
+  const corner = (i) => positions.slice(i * 3, i * 3 + 3);
+  return soup(positions.length / 9, (_, t) => cut(corner(3 * t), corner(3 * t + 1), corner(3 * t + 2), times));
+}
+
 const several = (count, make) => Array.from({ length: count }, make);
 const anywhere = (random, dims) => dims.map((n) => random() * (n + 3) - 1.5);
 const onHalves = (random, dims) => anywhere(random, dims).map((value) => Math.round(value * 2) / 2);
@@ -39,6 +57,12 @@ const soup = (count, triangle) => ({ positions: several(count, triangle).flat(2)
 export const RANDOM_MESHES = {
   'random triangles': (random, dims) => soup(5, () => several(3, () => anywhere(random, dims))),
   'triangles on half voxels': (random, dims) => soup(6, () => several(3, () => onHalves(random, dims))),
+  'small triangles on half voxels within the grid': (random, dims) =>
+    soup(8, () => {
+      const middle = onHalves(random, dims);
+      const near = (value, a) => Math.max(0, Math.min(dims[a], value + Math.round(random() * 16 - 8) / 2));
+      return several(3, () => middle.map(near));
+    }),
   'tiny triangles at faces and centres': (random, dims) =>
     soup(16, () => {
       const middle = onHalves(random, dims);

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { seeded } from '../support/random.js';
-import { COMPOSED_RULES, expectReference, expectVoxels, RULES } from './compare.js';
-import { box, join, octahedron, RANDOM_MESHES, tetrahedron, unitGrid } from './meshes.js';
+import { COMPOSED_RULES, expectReference, expectSameBits, expectVoxels, RULES } from './compare.js';
+import { box, join, octahedron, RANDOM_MESHES, subdivided, tetrahedron, unitGrid } from './meshes.js';
 
 /** Sides of 1, just past a word and just past a layer, on each axis, and wide enough for triangles to count as large. */
 const GRIDS = [
@@ -37,6 +37,20 @@ export function propertyTests({ it, voxelize, voxelizeLayers }, rounds) {
       it(`every rule matches the reference on ${kind}, seed ${seed}`, async () => {
         const dims = GRIDS[seed % GRIDS.length];
         await expectReference(voxelize, make(seeded(seed), dims), dims, [...RULES, ...COMPOSED_RULES]);
+      });
+    }
+  }
+
+  // Halving a half voxel five times is exact on the lattice, so the surface stays the very same.
+  for (const [i, rule] of RULES.entries()) {
+    for (let seed = i; seed < rounds * RULES.length; seed += RULES.length) {
+      it(`${JSON.stringify(rule)} is the same for large triangles and their small parts, seed ${seed}`, async () => {
+        const dims = [270, 70, 140];
+        const kinds = ['triangles on half voxels', 'overlapping solids on half voxels'];
+        const mesh = join(...kinds.map((kind) => RANDOM_MESHES[kind](seeded(seed), dims)));
+        const large = await voxelize(mesh, { ...unitGrid(dims), ...rule });
+        expect(large.count).to.be.above(1000);
+        expectSameBits(await voxelize(subdivided(mesh, 5), { ...unitGrid(dims), ...rule }), large, 'parts');
       });
     }
   }
