@@ -4,21 +4,13 @@ import { messageOf, VoxelError } from '../error.js';
 import { parseCommand } from './args.js';
 import { HELP } from './help.js';
 import { PendingFile } from './pending-file.js';
-import { clearProgress, print } from './terminal.js';
+import { print } from './terminal.js';
 
 const [FAILED, WRONG_USAGE] = [1, 2];
 
 // A reader that has gone, as after `| head`, is no failure of ours.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 process.on('exit', () => PendingFile.discardAll());
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-  process.once(signal, () => {
-    PendingFile.discardAll();
-    clearProgress();
-    // Dying of the signal tells a shell to stop its loop too.
-    process.kill(process.pid, signal);
-  });
-}
 
 try {
   const command = parseCommand(process.argv.slice(2));

@@ -1,32 +1,58 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { getSystemErrorMap } from 'node:util';
 import { messageOf } from '../error.js';
 import type { Sink } from '../formats/volume/sink.js';
 import { formatBytes } from '../limits.js';
 import { usageError } from './args.js';
+import { clearProgress } from './terminal.js';
 
 /** The free space is asked for again when this much more is needed. */
 const SPACE_STEP = 1 << 26;
+/** Nothing can interrupt a flush to the disk, so no more than this is left for one. */
+const FLUSH_STEP = 1 << 25;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Signals that have come are handled between two turns of the event loop. */
+const signalsHandled = () => setImmediate().then(() => setImmediate());
 
 /** A file that is written beside its place under another name, and takes that place only when it is whole. */
 export class PendingFile implements Sink {
   static readonly #pending = new Set<PendingFile>();
 
+  /** Throws if `path` cannot be written, and leaves nothing behind. Call it before any file is pending. */
+  static async check(path: string): Promise<void> {
+    fs.closeSync(new PendingFile(path).#descriptor);
+    await signalsHandled();
+    PendingFile.discardAll();
+  }
+
   /** Removes what was written of every file that has not taken its place. */
   static discardAll(): void {
     for (const file of PendingFile.#pending) fs.rmSync(file.#draft, { force: true });
+    PendingFile.#pending.clear();
+    for (const signal of SIGNALS) process.off(signal, PendingFile.#die);
+  }
+
+  /** A handler has to wait for the work to pause, so there is one only while there are files to remove. */
+  static #die(signal: NodeJS.Signals): void {
+    PendingFile.discardAll();
+    clearProgress();
+    // Dying of the signal tells a shell to stop its loop too.
+    process.kill(process.pid, signal);
   }
 
   /** Puts all files in their places, once all of them are safe on the disk. */
-  static commitAll(): void {
+  static async commitAll(): Promise<void> {
     for (const file of PendingFile.#pending) {
       file.#attempt(() => {
         fs.fsyncSync(file.#descriptor);
         fs.closeSync(file.#descriptor);
       });
     }
+    await signalsHandled();
     for (const file of PendingFile.#pending) file.#attempt(() => fs.renameSync(file.#draft, file.#target));
     PendingFile.#pending.clear();
   }
@@ -37,10 +63,12 @@ export class PendingFile implements Sink {
   readonly #draft: string;
   readonly #descriptor: number;
   #reserved = 0;
+  #unflushed = 0;
 
   /** A path that cannot be written is a mistake in usage. A link is followed, and an older file's mode is kept. */
   constructor(path: string) {
     this.#name = path;
+    if (PendingFile.#pending.size === 0) for (const signal of SIGNALS) process.on(signal, PendingFile.#die);
     try {
       const older = fs.statSync(path, { throwIfNoEntry: false });
       if (older?.isDirectory() || /[\\/]$/.test(path)) throw new Error('it is a directory');
@@ -72,6 +100,9 @@ export class PendingFile implements Sink {
       for (let done = 0; done < bytes.length;) {
         done += fs.writeSync(this.#descriptor, bytes, done, bytes.length - done, position + done);
       }
+      if ((this.#unflushed += bytes.length) < FLUSH_STEP) return;
+      fs.fdatasyncSync(this.#descriptor);
+      this.#unflushed = 0;
     });
     this.size = Math.max(this.size, position + bytes.length);
   }

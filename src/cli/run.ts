@@ -15,12 +15,14 @@ import { Thumbnail } from './thumbnail.js';
 /** Voxelizes and writes one layer at a time, so that the volume is never held whole. */
 export async function run(command: Command): Promise<void> {
   const { input, output, format, preview, quiet } = command;
-  const volumeFile = openBeside(input, output);
-  const pictureFile = preview === undefined ? undefined : openBeside(input, preview);
+  await checkOutput(output, input);
+  if (preview) await checkOutput(preview, input);
 
   const options = { ...command.options, onProgress: quiet ? undefined : showProgress };
   const mesh = await readMesh(input, options, nodeHost);
   let job = await startJob(mesh, options, cpuEngine);
+  const volumeFile = new PendingFile(output);
+  const pictureFile = preview === undefined ? undefined : new PendingFile(preview);
   const thumbnail = pictureFile && new Thumbnail(job.header);
   const task = new Task('voxelize');
   let runs = 0;
@@ -34,19 +36,18 @@ export async function run(command: Command): Promise<void> {
   }
   await WRITERS[format]({ header: job.header, layers }, volumeFile, task);
   if (thumbnail) pictureFile.write(await thumbnail.toPng(task));
-  PendingFile.commitAll();
+  await PendingFile.commitAll();
   clearProgress();
   report(command, job);
 }
 
-/** Opens an output, unless it is the input under any of its names. */
-function openBeside(input: string, output: string): PendingFile {
-  const file = new PendingFile(output);
+/** Refuses an output that cannot be written, or that is the input under any of its names. */
+async function checkOutput(output: string, input: string): Promise<void> {
+  await PendingFile.check(output);
   const older = identityOf(output);
   if (older && older === identityOf(nodeHost.locate(input))) {
     throw usageError(`${output} is the input too, and would be lost; name another file`);
   }
-  return file;
 }
 
 function identityOf(path: string | URL): string | undefined {

@@ -11,7 +11,9 @@ export class ClosestPoint {
   readonly #mesh: IndexedMesh;
   readonly #tree: Tree;
   readonly #tie: number;
+  /** The nodes still to visit, and their squared distances. */
   readonly #stack: number[] = [];
+  readonly #gaps: number[] = [];
   #distance = Infinity;
   /** The squared distance past which nothing can win or tie. */
   #reach = Infinity;
@@ -23,28 +25,34 @@ export class ClosestPoint {
     this.#tie = tie;
   }
 
-  find(x: number, y: number, z: number): void {
+  /** Returns how many nodes it visited. */
+  find(x: number, y: number, z: number): number {
     const { order, nodes, boxes } = this.#tree;
     const stack = this.#stack;
+    const gaps = this.#gaps;
     this.#distance = this.#reach = Infinity;
     // The last answer is mostly near, and rules out most of the tree at once.
-    this.#tryTriangle(this.triangle, x, y, z);
-    stack[0] = stack[1] = 0;
-    for (let size = 2; size > 0;) {
-      const gap = stack[--size];
-      const node = stack[--size];
-      if (gap > this.#reach) continue;
+    const guess = this.triangle;
+    this.#tryTriangle(guess, x, y, z);
+    for (let node = 0, size = 0, visits = 1; ; visits++) {
       const first = nodes[node * 2];
       const count = nodes[node * 2 + 1];
-      for (let i = first; i < first + count; i++) this.#tryTriangle(order[i], x, y, z);
-      if (count) continue;
-      const left = squaredGap(boxes, first * 6, x, y, z);
-      const right = squaredGap(boxes, first * 6 + 6, x, y, z);
-      const nearer = right < left ? 1 : 0;
-      stack[size++] = first + 1 - nearer;
-      stack[size++] = nearer ? left : right;
-      stack[size++] = first + nearer;
-      stack[size++] = nearer ? right : left;
+      if (count === 0) {
+        const left = squaredGap(boxes, first * 6, x, y, z);
+        const right = squaredGap(boxes, first * 6 + 6, x, y, z);
+        const nearer = right < left ? 1 : 0;
+        const far = nearer ? left : right;
+        if (far <= this.#reach) {
+          stack[size] = first + 1 - nearer;
+          gaps[size++] = far;
+        }
+        node = first + nearer;
+        if ((nearer ? right : left) <= this.#reach) continue;
+      }
+      for (let i = first; i < first + count; i++) if (order[i] !== guess) this.#tryTriangle(order[i], x, y, z);
+      while (size > 0 && gaps[size - 1] > this.#reach) size--;
+      if (size === 0) return visits;
+      node = stack[--size];
     }
   }
 
@@ -118,12 +126,13 @@ function unit(value: number): number {
 
 function squaredGap(boxes: Float64Array, at: number, x: number, y: number, z: number): number {
   return squaredLength(
-    gap(boxes[at], boxes[at + 3], x),
-    gap(boxes[at + 1], boxes[at + 4], y),
-    gap(boxes[at + 2], boxes[at + 5], z),
+    gap(boxes[at] - x, x - boxes[at + 3]),
+    gap(boxes[at + 1] - y, y - boxes[at + 4]),
+    gap(boxes[at + 2] - z, z - boxes[at + 5]),
   );
 }
 
-function gap(low: number, high: number, value: number): number {
-  return value < low ? low - value : value > high ? value - high : 0;
+/** The one that is above 0, if any, without a branch, which no processor could predict. */
+function gap(below: number, above: number): number {
+  return (below + Math.abs(below) + (above + Math.abs(above))) / 2;
 }

@@ -1,6 +1,6 @@
 import type { IndexedMesh } from '../mesh/mesh.js';
 import type { Task } from '../task.js';
-import { countBits, LAYER_SLICES, setVoxels } from '../volume/bits.js';
+import { LAYER_SLICES, wordIndex } from '../volume/bits.js';
 import type { VoxelColors } from '../volume/colors.js';
 import type { VolumeHeader } from '../volume/stream.js';
 import { ClosestPoint } from './closest.js';
@@ -14,6 +14,10 @@ export interface Painter {
 
 /** Distances that differ by less than this many voxels are a tie. */
 const TIE = 1e-10;
+/** A beam runs along x. It is this many voxels wide, and one word high. */
+const BEAM = 8;
+/** Work is counted in nodes of the tree, since a voxel deep in a round mesh is about as near to every triangle. */
+const WORK_A_STEP = 1 << 15;
 
 /** Gives voxels the colour of the mesh's point closest to their centre. Undefined: the mesh has no colour. */
 export async function createPainter(mesh: IndexedMesh, header: VolumeHeader, task: Task): Promise<Painter | undefined> {
@@ -26,19 +30,51 @@ export async function createPainter(mesh: IndexedMesh, header: VolumeHeader, tas
 
   return {
     async paint(mask, layerIndex) {
-      const index = new Float64Array(countBits(mask));
+      const places = await rowStarts(mask, nx, ny, task);
+      const index = new Float64Array(places[places.length - 1]);
       const rgb = new Uint32Array(index.length);
-      const voxels = setVoxels([nx, ny, LAYER_SLICES], mask);
-      // Steps are short, since a voxel deep in a round mesh is about as near to every triangle.
-      await task.inSteps(index.length, 32, (from, to) => {
-        for (let i = from; i < to; i++) {
-          const [x, y, z] = voxels.next().value as number[];
-          closest.find(centre(0, x), centre(1, y), centre(2, layerIndex * LAYER_SLICES + z));
-          index[i] = x + nx * (y + ny * z);
-          rgb[i] = colorAt(closest.triangle, closest.u, closest.v);
+      let work = 0;
+      // Going along beams keeps each voxel near the last, whose answer then rules out most of the mesh.
+      for (let bottom = 0; bottom < LAYER_SLICES; bottom += 32) {
+        for (let front = 0; front < ny; front += BEAM) {
+          const back = Math.min(ny, front + BEAM);
+          for (let x = 0; x < nx; x++) {
+            for (let y = front; y < back; y++) {
+              for (let word = mask[wordIndex(nx, ny, x, y, bottom)] | 0; word; word &= word - 1) {
+                const z = bottom + lowestBit(word);
+                const place = places[y + ny * z]++;
+                work += closest.find(centre(0, x), centre(1, y), centre(2, layerIndex * LAYER_SLICES + z));
+                index[place] = x + nx * (y + ny * z);
+                rgb[place] = colorAt(closest.triangle, closest.u, closest.v);
+                if (work < WORK_A_STEP) continue;
+                work = 0;
+                await task.pause();
+              }
+            }
+          }
+          await task.pause();
         }
-      });
+      }
       return { index, rgb };
     },
   };
+}
+
+/** For each row y + ny × z of a layer, how many voxels the rows before it hold; and last, how many there are. */
+async function rowStarts(mask: Uint32Array, nx: number, ny: number, task: Task): Promise<Uint32Array> {
+  const starts = new Uint32Array(ny * LAYER_SLICES + 1);
+  await task.inSteps(ny, 16, (from, to) => {
+    for (let y = from; y < to; y++) {
+      for (let i = y * nx * 4; i < (y + 1) * nx * 4; i++) {
+        for (let word = mask[i] | 0; word; word &= word - 1)
+          starts[1 + y + ny * (96 - (i & 3) * 32 + lowestBit(word))]++;
+      }
+    }
+  });
+  for (let row = 1; row < starts.length; row++) starts[row] += starts[row - 1];
+  return starts;
+}
+
+function lowestBit(word: number): number {
+  return 31 - Math.clz32(word & -word);
 }

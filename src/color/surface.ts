@@ -19,6 +19,7 @@ export function surfaceColor({ indices, colors, uvs, materials }: IndexedMesh): 
   const [decode, encode] = materials?.linear ? [toLinear, toSrgb] : [same, same];
   const texels = Float64Array.from({ length: 256 }, (_, byte) => decode(byte / 255));
   const tints = materials?.list.map((material) => material?.color?.map(decode));
+  const sampled = new Float64Array(3);
 
   return (triangle, u, v) => {
     const a = indices[triangle * 3];
@@ -26,13 +27,15 @@ export function surfaceColor({ indices, colors, uvs, materials }: IndexedMesh): 
     const c = indices[triangle * 3 + 2];
     const at = materials?.ofTriangle?.[triangle] ?? 0;
     const texture = uvs && materials?.list[at]?.texture;
-    const s = uvs ? blend(uvs[a * 2], uvs[b * 2], uvs[c * 2], u, v) : 0;
-    const t = uvs ? blend(uvs[a * 2 + 1], uvs[b * 2 + 1], uvs[c * 2 + 1], u, v) : 0;
+    if (texture) {
+      const s = blend(uvs[a * 2], uvs[b * 2], uvs[c * 2], u, v);
+      sample(texture, texels, s, blend(uvs[a * 2 + 1], uvs[b * 2 + 1], uvs[c * 2 + 1], u, v), sampled);
+    }
     let rgb = 0;
     for (let k = 0; k < 3; k++) {
       let value = tints?.[at]?.[k] ?? 1;
       if (colors) value *= blend(decode(colors[a * 3 + k]), decode(colors[b * 3 + k]), decode(colors[c * 3 + k]), u, v);
-      if (texture) value *= sample(texture, texels, s, t, k);
+      if (texture) value *= sampled[k];
       rgb = (rgb << 8) | Math.round(255 * Math.min(1, Math.max(0, encode(value))));
     }
     return rgb;
@@ -43,21 +46,21 @@ function blend(a: number, b: number, c: number, u: number, v: number): number {
   return a + (b - a) * u + (c - a) * v;
 }
 
-/** One channel at (s, t), as OpenGL filters it: texel centres lie at halves, and bytes are decoded before they blend. */
-function sample(texture: Texture, texels: Float64Array, s: number, t: number, channel: number): number {
+/** Writes r g b at (s, t), as OpenGL filters: texel centres lie at halves, and bytes are decoded before they blend. */
+function sample(texture: Texture, texels: Float64Array, s: number, t: number, rgb: Float64Array): void {
   const { width, height, data, wrapU, wrapV, nearest } = texture;
   const x = nearest ? Math.floor(s * width) : s * width - 0.5;
   const y = nearest ? Math.floor(t * height) : t * height - 0.5;
   const left = Math.floor(x);
   const top = Math.floor(y);
-  let value = 0;
+  rgb[0] = rgb[1] = rgb[2] = 0;
   for (let corner = 0; corner < 4; corner++) {
     const column = left + (corner & 1);
     const row = top + (corner >> 1);
-    const byte = data[(wrap(row, height, wrapV) * width + wrap(column, width, wrapU)) * 4 + channel];
-    value += texels[byte] * (1 - Math.abs(x - column)) * (1 - Math.abs(y - row));
+    const at = (wrap(row, height, wrapV) * width + wrap(column, width, wrapU)) * 4;
+    const weight = (1 - Math.abs(x - column)) * (1 - Math.abs(y - row));
+    for (let k = 0; k < 3; k++) rgb[k] += texels[data[at + k]] * weight;
   }
-  return value;
 }
 
 function wrap(texel: number, size: number, mode?: Wrap): number {

@@ -1,12 +1,13 @@
-import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { messageOf, quote } from '../error.js';
 import type { Task } from '../task.js';
-import { collect, loadFailed, loading } from './collect.js';
+import { checkFileSize, loadFailed, loading, READ_SHARE } from './collect.js';
 import { fetchBytes } from './fetch.js';
 import type { Host } from './host.js';
 import { nameOf, unescapeName } from './names.js';
+
+const STEP = 1 << 23;
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -34,14 +35,26 @@ function readFile(url: URL, task: Task): Promise<Uint8Array> {
     if (stats.isDirectory()) throw loadFailed(shown, 'it is a directory; name a file in it');
     // A pipe or a device may block, or never end.
     if (!stats.isFile()) throw loadFailed(shown, 'it is a pipe or a device, not a file');
-    return collect(nameOf(url), stats.size, chunksAt(path), task);
+    checkFileSize(nameOf(url), stats.size);
+    return readInSteps(path, stats.size, task);
   };
   return loading(shown, task, read, (error) => CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error));
 }
 
-/** Opens the file only once a chunk is asked for. */
-async function* chunksAt(path: string): AsyncGenerator<Uint8Array> {
-  yield* createReadStream(path, { highWaterMark: 1 << 20 });
+async function readInSteps(path: string, size: number, task: Task): Promise<Uint8Array> {
+  const file = await open(path);
+  try {
+    const bytes = new Uint8Array(size);
+    for (let at = 0; at < size;) {
+      const { bytesRead } = await file.read(bytes.subarray(at, at + STEP));
+      if (bytesRead === 0) return bytes.subarray(0, at);
+      at += bytesRead;
+      await task.pause((READ_SHARE * at) / size);
+    }
+    return bytes;
+  } finally {
+    await file.close();
+  }
 }
 
 /** Node's own message is only "fetch failed". */

@@ -25,9 +25,13 @@ export class List<T extends Numbers> {
   }
 
   push3(a: number, b: number, c: number): void {
-    this.push(a);
-    this.push(b);
-    this.push(c);
+    const at = this.length;
+    if (at + 3 > this.#items.length) this.#grow();
+    const items = this.#items;
+    items[at] = a;
+    items[at + 1] = b;
+    items[at + 2] = c;
+    this.length = at + 3;
   }
 
   /** Repeats `value` until the list has `length` items. */
@@ -41,7 +45,7 @@ export class List<T extends Numbers> {
   }
 
   #grow(): void {
-    const items = new this.#Type(this.length * 2);
+    const items = new this.#Type(this.#items.length * 2);
     items.set(this.#items);
     this.#items = items;
   }

@@ -3,10 +3,21 @@ import { checkFileSize, READ_SHARE } from '../../source/collect.js';
 import type { Task } from '../../task.js';
 import { badFile, cutOff } from './errors.js';
 
-const [LF, CR, SPACE, HASH, PLUS, MINUS, DOT, SLASH, ZERO, BACKSLASH, LOWER_E] = [...'\n\r #+-./0\\e'].map((c) =>
-  c.charCodeAt(0),
-);
-const LOWER_CASE = 0x20;
+/** An enum, so that the build puts the numbers in the loops. A letter with the bit of SPACE is in lower case. */
+const enum Byte {
+  LF = 0x0a,
+  CR = 0x0d,
+  SPACE = 0x20,
+  HASH = 0x23,
+  PLUS = 0x2b,
+  MINUS = 0x2d,
+  DOT = 0x2e,
+  SLASH = 0x2f,
+  ZERO = 0x30,
+  BACKSLASH = 0x5c,
+  LOWER_E = 0x65,
+}
+
 const BYTES_PER_STEP = 1 << 18;
 const LONGEST_TEXT = 4096;
 /** Those that a float64 holds exactly. */
@@ -58,9 +69,9 @@ export class Scanner {
     const { bytes } = this;
     while (this.at < bytes.length) {
       const byte = bytes[this.at];
-      if (byte === LF || byte === CR || byte === HASH) return false;
-      if (byte > SPACE && (byte !== BACKSLASH || !this.#joinLines())) return true;
-      if (byte <= SPACE) this.at++;
+      if (byte === Byte.LF || byte === Byte.CR || byte === Byte.HASH) return false;
+      if (byte > Byte.SPACE && (byte !== Byte.BACKSLASH || !this.#joinLines())) return true;
+      if (byte <= Byte.SPACE) this.at++;
     }
     return false;
   }
@@ -76,7 +87,10 @@ export class Scanner {
 
   nextLine(): void {
     const end = this.#lineEnd();
-    this.at = Math.min(this.bytes.length, end + (this.bytes[end] === CR && this.bytes[end + 1] === LF ? 2 : 1));
+    this.at = Math.min(
+      this.bytes.length,
+      end + (this.bytes[end] === Byte.CR && this.bytes[end + 1] === Byte.LF ? 2 : 1),
+    );
   }
 
   /** Passes the word here if it is `keyword`, in any letter case. */
@@ -85,23 +99,23 @@ export class Scanner {
     const end = at + keyword.length;
     if (end > bytes.length) return false;
     for (let i = at; i < end; i++) {
-      if ((bytes[i] | LOWER_CASE) !== (keyword.charCodeAt(i - at) | LOWER_CASE)) return false;
+      if ((bytes[i] | Byte.SPACE) !== (keyword.charCodeAt(i - at) | Byte.SPACE)) return false;
     }
-    if (end < bytes.length && bytes[end] > SPACE && bytes[end] !== HASH) return false;
+    if (end < bytes.length && bytes[end] > Byte.SPACE && bytes[end] !== Byte.HASH) return false;
     this.at = end;
     return true;
   }
 
   /** Passes a slash, if one is here. */
   takeSlash(): boolean {
-    if (this.bytes[this.at] !== SLASH) return false;
+    if (this.bytes[this.at] !== Byte.SLASH) return false;
     this.at++;
     return true;
   }
 
   /** Whether a word goes on here. */
   inWord(): boolean {
-    return this.at < this.bytes.length && this.bytes[this.at] > SPACE;
+    return this.at < this.bytes.length && this.bytes[this.at] > Byte.SPACE;
   }
 
   skipWord(): void {
@@ -110,7 +124,7 @@ export class Scanner {
 
   /** Passes the rest of a word that can hold no `#` or backslash. */
   skipField(): void {
-    while (this.inWord() && this.bytes[this.at] !== HASH && this.bytes[this.at] !== BACKSLASH) this.at++;
+    while (this.inWord() && this.bytes[this.at] !== Byte.HASH && this.bytes[this.at] !== Byte.BACKSLASH) this.at++;
   }
 
   /** The next word of this line, or nothing. */
@@ -135,36 +149,40 @@ export class Scanner {
     if (!this.more()) throw this.unexpected('a number');
     const { bytes, at: start } = this;
     const { length } = bytes;
-    let at = bytes[start] === MINUS || bytes[start] === PLUS ? start + 1 : start;
+    let at = bytes[start] === Byte.MINUS || bytes[start] === Byte.PLUS ? start + 1 : start;
     let digits = 0;
     let count = 0;
     let point = -1;
     for (; at < length; at++) {
-      const digit = bytes[at] - ZERO;
+      const digit = bytes[at] - Byte.ZERO;
       if (digit >= 0 && digit <= 9) {
         digits = digits * 10 + digit;
         count++;
-      } else if (digit === DOT - ZERO && point < 0) point = count;
+      } else if (digit === Byte.DOT - Byte.ZERO && point < 0) point = count;
       else break;
     }
     let power = point < 0 ? 0 : point - count;
-    if (at < length && (bytes[at] | LOWER_CASE) === LOWER_E) {
-      const sign = bytes[++at] === MINUS ? -1 : 1;
-      if (sign < 0 || bytes[at] === PLUS) at++;
+    if (at < length && (bytes[at] | Byte.SPACE) === Byte.LOWER_E) {
+      const sign = bytes[++at] === Byte.MINUS ? -1 : 1;
+      if (sign < 0 || bytes[at] === Byte.PLUS) at++;
       const first = at;
       let exponent = 0;
-      while (bytes[at] >= ZERO && bytes[at] <= ZERO + 9) exponent = exponent * 10 + bytes[at++] - ZERO;
+      while (bytes[at] >= Byte.ZERO && bytes[at] <= Byte.ZERO + 9) exponent = exponent * 10 + bytes[at++] - Byte.ZERO;
       power += sign * exponent;
       if (at === first) count = 0;
     }
-    const next = at < length ? bytes[at] : SPACE;
-    const ends = next <= SPACE || next === SLASH || next === BACKSLASH || (next === HASH && bytes[at - 1] !== DOT);
+    const next = at < length ? bytes[at] : Byte.SPACE;
+    const ends =
+      next <= Byte.SPACE ||
+      next === Byte.SLASH ||
+      next === Byte.BACKSLASH ||
+      (next === Byte.HASH && bytes[at - 1] !== Byte.DOT);
     if (count === 0 || !ends) return this.#notFinite();
     this.at = at;
     // One operation on two exact values rounds rightly. Longer numbers are left to the platform.
     if (digits > Number.MAX_SAFE_INTEGER || power > 22 || power < -22) return Number(this.#text(start));
     const value = power < 0 ? digits / POWERS_OF_TEN[-power] : digits * POWERS_OF_TEN[power];
-    return bytes[start] === MINUS ? -value : value;
+    return bytes[start] === Byte.MINUS ? -value : value;
   }
 
   /** The next number, on whatever line. */
@@ -177,7 +195,8 @@ export class Scanner {
   line(place = this.at): number {
     const { bytes } = this;
     let line = 1;
-    for (let i = 0; i < place; i++) if (bytes[i] === LF || (bytes[i] === CR && bytes[i + 1] !== LF)) line++;
+    for (let i = 0; i < place; i++)
+      if (bytes[i] === Byte.LF || (bytes[i] === Byte.CR && bytes[i + 1] !== Byte.LF)) line++;
     return line;
   }
 
@@ -203,8 +222,8 @@ export class Scanner {
   #joinLines(): boolean {
     const { bytes } = this;
     let at = this.at + 1;
-    while (bytes[at] <= SPACE && bytes[at] !== LF && bytes[at] !== CR) at++;
-    if (bytes[at] > SPACE) return false;
+    while (bytes[at] <= Byte.SPACE && bytes[at] !== Byte.LF && bytes[at] !== Byte.CR) at++;
+    if (bytes[at] > Byte.SPACE) return false;
     this.nextLine();
     return true;
   }
@@ -212,7 +231,7 @@ export class Scanner {
   #lineEnd(): number {
     const { bytes } = this;
     let { at } = this;
-    while (at < bytes.length && bytes[at] !== LF && bytes[at] !== CR) at++;
+    while (at < bytes.length && bytes[at] !== Byte.LF && bytes[at] !== Byte.CR) at++;
     return at;
   }
 

@@ -36,14 +36,18 @@ export class Archive {
     checkBytes('unpacked, it', this.#unpackedBytes, MAX_BINARY_BYTES, 'simplify or split the model');
   }
 
+  has(key: string): boolean {
+    return this.#parts.has(key);
+  }
+
   /** The key of the part that holds the build. */
   async findRoot(): Promise<string> {
     let root = USUAL_ROOT;
     const open: XmlHandler['open'] = (_, { Type, Target }, decode) => {
       if (Target && Type?.endsWith('/3dmodel')) root = partKey(decode(Target));
     };
-    if (this.#parts.has(RELATIONSHIPS)) await this.parse(RELATIONSHIPS, { open, close() {} });
-    if (this.#parts.has(root) || root !== USUAL_ROOT) return root;
+    if (this.has(RELATIONSHIPS)) await this.parse(RELATIONSHIPS, { open, close() {} });
+    if (this.has(root) || root !== USUAL_ROOT) return root;
     const names = quote([...this.#parts.values()].map(({ name }) => name));
     throw new VoxelError('unknown-format', `it is a zip archive with no 3MF model; unpack the mesh from ${names}`);
   }

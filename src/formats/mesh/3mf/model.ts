@@ -23,7 +23,21 @@ export interface ModelObject {
   /** With `color`: each corner's row in the palette, or −1. */
   colorRows: List<Int32Array>;
   components: Reference[];
+  /** What else shapes it, in words. */
+  unread: Set<string>;
 }
+
+/** The elements of extensions that add to an object's triangles or take from them. */
+const UNREAD_SHAPES = new Map([
+  ['beamlattice', 'a beam lattice'],
+  ['booleanshape', 'a boolean shape'],
+  ['displacementmesh', 'a displacement'],
+  ['levelset', 'a level set'],
+]);
+
+/** A vertex or a triangle as nearly all writers spell it, with the white space after it. */
+const PLAIN_ELEMENT =
+  /<(?:vertex x="([^"<]*)" y="([^"<]*)" z="([^"<]*)"|triangle v1="(\d+)" v2="(\d+)" v3="(\d+)") ?\/>\s*/g;
 
 /** Gathers one model part from its XML. */
 export class Model implements XmlHandler {
@@ -34,6 +48,16 @@ export class Model implements XmlHandler {
   readonly #key: string;
   #object?: ModelObject;
 
+  readonly shortcut = {
+    // A copy, since a pattern keeps its place when a fault ends the search.
+    pattern: new RegExp(PLAIN_ELEMENT),
+    take: (match: RegExpExecArray) => {
+      if (!this.#object) return;
+      if (match[1] === undefined) this.#addTriangle(this.#object, { v1: match[4], v2: match[5], v3: match[6] });
+      else addVertex(this.#object, { x: match[1], y: match[2], z: match[3] });
+    },
+  };
+
   constructor(key: string, color: boolean) {
     this.#key = key;
     if (color) this.palette = new Palette();
@@ -41,14 +65,13 @@ export class Model implements XmlHandler {
 
   open(tag: string, attributes: Attributes, decode: (value: string) => string): void {
     const object = this.#object;
-    if (object && tag === 'vertex') {
-      const { x, y, z } = attributes;
-      object.coordinates.push3(toNumber(x, 'x', object), toNumber(y, 'y', object), toNumber(z, 'z', object));
-    } else if (object && tag === 'triangle') this.#addTriangle(object, attributes);
+    if (object && tag === 'vertex') addVertex(object, attributes);
+    else if (object && tag === 'triangle') this.#addTriangle(object, attributes);
     else if (object && tag === 'component') object.components.push(this.#reference(attributes, decode));
     else if (tag === 'item') this.items.push(this.#reference(attributes, decode));
     else if (tag === 'object') this.#startObject(attributes);
     else if (tag === 'model') this.unit = attributes.unit;
+    else if (UNREAD_SHAPES.has(tag)) object?.unread.add(UNREAD_SHAPES.get(tag) as string);
     else this.palette?.open(tag, attributes);
   }
 
@@ -64,6 +87,7 @@ export class Model implements XmlHandler {
       indices: new List(Uint32Array),
       colorRows: new List(Int32Array),
       components: [],
+      unread: new Set(),
     };
     this.objects.set(Number(attributes.id), this.#object);
   }
@@ -89,6 +113,10 @@ export class Model implements XmlHandler {
     }
     return { part: path ? partKey(decode(path)) : this.#key, id: Number(attributes.objectid), transform };
   }
+}
+
+function addVertex(object: ModelObject, { x, y, z }: Attributes): void {
+  object.coordinates.push3(toNumber(x, 'x', object), toNumber(y, 'y', object), toNumber(z, 'z', object));
 }
 
 /** What is not finite passes, for the mesh's own check to name. */

@@ -1,0 +1,98 @@
+// How the time and the memory of `loadMesh` grow from 100,000 to a million triangles, for each format, and how its time
+// compares with the loader of three.js. `node bench/reading.js obj` runs the files whose name holds "obj".
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { loadMesh } from 'voxel-view';
+import { knot } from './yardstick.js';
+
+const RUNS = 3;
+const THREE_LOADERS = { '.stl': 'STLLoader', '.obj': 'OBJLoader', '.ply': 'PLYLoader' };
+
+/** From a file's name to what writes it. Text has six decimals, as most exporters write it. */
+async function writers() {
+  const { encodeDraco } = await import('../test/support/draco.js');
+  const { GltfWriter, withDraco, withMeshopt } = await import('../test/support/gltf-files.js');
+  const { hdf5 } = await import('../test/support/hdf5-files.js');
+  const { obj, off, ply, stlBinary, stlText, threeMf } = await import('../test/support/mesh-files.js');
+  const short = (write) => (mesh) => write({ ...mesh, positions: Array.from(mesh.positions, (x) => x.toFixed(6)) });
+  return {
+    'binary.stl': stlBinary,
+    'text.stl': short(stlText),
+    'text.obj': short(obj),
+    '17-digits.obj': obj,
+    'binary.ply': (mesh) => ply(mesh, 'binary_little_endian'),
+    'text.ply': short(ply),
+    'text.off': short(off),
+    'plain.glb': (mesh) => new GltfWriter(mesh).glb(),
+    'base64.gltf': (mesh) => new GltfWriter(mesh).text(),
+    'draco.glb': async (mesh) => withDraco(mesh, await encodeDraco(mesh)).glb(),
+    'meshopt.glb': async (mesh) => (await withMeshopt(mesh)).glb(),
+    'zipped.3mf': short(threeMf),
+    'plain.h5': hdf5,
+  };
+}
+
+async function threeReader(path) {
+  const name = THREE_LOADERS[extname(path)];
+  const loader = new (await import(`three/addons/loaders/${name}.js`))[name]();
+  return (file) => loader.parse(name === 'OBJLoader' ? readFileSync(file, 'utf8') : readFileSync(file).buffer);
+}
+
+/** Runs in a process of its own. Processor time, unlike the clock's, hardly changes with the machine's load. */
+async function measureHere(reader, warmUp, path) {
+  const read = reader === 'three' ? await threeReader(path) : loadMesh;
+  await read(warmUp);
+  const before = process.memoryUsage.rss();
+  const times = [];
+  let bytes;
+  for (let run = 0; run < RUNS; run++) {
+    globalThis.gc();
+    const start = process.cpuUsage();
+    await read(path);
+    const { user, system } = process.cpuUsage(start);
+    times.push((user + system) / 1000);
+    bytes ??= process.resourceUsage().maxRSS * 1024 - before;
+  }
+  return { milliseconds: Math.min(...times), bytes };
+}
+
+function measure(...args) {
+  const script = fileURLToPath(import.meta.url);
+  // Through a shell that forks, since Linux counts the parent's peak memory as that of a direct child.
+  const command = ['-c', '"$@"; exit $?', 'sh', process.execPath, '--expose-gc', script, '--measure', ...args];
+  return JSON.parse(execFileSync('sh', command));
+}
+
+async function compare(filter = '') {
+  const meshes = [knot(100, 25), knot(1000, 50), knot(2500, 200)];
+  const folder = mkdtempSync(join(tmpdir(), 'voxel-view-'));
+  process.on('exit', () => rmSync(folder, { recursive: true }));
+  const rows = {};
+  for (const [name, write] of Object.entries(await writers())) {
+    if (!name.includes(filter)) continue;
+    const paths = meshes.map((_, i) => join(folder, `${i}-${name}`));
+    for (const [i, mesh] of meshes.entries()) writeFileSync(paths[i], await write(mesh));
+    const [warmUp, ...files] = paths;
+    const [small, large] = files.map((path) => ({ size: statSync(path).size, ...measure('ours', warmUp, path) }));
+    const growth = (key) => +(large[key] / small[key]).toFixed(1);
+    const three = extname(name) in THREE_LOADERS && measure('three', warmUp, files[1]);
+    rows[name] = {
+      'file, MB': Math.round(large.size / 1e6),
+      'time, ms': Math.round(large.milliseconds),
+      'memory, MB': Math.round(large.bytes / 1e6),
+      'file ×': growth('size'),
+      'time ×': growth('milliseconds'),
+      'memory ×': growth('bytes'),
+      ...(three && { 'three.js takes ×': +(three.milliseconds / large.milliseconds).toFixed(1) }),
+    };
+  }
+  console.log('A million triangles, and the growth from 100,000:');
+  console.table(rows);
+}
+
+const [first, ...rest] = process.argv.slice(2);
+if (first === '--measure') console.log(JSON.stringify(await measureHere(...rest)));
+else await compare(first);
