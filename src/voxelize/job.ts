@@ -1,4 +1,3 @@
-import { createPainter } from '../color/painter.js';
 import { planGrid, withPadding } from '../grid/grid.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
@@ -45,7 +44,8 @@ export async function startJob(given: IndexedMesh, options: VoxelizeOptions, eng
   async function* layers(allocate?: Allocate): AsyncGenerator<Layer> {
     let resumed = performance.now();
     const plan = await planWork(mesh, used, grid, options, task);
-    const painter = options.color ? await createPainter(mesh, header, task) : undefined;
+    const painting = options.color ? await import('../color/painter.js') : undefined;
+    const painter = await painting?.createPainter(mesh, header, task);
     job.warnings.push(...plan.warnings);
     if (options.color && !painter) job.warnings.push(warning('no-color'));
     if (plan.fill) stats.fill = plan.fill;

@@ -2,9 +2,8 @@ import { cpuEngine } from '../../src/cpu/engine.js';
 import { VoxelError } from '../../src/error.js';
 import type { EngineChoice } from '../../src/options.js';
 import type { Engine } from '../../src/voxelize/engine.js';
-import { getContext, isSoftware } from '../context.js';
+import { getContext, hasHalfFloats, isSoftware } from '../context.js';
 import { gpuEngine } from './engine.js';
-import { hasHalfFloats } from './rays.js';
 
 export function chooseEngine(choice: EngineChoice = 'auto'): Engine {
   if (choice === 'cpu') return cpuEngine;

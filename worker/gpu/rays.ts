@@ -3,6 +3,7 @@ import type { Bins } from '../../src/grid/bins.js';
 import { across, cutAlong, ENDLESS, sideOf, withRange, type Window } from '../../src/grid/window.js';
 import type { Axis, Vec3 } from '../../src/types.js';
 import type { EngineRule, Work } from '../../src/voxelize/engine.js';
+import { hasHalfFloats } from '../context.js';
 import type { Attachment, Device, Draw } from './device.js';
 import { Patches } from './patches.js';
 
@@ -16,10 +17,6 @@ export interface RayState {
 
 /** Whether a rule counts crossings by facing, which takes half floats. */
 export const isCounted = (rule: EngineRule) => rule === 'nonzero' || rule === 'vote';
-
-export function hasHalfFloats(gl: WebGL2RenderingContext): boolean {
-  return Boolean(gl.getExtension('EXT_color_buffer_float') ?? gl.getExtension('EXT_color_buffer_half_float'));
-}
 
 /**
  * Draws one rule along one axis, slab by slab. WebGL2 cannot combine integers, so triangles are blended into a slab
