@@ -1,6 +1,8 @@
 // The benchmark's meshes, all closed and inside [-1, 1]³.
 import { knot } from './yardstick.js';
 
+export const CUBE = [-1, -1, -1, 1, 1, 1];
+
 function octahedron() {
   const corners = [
     0.98, 0.05, 0.11, -0.97, -0.02, -0.07, 0.06, 0.99, -0.03, -0.1, -0.95, 0.04, 0.02, 0.09, 0.96, -0.08, 0.01, -0.99,

@@ -1,5 +1,5 @@
 // Other voxelizers, each making a solid n³ of [-1, 1]³.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -25,7 +25,7 @@ export function raycastColumns({ positions, indices }, n) {
   return count;
 }
 
-/** VTK's stencil. It times itself, so that starting Python does not count. */
+/** VTK's stencil. It times itself, so that starting Python does not count. Undefined: there is no Python with VTK. */
 export function vtkStencil({ positions, indices }, n) {
   const folder = mkdtempSync(join(tmpdir(), 'voxel-view-bench-'));
   const files = [join(folder, 'positions'), join(folder, 'indices')];
@@ -33,8 +33,10 @@ export function vtkStencil({ positions, indices }, n) {
     writeFileSync(files[0], positions);
     writeFileSync(files[1], indices);
     const script = join(import.meta.dirname, 'native_peers.py');
-    const output = execFileSync(process.env.PYTHON ?? '/usr/bin/python3', [script, ...files, n], { encoding: 'utf8' });
-    const [milliseconds, count] = output.split(' ').map(Number);
+    const run = spawnSync(process.env.PYTHON ?? '/usr/bin/python3', [script, ...files, n], { encoding: 'utf8' });
+    if (run.error || run.stderr.includes('ModuleNotFoundError')) return undefined;
+    if (run.status !== 0) throw new Error(run.stderr);
+    const [milliseconds, count] = run.stdout.split(' ').map(Number);
     return { milliseconds, count };
   } finally {
     rmSync(folder, { recursive: true });

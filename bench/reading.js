@@ -1,11 +1,10 @@
 // How the time and the memory of `loadMesh` grow from 100,000 to a million triangles, for each format, and how its time
 // compares with the loader of three.js. `node bench/reading.js obj` runs the files whose name holds "obj".
-import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { loadMesh } from 'voxel-view';
+import { inOwnProcess, peakGrowth } from './process.js';
 import { knot } from './yardstick.js';
 
 const RUNS = 3;
@@ -45,7 +44,7 @@ async function threeReader(path) {
 async function measureHere(reader, warmUp, path) {
   const read = reader === 'three' ? await threeReader(path) : loadMesh;
   await read(warmUp);
-  const before = process.memoryUsage.rss();
+  const growth = peakGrowth();
   const times = [];
   let bytes;
   for (let run = 0; run < RUNS; run++) {
@@ -54,17 +53,12 @@ async function measureHere(reader, warmUp, path) {
     await read(path);
     const { user, system } = process.cpuUsage(start);
     times.push((user + system) / 1000);
-    bytes ??= process.resourceUsage().maxRSS * 1024 - before;
+    bytes ??= growth();
   }
   return { milliseconds: Math.min(...times), bytes };
 }
 
-function measure(...args) {
-  const script = fileURLToPath(import.meta.url);
-  // Through a shell that forks, since Linux counts the parent's peak memory as that of a direct child.
-  const command = ['-c', '"$@"; exit $?', 'sh', process.execPath, '--expose-gc', script, '--measure', ...args];
-  return JSON.parse(execFileSync('sh', command));
-}
+const measure = (...args) => inOwnProcess(import.meta.filename, ...args);
 
 async function compare(filter = '') {
   const meshes = [knot(100, 25), knot(1000, 50), knot(2500, 200)];
