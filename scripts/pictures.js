@@ -22,7 +22,8 @@ async function layOut({ side, rows }) {
   const main = document.querySelector('main');
   main.style.cssText = `--side: ${side}px; grid-template-columns: repeat(${rows[0].length}, ${side}px)`;
   const drawn = rows.flat().map((cell) => {
-    if (typeof cell === 'string') return main.append(Object.assign(document.createElement('div'), { textContent: cell }));
+    if (typeof cell === 'string')
+      return main.append(Object.assign(document.createElement('div'), { textContent: cell }));
     const tag = main.appendChild(Object.assign(document.createElement('voxel-view'), cell));
     return new Promise((resolve, reject) => {
       tag.addEventListener('volume', resolve);
@@ -35,7 +36,10 @@ async function layOut({ side, rows }) {
 await buildSite('site');
 await writeFile('site/picture.html', PAGE);
 const site = await serve('site');
-const browser = await puppeteer.launch({ ...(await chromiumOptions()), defaultViewport: { width: 1500, height: 1200 } });
+const browser = await puppeteer.launch({
+  ...(await chromiumOptions()),
+  defaultViewport: { width: 1500, height: 1200 },
+});
 try {
   const page = await browser.newPage();
   for (const [name, figure] of Object.entries(FIGURES)) {

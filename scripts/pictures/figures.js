@@ -9,7 +9,8 @@ function ball(radius, centre = [0, 0, 0]) {
 }
 
 const meshOf = (triangles) => ({ positions: triangles.flat(2), bounds: [-1, -1, -1, 1, 1, 1] });
-const isNear = (triangle, point, reach) => triangle.every((at) => Math.hypot(...at.map((x, a) => x - point[a])) < reach);
+const isNear = (triangle, point, reach) =>
+  triangle.every((at) => Math.hypot(...at.map((x, a) => x - point[a])) < reach);
 
 const OVERLAPPING = [...ball(0.6, [0, -0.15, 0.33]), ...ball(0.6, [0, 0.15, -0.33])];
 const HOLED = ball(0.7, [0, 0, -0.2]).filter(
