@@ -175,6 +175,44 @@ test('3MF: a byte order mark, CRLF, comments, prefixes and single quotes', async
   assertBox(await load('a.3mf', pack3mf(`\uFEFF${xml.replaceAll('"', "'").replaceAll('\n', '\r\n')}`)));
 });
 
+test('3MF: a comment hides a plainly spelled triangle, and attributes come in any order', async () => {
+  const hidden = BOX_OBJECT.replace('<triangles>', '$&<!-- <triangle v1="0" v2="1" v3="6"/> -->');
+  assertBox(await load3mf(hidden));
+  assertBox(await load3mf(BOX_OBJECT.replace(/(x="1") (y="\d")/g, '$2 $1').replace(/(v1="4") (v2="\d")/g, '$2  $1')));
+});
+
+/** The box, as the only thing read from a file that has more. */
+function assertBoxAlone(mesh, more) {
+  assertBox(mesh);
+  assert.deepEqual(
+    mesh.warnings.map(({ code }) => code),
+    ['left-out'],
+  );
+  assert.match(mesh.warnings[0].message, more);
+}
+
+test("3MF: PrusaSlicer's modifiers are left out, and named", async () => {
+  const joined = { ...BOX, indices: [0, 1, 6, ...BOX.indices, 0, 2, 6, 0, 3, 6] };
+  const volume = (first, last, type) =>
+    `<volume firstid="${first}" lastid="${last}"><metadata type="volume" key="volume_type" value="${type}"/></volume>`;
+  const volumes = volume(13, 14, 'SupportBlocker') + volume(1, 12, 'ModelPart') + volume(0, 0, 'ParameterModifier');
+  const config = { 'Metadata/Slic3r_PE_model.config': `<config><object id="1">${volumes}</object></config>` };
+  const model = modelXml(`<object id="1">${meshXml(joined)}</object>`);
+  assertBoxAlone(await load('a.3mf', pack3mf(model, config)), /modifiers/);
+});
+
+test('3MF: a component of the type "other" is left out, and named', async () => {
+  const modifier = `<object id="2" type="other">${meshXml(BOX)}</object>`;
+  const both = '<object id="3"><components><component objectid="1"/><component objectid="2"/></components></object>';
+  assertBoxAlone(await load3mf(BOX_OBJECT + modifier + both, '<item objectid="3"/>'), /modifiers/);
+});
+
+test('3MF: a beam lattice is left out and named, and alone is no mesh', async () => {
+  const withBeams = (object) => load3mf(object.replace('</mesh>', '<b:beamlattice radius="1"/>$&'));
+  assertBoxAlone(await withBeams(BOX_OBJECT), /beam lattice/);
+  await refuses(withBeams(BOX_OBJECT.replace(/<triangle .*/g, '')), 'bad-mesh', /only a beam lattice/);
+});
+
 /** The box's 3MF with the model part's size in the directory changed. */
 function claiming(size) {
   const bytes = Buffer.from(threeMf(BOX));
