@@ -7,6 +7,16 @@ export default defineConfig(
   { ignores: ['dist', 'site'] },
   js.configs.recommended,
   { files: ['**/*.ts'], extends: [ts.configs.strict] },
+  {
+    files: ['src/**/*.ts', 'worker/**/*.ts'],
+    ignores: ['src/client/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'ExportNamedDeclaration > [kind=let]', message: 'worker/loader.ts copies exports once.' },
+      ],
+    },
+  },
   { files: ['**/*.js'], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   { files: ['test/browser/**/*.js'], languageOptions: { globals: globals.mocha } },
 );

@@ -19,15 +19,20 @@ interface Module {
 type Factory = (module: Module, require: (name: string) => object) => void;
 
 const factories: Record<string, Factory> = {};
-const modules: Record<string, Module> = {};
+const modules: Record<string, object> = {};
 
 export function define(name: string, factory: Factory): void {
   factories[name] = factory;
 }
 
 function link(name: string): object {
-  if (!modules[name]) factories[name]((modules[name] = { exports: {} }), link);
-  return modules[name].exports;
+  if (!modules[name]) {
+    const module = { exports: {} };
+    factories[name](module, link);
+    // A copy, since calls through the exports' getters slow the engine's loops several times. No export is reassigned.
+    modules[name] = { ...module.exports };
+  }
+  return modules[name];
 }
 
 async function importLate(name: string): Promise<object> {
