@@ -3,6 +3,7 @@
 import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import puppeteer from 'puppeteer-core';
 import { uvSphere } from 'voxel-view';
 import { chromiumOptions } from '../test/support/browser.js';
@@ -63,6 +64,9 @@ try {
   for (const [name, source] of Object.entries(SOURCES)) {
     const page = await browser.newPage();
     await page.goto(server.url);
+    // A browser that is still starting stalls the page by itself.
+    await page.screenshot();
+    await sleep(1000);
     results[name] = await longestTask(page, source);
     await page.close();
   }

@@ -9,7 +9,8 @@ const LOAD_SHARE = 0.3;
 
 export function summary(volume: Volume | undefined): string {
   if (!volume) return 'Voxel model';
-  return `Voxel model: ${volume.count.toLocaleString('en')} voxels set in a grid of ${volume.dims.join(' × ')}`;
+  // The first `toLocaleString` of a page would hold its thread for tens of milliseconds.
+  return `Voxel model: ${volume.count} voxels set in a grid of ${volume.dims.join(' × ')}`;
 }
 
 /** The live regions are always there, since a screen reader announces only changes to one that it knows. */

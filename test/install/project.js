@@ -39,4 +39,4 @@ export async function writeProject(name, files) {
 }
 
 export const htmlPage = (body) =>
-  `<!doctype html><html lang="en"><head><title>App</title></head><body>${body}</body></html>`;
+  `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>App</title></head><body>${body}</body></html>`;
