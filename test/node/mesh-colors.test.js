@@ -126,6 +126,7 @@ test('what is missing or damaged gives a warning that names it, and the mesh', a
     [{ 'a.mtl': 'newmtl paint\nKd 0,5 0 0' }, 'missing-material', /a\.mtl.*line 2/],
     [{ 'a.mtl': library }, 'missing-texture', /wood\.png/],
     [{ 'a.mtl': library, 'wood.png': PNG.slice(0, 40) }, 'missing-texture', /wood\.png/],
+    [{ 'a.mtl': library, 'wood.png': PNG.with(20, 8) }, 'missing-texture', /cannot be 1 × 134217730 pixels/],
     [{ 'a.mtl': library, 'wood.png': 'GIF89a' }, 'missing-texture', /wood\.png.*only PNG and JPEG/],
   ];
   for (const [siblings, code, message] of cases) {

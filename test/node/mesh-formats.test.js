@@ -183,6 +183,7 @@ const REFUSALS = [
   ['a.obj', `v 1 2\n${VERTICES}`, 'bad-file', /line 1 ends where a number should follow/],
   ['download', withCount(2 ** 32 - 1), 'bad-file', /counts 4294967295 triangles, and its 684 bytes hold 12/],
   ['a.stl', withCount(0), 'bad-file', /counts 0 triangles/],
+  ['a.ply', ply(BOX).replace('property list', 'property\u00a0list'), 'bad-file', /no "property" line for the faces/],
   ['a.ply', ply(BOX).replace('vertex 8', 'vertex 2000000000'), 'bad-file', /counts 2000000000 "vertex"/],
   ['a.ply', ply(BOX).replace('1 2 3\n', '1 2 3 4\n'), 'bad-file', /line 16 has "4"/],
   ['a.off', off(BOX).replace('8 12', '8 3000000000'), 'bad-file', /counts 3000000000 faces/],

@@ -5,6 +5,7 @@ import { viewOf } from './bytes.js';
 import type { Reading } from './reader.js';
 
 const PNG_SIGNATURE = 0x89504e47;
+const MAX_DEFLATE_RATIO = 1032;
 
 /** The textures of one file, each decoded once. */
 export class Images {
@@ -29,8 +30,8 @@ export class Images {
   async #decode(bytes: Uint8Array): Promise<RgbaImage> {
     const view = viewOf(bytes);
     // A browser's canvas would lose the colour of transparent pixels, so PNG is decoded alike everywhere.
-    const isPng = bytes.length >= 24 && view.getUint32(0) === PNG_SIGNATURE;
-    const expected = isPng ? view.getUint32(16) * view.getUint32(20) * 4 : 0;
+    const isPng = bytes.length > 24 && view.getUint32(0) === PNG_SIGNATURE;
+    const expected = isPng ? 4 * pixelsOfPng(view) : 0;
     checkBytes('with it, the textures', this.#bytesHeld + expected, MAX_BINARY_BYTES, 'make them smaller');
     const image = isPng
       ? (await import('../../codecs/png-decoder.js')).decodePng(bytes)
@@ -39,6 +40,14 @@ export class Images {
     this.#bytesHeld += image.data.length;
     return image;
   }
+}
+
+/** The header's count, held to the file's length, since the decoder would allocate for any. */
+function pixelsOfPng(view: DataView): number {
+  const [width, height, depth] = [view.getUint32(16), view.getUint32(20), view.getUint8(24)];
+  const bits = width * height * depth;
+  if (bits > 0 && bits / 8 <= view.byteLength * MAX_DEFLATE_RATIO) return width * height;
+  throw new Error(`it is damaged: its ${view.byteLength} bytes cannot be ${width} × ${height} pixels`);
 }
 
 /** Runs `work` for something that only colours need, and turns its failure into a warning. */

@@ -68,6 +68,8 @@ export function readPlyHeader(text: Scanner): PlyHeader {
   // A number in text takes a digit and a space, but for the last.
   let left = text.bytes.length - text.at + (ascii ? 1 : 0);
   for (const { name, count, properties } of elements) {
+    if (name === 'face' && count > 0 && properties.length === 0)
+      throw badFile('its header has no "property" line for the faces');
     const least = properties.reduce((sum, { type, lengthType }) => sum + (ascii ? 2 : (lengthType ?? type).size), 0);
     checkCount(`${quote(name)} elements`, count, least, left);
     left -= count * least;
