@@ -35,6 +35,8 @@ function start(): Connection {
   const { signal } = life;
 
   const end = (error: VoxelError) => {
+    // Word of this worker's death may still come once the next one is `current`.
+    if (signal.aborted) return;
     life.abort();
     worker.terminate();
     current = undefined;

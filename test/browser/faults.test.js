@@ -43,6 +43,21 @@ describe('a dead worker', () => {
     });
   }
 
+  it('whose lock comes late leaves its successor in use', async () => {
+    const asked = new Promise(
+      (resolve) => (navigator.locks.request = async (name, options, onGrant) => resolve(onGrant)),
+    );
+    await voxelize(sphere, { size: 8 });
+    const grant = await asked;
+    delete navigator.locks.request;
+    crashWorker();
+    await voxelize(sphere, { size: 8 });
+    const count = workers.length;
+    grant();
+    await voxelize(sphere, { size: 8 });
+    expect(workers).to.have.length(count);
+  });
+
   it('fails the next layer', async () => {
     const layers = voxelizeLayers(sphere, TALL);
     await layers.next();
