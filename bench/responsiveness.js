@@ -7,20 +7,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import puppeteer from 'puppeteer-core';
 import { uvSphere } from 'voxel-view';
 import { chromiumOptions } from '../test/support/browser.js';
+import { stlBinary } from '../test/support/mesh-files.js';
 import { serve } from '../test/support/serve.js';
 
 const LIMIT = 50;
-
-function toStl({ positions, indices }) {
-  const triangles = indices.length / 3;
-  const stl = Buffer.alloc(84 + 50 * triangles);
-  stl.writeUInt32LE(triangles, 80);
-  indices.forEach((vertex, corner) => {
-    const at = 96 + 50 * Math.floor(corner / 3) + 12 * (corner % 3);
-    for (let axis = 0; axis < 3; axis++) stl.writeFloatLE(positions[3 * vertex + axis], at + 4 * axis);
-  });
-  return stl;
-}
 
 /** Each runs in the page before the trace starts, and gives the element's properties. */
 const SOURCES = {
@@ -56,7 +46,7 @@ async function longestTask(page, source) {
 const folder = await mkdtemp(join(tmpdir(), 'voxel-view-'));
 await cp(new URL('../dist', import.meta.url), join(folder, 'dist'), { recursive: true });
 await writeFile(join(folder, 'index.html'), '<!doctype html><title>Responsiveness</title>');
-await writeFile(join(folder, 'mesh.stl'), toStl(uvSphere({ rings: 501, segments: 1000 })));
+await writeFile(join(folder, 'mesh.stl'), stlBinary(uvSphere({ rings: 501, segments: 1000 })));
 const server = await serve(folder);
 const browser = await puppeteer.launch({ ...(await chromiumOptions()), protocolTimeout: 600_000 });
 try {

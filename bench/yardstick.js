@@ -93,14 +93,3 @@ export async function race(jobs, rounds = 5) {
   }
   return best;
 }
-
-/** Binary STL of an indexed mesh. */
-export function stl({ positions, indices }) {
-  const bytes = Buffer.alloc(84 + (indices.length / 3) * 50);
-  bytes.writeUInt32LE(indices.length / 3, 80);
-  indices.forEach((v, i) => {
-    for (let a = 0; a < 3; a++)
-      bytes.writeFloatLE(positions[3 * v + a], 96 + Math.floor(i / 3) * 50 + (i % 3) * 12 + a * 4);
-  });
-  return bytes;
-}

@@ -11,6 +11,8 @@ export const MAX_RESULT_BYTES = GIB;
 export const MAX_BINARY_BYTES = 2 * GIB;
 /** A text file, or an XML part once unpacked. */
 export const MAX_TEXT_BYTES = 500_000_000;
+/** Deflate shrinks nothing by more than this, and LZF by less. */
+export const BEST_RATIO = 1032;
 
 export function formatBytes(bytes: number): string {
   return bytes >= GIB ? `${+(bytes / GIB).toFixed(2)} GiB` : `${+(bytes / 1e6).toFixed(1)} MB`;

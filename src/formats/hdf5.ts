@@ -1,13 +1,11 @@
 // What the readers of HDF5 meshes and HDF5 volumes share.
 import type { Dataset, Hdf5File } from '../codecs/hdf5.js';
 import { messageOf, quote, VoxelError } from '../error.js';
-import { checkBytes, MAX_BINARY_BYTES } from '../limits.js';
+import { BEST_RATIO, checkBytes, MAX_BINARY_BYTES } from '../limits.js';
 import type { SourceFile } from '../source/open.js';
 import type { Task } from '../task.js';
 
 const SIGNATURE = [0x89, 0x48, 0x44, 0x46, 0x0d, 0x0a, 0x1a, 0x0a];
-/** Deflate shrinks nothing by more than this, and LZF by less. */
-export const BEST_RATIO = 1032;
 /** How much is read between two pauses. */
 const STEP_BYTES = 1 << 22;
 

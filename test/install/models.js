@@ -5,7 +5,7 @@ import draco from 'draco3dgltf';
 import h5wasm from 'h5wasm/node';
 import { MeshoptEncoder } from 'meshoptimizer';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { stl } from '../../bench/yardstick.js';
+import { stlBinary } from '../support/mesh-files.js';
 
 const positions = Float32Array.of(0, 0, 0, 4, 0, 0, 0, 2, 0, 0, 0, 1, 4, 2, 0, 4, 0, 1, 0, 2, 1, 4, 2, 1);
 const QUADS = [0, 2, 4, 1, 3, 5, 7, 6, 0, 1, 5, 3, 2, 6, 7, 4, 0, 3, 6, 2, 1, 4, 7, 5];
@@ -39,7 +39,7 @@ async function writeHdf5(path) {
 
 export async function writeModels(folder) {
   await mkdir(folder, { recursive: true });
-  await writeFile(`${folder}/part.stl`, stl({ positions, indices }));
+  await writeFile(`${folder}/part.stl`, stlBinary({ positions, indices }));
   await writeHdf5(`${folder}/part.h5`);
   await writeGlb(`${folder}/draco.glb`, KHRDracoMeshCompression);
   await writeGlb(`${folder}/meshopt.glb`, EXTMeshoptCompression);

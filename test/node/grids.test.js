@@ -1,4 +1,4 @@
-// Where the grid lies for each set of options. The expected values are worked out on paper.
+// Where the grid lies for each set of options. The expected values follow from docs/rules.md.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { voxelize } from 'voxel-view';

@@ -10,11 +10,14 @@ export function concat(...parts) {
   return bytes;
 }
 
-/** The box from the origin to (1, 2, 3), wound outward: area 22, volume 6. */
+/** The box from the origin to (1, 2, 3), wound outward. */
 export const BOX = {
   positions: [0, 0, 0, 1, 0, 0, 1, 2, 0, 0, 2, 0, 0, 0, 3, 1, 0, 3, 1, 2, 3, 0, 2, 3],
   indices: [0, 2, 1, 0, 3, 2, 4, 5, 6, 4, 6, 7, 0, 1, 5, 0, 5, 4, 2, 3, 7, 2, 7, 6, 1, 2, 6, 1, 6, 5, 3, 0, 4, 3, 4, 7],
 };
+
+/** What `measure` gives for it. */
+export const BOX_MEASURES = { triangles: 12, box: [0, 0, 0, 1, 2, 3], area: 22, volume: 6, closed: true };
 
 const triple = (values, i) => [values[3 * i], values[3 * i + 1], values[3 * i + 2]];
 const lines = (values, line) => Array.from({ length: values.length / 3 }, (_, i) => line(triple(values, i))).join('');

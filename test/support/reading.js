@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { loadMesh } from 'voxel-view';
 import { measure } from './measure.js';
+import { BOX_MEASURES } from './mesh-files.js';
 
 export const load = (name, content, options) => loadMesh(new File([content], name), options);
 
@@ -20,7 +21,7 @@ export const refuses = (promise, code, message) => assert.rejects(promise, { nam
 
 /** Holds a mesh to `BOX` of mesh-files.js. */
 export function assertBox(mesh) {
-  assert.deepEqual(measure(mesh), { triangles: 12, box: [0, 0, 0, 1, 2, 3], area: 22, volume: 6, closed: true });
+  assert.deepEqual(measure(mesh), BOX_MEASURES);
 }
 
 export function assertNear(actual, expected, tolerance = 1e-6) {

@@ -8,8 +8,8 @@ const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/cs
 /** Serves a folder on loopback, as a plain static host does. */
 export async function serve(folder, headers = {}) {
   const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url.replace(/\/(?=$|\?)/, '/index.html'), 'http://host');
-    const path = normalize(decodeURIComponent(pathname));
+    const { pathname } = new URL(request.url, 'http://host');
+    const path = normalize(decodeURIComponent(pathname.replace(/\/$/, '/index.html')));
     const body = await readFile(join(folder, path)).catch(() => undefined);
     const type = TYPES[extname(path)] ?? 'application/octet-stream';
     response.writeHead(body ? 200 : 404, { 'Content-Type': type, ...headers }).end(body);

@@ -1,11 +1,10 @@
 import { messageOf, quote } from '../../error.js';
-import { checkBytes, MAX_BINARY_BYTES } from '../../limits.js';
+import { BEST_RATIO, checkBytes, MAX_BINARY_BYTES } from '../../limits.js';
 import type { RgbaImage } from '../../types.js';
 import { viewOf } from './bytes.js';
 import type { Reading } from './reader.js';
 
 const PNG_SIGNATURE = 0x89504e47;
-const MAX_DEFLATE_RATIO = 1032;
 
 /** The textures of one file, each decoded once. */
 export class Images {
@@ -46,7 +45,7 @@ export class Images {
 function pixelsOfPng(view: DataView): number {
   const [width, height, depth] = [view.getUint32(16), view.getUint32(20), view.getUint8(24)];
   const bits = width * height * depth;
-  if (bits > 0 && bits / 8 <= view.byteLength * MAX_DEFLATE_RATIO) return width * height;
+  if (bits > 0 && bits / 8 <= view.byteLength * BEST_RATIO) return width * height;
   throw new Error(`it is damaged: its ${view.byteLength} bytes cannot be ${width} × ${height} pixels`);
 }
 

@@ -1,8 +1,7 @@
 // Arrays with a value for each voxel, of any number type. A voxel is set where its value is not zero.
 import { messageOf } from '../../../error.js';
-import { checkBytes, MAX_BINARY_BYTES, MAX_TEXT_BYTES } from '../../../limits.js';
+import { BEST_RATIO, checkBytes, MAX_BINARY_BYTES, MAX_TEXT_BYTES } from '../../../limits.js';
 import type { Task } from '../../../task.js';
-import { BEST_RATIO } from '../../hdf5.js';
 import { badFile, cutOff } from '../../mesh/errors.js';
 import { pauseAt, Scanner } from '../../mesh/scanner.js';
 import type { Packer } from './packer.js';
