@@ -3,16 +3,7 @@ import { checkFileSize, chunksOf, collect, loading } from '../io/collect.js';
 import type { Host } from '../io/host.js';
 import { baseName, nameOf } from '../io/names.js';
 import { bytesOf, filesOf } from '../io/source.js';
-
-export interface SourceFile {
-  /** The file's base name, or words that stand for it in a message, such as "the data". */
-  name: string;
-  bytes: Uint8Array;
-  /** Where it lies, if it was given by a URL or a path. */
-  url?: URL;
-  /** Reads a file that this one names, by a path (not percent-encoded) or a URL. Rejects with `load-failed`. */
-  sibling(ref: string): Promise<Uint8Array>;
-}
+import type { SourceFile } from './source-file.js';
 
 export interface OpenOptions {
   /** The folder on a disk within which siblings may lie. Default: the file's own. */

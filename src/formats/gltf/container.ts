@@ -2,7 +2,7 @@ import type { GLTF } from '@gltf-transform/core';
 import { quote, VoxelError } from '../../core/error.js';
 import { checkFileSize } from '../../io/collect.js';
 import { unescapeName } from '../../io/names.js';
-import type { SourceFile } from '../open.js';
+import type { SourceFile } from '../source-file.js';
 import type { Task } from '../../core/task.js';
 import { viewOf } from '../../io/bytes.js';
 import { badFile, cutOff, orBadFile } from '../../io/errors.js';

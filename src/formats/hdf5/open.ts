@@ -2,7 +2,7 @@
 import type { Dataset, Hdf5File } from '../../io/codecs/hdf5.js';
 import { messageOf, quote, VoxelError } from '../../core/error.js';
 import { BEST_RATIO, checkBytes, MAX_BINARY_BYTES } from '../../core/limits.js';
-import type { SourceFile } from '../open.js';
+import type { SourceFile } from '../source-file.js';
 import type { Task } from '../../core/task.js';
 import { decodeNumbers, isNumberType, type ValueType } from '../volume/values.js';
 

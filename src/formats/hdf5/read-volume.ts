@@ -1,7 +1,7 @@
 // An HDF5 volume: `data` holds packed bits of shape (layers, ny, nx, 4), or else a value for each voxel, as a[x, y, z].
 import type { Dataset, Hdf5File } from '../../io/codecs/hdf5.js';
 import { quote } from '../../core/error.js';
-import type { SourceFile } from '../open.js';
+import type { SourceFile } from '../source-file.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
 import { COLUMN_WORDS, LAYER_SLICES, layerCount } from '../../volume/bits.js';

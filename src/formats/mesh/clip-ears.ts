@@ -1,7 +1,7 @@
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
 import { polygonKernel, runAbortably } from './kernels.js';
-import { addNormal } from './polygon.js';
+import { addNormal } from './normal.js';
 
 /** A polygon of more corners can take a tenth of a second to cut. */
 const LONG_RING = 5000;

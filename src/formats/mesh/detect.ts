@@ -1,6 +1,6 @@
 import { quote, VoxelError } from '../../core/error.js';
 import { headOf, isText } from '../../io/bytes.js';
-import type { SourceFile } from '../open.js';
+import type { SourceFile } from '../source-file.js';
 import { formatByName, formatBySignature, FORMATS, type MeshFormat } from '../registry.js';
 import { hasStlLength, startsLikeBinaryStl } from '../stl/binary.js';
 

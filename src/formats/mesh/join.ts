@@ -1,3 +1,4 @@
+import { withoutUndefined } from '../../core/objects.js';
 import { compose } from '../../core/affine.js';
 import { quote, VoxelError } from '../../core/error.js';
 import { checkTriangleCount } from '../../core/limits.js';
@@ -8,7 +9,7 @@ import type { Host } from '../../io/host.js';
 import type { MeshSource } from '../../io/source.js';
 import type { IndexedMesh, Material, MeshPart } from '../../mesh/mesh.js';
 import { partRanges } from '../../mesh/parts.js';
-import { type LoadOptions, type NamedMesh, readNamedMesh, withoutUndefined } from './load.js';
+import { type LoadOptions, type NamedMesh, readNamedMesh } from './load.js';
 import { flatten, place } from './scene.js';
 
 /** Reading takes this much of the progress, and joining the rest. */

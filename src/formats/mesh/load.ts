@@ -1,8 +1,10 @@
 import { VoxelError } from '../../core/error.js';
+import { withoutUndefined } from '../../core/objects.js';
 import { checkMesh } from '../../mesh/check.js';
 import type { IndexedMesh, Mesh } from '../../mesh/mesh.js';
 import type { Host } from '../../io/host.js';
-import { openSource, type SourceFile } from '../open.js';
+import { openSource } from '../open.js';
+import type { SourceFile } from '../source-file.js';
 import { asMesh, asScene, type MeshSource } from '../../io/source.js';
 import { Task, type TaskOptions } from '../../core/task.js';
 import type { Space } from '../../core/types.js';
@@ -76,8 +78,4 @@ async function checkOrMend(mesh: Mesh, reading: Reading): Promise<IndexedMesh> {
 function spaceOf(bytes: Uint8Array): Space | undefined {
   const named = /\bSPACE=(RAS|LPS)/.exec(new TextDecoder().decode(bytes.subarray(0, 1024)));
   return named?.[1].toLowerCase() as Space | undefined;
-}
-
-export function withoutUndefined<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
 }

@@ -6,7 +6,7 @@ import { Scanner } from '../../io/scanner.js';
 import { placesOf } from '../../io/siblings.js';
 import { Gltf, pathOfUri } from '../gltf/container.js';
 import { libraryPaths, mapPaths } from '../obj/mtl.js';
-import type { SourceFile } from '../open.js';
+import type { SourceFile } from '../source-file.js';
 import { readPlyHeader } from '../ply/header.js';
 import type { MeshFormat } from '../registry.js';
 import { detectFormat } from './detect.js';

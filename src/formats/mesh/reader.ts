@@ -1,6 +1,6 @@
 import type { Mesh } from '../../mesh/mesh.js';
 import type { Host } from '../../io/host.js';
-import type { SourceFile } from '../open.js';
+import type { SourceFile } from '../source-file.js';
 import type { Task } from '../../core/task.js';
 import type { Warning } from '../../core/types.js';
 

@@ -1,12 +1,12 @@
 // Makes one mesh of a three.js scene, from its description.
 import { fromMatrix4 } from '../../core/affine.js';
+import { withoutUndefined } from '../../core/objects.js';
 import { toSrgb } from '../../core/srgb.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
 import { checkMesh } from '../../mesh/check.js';
 import type { IndexedMesh, Material, Wrap } from '../../mesh/mesh.js';
 import type { MaterialDescription, ObjectDescription, SceneDescription } from '../../mesh/three-scene.js';
-import { withoutUndefined } from './load.js';
 import { flatten, type Group, partsOf, place, type Placement } from './scene.js';
 
 /** three.js's constants. */

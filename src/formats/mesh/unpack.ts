@@ -9,7 +9,7 @@ import { baseName } from '../../io/names.js';
 import { findSibling } from '../../io/siblings.js';
 import { readEntry } from '../../io/zip-entry.js';
 import { isHidden, meshFormatOf } from '../main-file.js';
-import type { SourceFile } from '../open.js';
+import type { SourceFile } from '../source-file.js';
 import type { MeshFormat } from '../registry.js';
 import { packingOf } from './detect.js';
 

@@ -3,7 +3,7 @@ import { quote } from '../../core/error.js';
 import { compose } from '../../core/affine.js';
 import { viewOf } from '../../io/bytes.js';
 import { badFile, cutOff } from '../../io/errors.js';
-import type { SourceFile } from '../open.js';
+import type { SourceFile } from '../source-file.js';
 import {
   affineOf,
   checkDims,

@@ -2,7 +2,7 @@
 import { quote } from '../../core/error.js';
 import { inflate, type Chunks } from '../../io/deflate.js';
 import { badFile } from '../../io/errors.js';
-import type { SourceFile } from '../open.js';
+import type { SourceFile } from '../source-file.js';
 import { checkDims, numbersIn, readNotes, type StoredArray, type VolumeReader } from '../volume/reader.js';
 import { binaryValues, checkChannels, checkLength, product, textValues } from '../volume/values.js';
 import type { Storage, ValueType } from '../volume/values.js';

@@ -2,8 +2,7 @@ import type { Task } from '../../core/task.js';
 import { clamp } from '../../core/vector.js';
 import { denseSlabs } from '../volume/dense.js';
 import { millimetresIn } from '../volume/units.js';
-import { checkHolds } from '../volume/write.js';
-import type { VoxelHeader, VoxelStream } from '../volume/writer.js';
+import type { VoxelStream } from '../volume/writer.js';
 import { encodeGreyPng } from './encode.js';
 
 /** The largest number that a PNG's header may hold. */
@@ -11,8 +10,7 @@ const MOST_PIXELS_PER_METRE = 2 ** 31 - 1;
 
 /** A PNG for each slice, from z = 0 up, as seen from above: x to the right, y up. Solid is white, and a fraction grey. */
 export async function* pngSlices(stream: VoxelStream, task: Task): AsyncGenerator<Uint8Array> {
-  const { dims, voxelSize, unit, kind }: VoxelHeader = stream.header;
-  checkHolds('png', kind);
+  const { dims, voxelSize, unit } = stream.header;
   const [width, height] = dims;
   // Printers take a mesh without a unit to be in millimetres.
   const perMetre = (edge: number) =>

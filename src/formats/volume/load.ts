@@ -1,14 +1,9 @@
 // The way in to volume files. It is part of the worker's first script, so the readers load on first use.
 import type { Task } from '../../core/task.js';
-import { headOf } from '../../io/bytes.js';
-import type { SourceFile } from '../open.js';
-import { formatBySignature } from '../registry.js';
+import type { SourceFile } from '../source-file.js';
+import { formatOf, isGzipped } from './detect.js';
 
 const readers = () => import('./read.js');
-
-export const formatOf = (bytes: Uint8Array) => formatBySignature('readVolume', bytes, headOf(bytes));
-
-export const isGzipped = (bytes: Uint8Array) => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
 /** Whether a file holds voxels, by its content. An HDF5 or a gzipped file may hold a mesh instead. */
 export async function isVolumeFile(file: SourceFile): Promise<boolean> {

@@ -4,7 +4,7 @@ import { checkAxes, checkBytes, MAX_RESULT_BYTES } from '../../core/limits.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
 import { badFile } from '../../io/errors.js';
-import type { SourceFile } from '../open.js';
+import type { SourceFile } from '../source-file.js';
 import { wordCount } from '../../volume/bits.js';
 import type { VoxelColors } from '../../volume/colors.js';
 import { FIELD_KINDS, type FieldInit } from '../../volume/field.js';
