@@ -16,7 +16,7 @@ const parse = async (path) => ts.createSourceFile(path, await readFile(path, 'ut
 const { outputFiles } = await build({
   bundle: true,
   format: 'esm',
-  entryPoints: ['src/api/option-text.ts'],
+  entryPoints: ['src/pipeline/options/text.ts'],
   plugins: [withoutFormatCode],
   write: false,
 });
@@ -31,7 +31,12 @@ async function ownProperties() {
   }));
 }
 
-const TYPES = { flag: 'boolean | string', word: 'string', numbers: 'number | ArrayLike<number> | string' };
+const TYPES = {
+  flag: 'boolean | string',
+  word: 'string',
+  words: 'string | string[]',
+  numbers: 'number | ArrayLike<number> | string',
+};
 
 const optionProperties = typedOptions('tag').map(([name, { text, summary }]) => ({
   name,
@@ -80,7 +85,7 @@ const members = element.members.map(({ kind, name, attribute, description }) => 
   description,
 ]);
 
-const reference = `<!-- Written by \`npm run manifest\` from the doc comments in src/element and from src/api/option-table.ts. -->
+const reference = `<!-- Written by \`npm run manifest\` from the doc comments in src/element and from src/pipeline/options. -->
 
 # The \`<${element.tagName}>\` tag
 

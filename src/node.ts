@@ -6,11 +6,12 @@ export type {
   OperationOptions,
   ToMeshOptions,
   VoxelizeOptions,
-} from './api/options.js';
+} from './pipeline/options/index.js';
 export { configure, type Configuration } from './client/configure.js';
 export { VoxelError, type VoxelErrorCode } from './core/error.js';
 export type { TaskOptions } from './core/task.js';
 export type { Box, Progress, Space, Up, Vec3, Warning } from './core/types.js';
+export { reword, type Audience, type OptionMention, type Wording } from './core/wording.js';
 export type { LoadOptions } from './formats/mesh/load.js';
 export type { MeshFormat, VolumeFormat } from './formats/registry.js';
 export * from './functions/fields.js';

@@ -15,8 +15,8 @@ const api = {
       const value = await call(openSession(session), ...args);
       return transfer({ value }, value instanceof ImageBitmap ? [value] : [...buffersIn(value)]);
     } catch (thrown) {
-      if (thrown instanceof VoxelError) return { error: { code: thrown.code, message: thrown.message } };
-      return { error: { code: 'worker-failed', message: `the worker failed: ${messageOf(thrown)}` } };
+      if (thrown instanceof VoxelError) return { error: { code: thrown.code, said: thrown.wording ?? thrown.message } };
+      return { error: { code: 'worker-failed', said: `the worker failed: ${messageOf(thrown)}` } };
     }
   },
 

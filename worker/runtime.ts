@@ -1,4 +1,4 @@
-import type { Runtime } from '../src/api/runtime.js';
+import type { Runtime } from '../src/pipeline/runtime.js';
 import { webHost } from '../src/io/web-host.js';
 import { chooseEngine } from './gpu/choose.js';
 

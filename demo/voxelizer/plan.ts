@@ -1,7 +1,7 @@
 // What the state asks to be made.
 import type { Field, VolumeFormat } from 'voxel-view';
-import { optionRows } from '../../src/api/option-table.js';
-import { commaProblem, kebabCase, PARSERS } from '../../src/api/option-text.js';
+import { optionRows } from '../../src/pipeline/options/index.js';
+import { commaProblem, kebabCase, PARSERS } from '../../src/pipeline/options/text.js';
 import { formatsFor } from '../../src/formats/registry.js';
 import type { Model } from './model.js';
 import type { State } from './state.js';

@@ -1,5 +1,5 @@
 // The HTML that shows on another page what this one shows.
-import { kebabCase } from '../../src/api/option-text.js';
+import { kebabCase } from '../../src/pipeline/options/text.js';
 import { cameraText } from '../../src/element/camera.js';
 import { HOME_CAMERA } from '../../src/preview/view.js';
 import { FOR_MADE_MESH, isForTagAlone, type Options, type Plan, planOf, readingOf } from './plan.js';

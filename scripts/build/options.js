@@ -70,7 +70,7 @@ export const withoutFormatCode = {
 export const withoutOptionHelp = {
   name: 'without-option-help',
   setup(build) {
-    build.onLoad({ filter: /api[\\/]option-table\.ts$/ }, async ({ path }) => {
+    build.onLoad({ filter: /pipeline[\\/]options[\\/][\w-]+\.ts$/ }, async ({ path }) => {
       const help = /^ {4}(summary|value|group):\s.*,\n|^ {4}summary:\n.*,\n/gm;
       return { contents: (await readFile(path, 'utf8')).replace(help, ''), loader: 'ts' };
     });

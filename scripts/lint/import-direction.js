@@ -8,6 +8,7 @@ const ROWS = [
   ['client'],
   ['protocol'],
   ['api'],
+  ['pipeline'],
   ['formats'],
   ['preview'],
   ['ops'],

@@ -4,8 +4,8 @@ import { DEFAULT_SIZE } from '../grid/grid.js';
 import type { MeshSource } from '../io/source.js';
 import { checkFieldHeldWhole, type Field } from '../volume/field.js';
 import { resolveOptions } from './like.js';
-import type { FieldOptions } from './options.js';
-import type { Runtime } from './runtime.js';
+import type { FieldOptions } from '../pipeline/options/index.js';
+import type { Runtime } from '../pipeline/runtime.js';
 
 export async function voxelizeField(runtime: Runtime, given: FieldOptions, source: MeshSource): Promise<Field> {
   const engine = runtime.engine(given.engine);

@@ -1,6 +1,6 @@
 import { headerOf, type GridHeader } from '../volume/voxel-grid.js';
-import type { VoxelizeOptions } from './options.js';
-import type { Runtime } from './runtime.js';
+import type { VoxelizeOptions } from '../pipeline/options/index.js';
+import type { Runtime } from '../pipeline/runtime.js';
 
 /** Checked options whose `like` is a grid, and no longer a file. */
 export type Resolved<Options> = Omit<Options, 'like'> & { like?: GridHeader };

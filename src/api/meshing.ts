@@ -4,8 +4,8 @@ import type { MeshOutputFormat } from '../formats/registry.js';
 import type { MeshSource } from '../io/source.js';
 import type { Field } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
-import type { ToMeshOptions } from './options.js';
-import type { Runtime } from './runtime.js';
+import type { ToMeshOptions } from '../pipeline/options/index.js';
+import type { Runtime } from '../pipeline/runtime.js';
 
 export async function toMesh(_: Runtime, options: ToMeshOptions, input: Volume | Field) {
   const [{ asTask, checkVoxels }, meshing] = await Promise.all([

@@ -1,7 +1,7 @@
 import { VoxelError } from '../core/error.js';
 import { threadedEngine } from '../cpu/threaded-engine.js';
 import { nodeHost } from '../io/node-host.js';
-import type { Runtime } from './runtime.js';
+import type { Runtime } from '../pipeline/runtime.js';
 
 export const nodeRuntime: Runtime = {
   host: nodeHost,

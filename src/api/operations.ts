@@ -6,8 +6,8 @@ import type { Field } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
 import { isVoxelGrid } from '../volume/voxel-grid.js';
 import { resolveOptions } from './like.js';
-import type { OperationOptions } from './options.js';
-import type { Runtime } from './runtime.js';
+import type { OperationOptions } from '../pipeline/options/index.js';
+import type { Runtime } from '../pipeline/runtime.js';
 
 const loadOperations = () => import('../ops/index.js');
 

@@ -6,8 +6,8 @@ import { openSource } from '../formats/open.js';
 import type { FileSource } from '../io/source.js';
 import { Field, isField } from '../volume/field.js';
 import { Volume } from '../volume/volume.js';
-import type { EncodeOptions, LoadVolumeOptions } from './options.js';
-import type { Runtime } from './runtime.js';
+import type { EncodeOptions, LoadVolumeOptions } from '../pipeline/options/index.js';
+import type { Runtime } from '../pipeline/runtime.js';
 
 export function encodeVolume(_: Runtime, options: EncodeOptions & { format: VolumeFormat }, given: Volume | Field) {
   const voxels = isField(given) ? new Field(given) : new Volume(given);

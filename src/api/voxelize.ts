@@ -3,8 +3,8 @@ import type { MeshSource } from '../io/source.js';
 import type { Volume } from '../volume/volume.js';
 import { checkWholeSize, voxelizeMesh, voxelizeMeshLayers } from '../voxelize/volumes.js';
 import { resolveOptions } from './like.js';
-import type { VoxelizeOptions } from './options.js';
-import type { Runtime } from './runtime.js';
+import type { VoxelizeOptions } from '../pipeline/options/index.js';
+import type { Runtime } from '../pipeline/runtime.js';
 
 export async function voxelize(runtime: Runtime, given: VoxelizeOptions, source: MeshSource): Promise<Volume> {
   const engine = runtime.engine(given.engine);

@@ -1,12 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { commaProblem, kebabCase, PARSERS } from '../api/option-text.js';
-import { checkOptions } from '../api/options.js';
+import { commaProblem, kebabCase, PARSERS } from '../pipeline/options/text.js';
+import { checkOptions } from '../pipeline/options/index.js';
 import { checkValue } from '../core/checks.js';
-import { messageOf, quote } from '../core/error.js';
+import { quote, type VoxelError } from '../core/error.js';
+import { mention, say, wordingOf } from '../core/wording.js';
 import { FORMATS, type FormatName } from '../formats/registry.js';
 import { checkHolds } from '../formats/volume/write.js';
-import { FLAG_ROWS, optionsFor, spellFlag, usageError, type Flags } from './flags.js';
+import { FLAG_ROWS, optionsFor, usageError, type Flag, type Flags } from './flags.js';
 import { extensionFor, extensionsOf, outputFormatOf } from './output-format.js';
 
 /** One or more inputs into one output. */
@@ -28,11 +29,13 @@ export interface Batch {
 /** Those that `--compress` packs, and those that are always packed. */
 const PACKED_FORMATS: FormatName[] = ['nifti', 'nrrd', 'vti', 'npz', 'hdf5', 'png', '3mf'];
 
+/** A flag that is on by default has two names. */
 const SYNTAX = Object.fromEntries(
-  FLAG_ROWS.map(([name, { text, short }]) => [
-    kebabCase(name),
-    { type: text === 'flag' ? ('boolean' as const) : ('string' as const), ...(short && { short }) },
-  ]),
+  FLAG_ROWS.flatMap(([name, { text, short, repeats = false, isOnByDefault }]) => {
+    const type = text === 'flag' ? ('boolean' as const) : ('string' as const);
+    const names = isOnByDefault ? [kebabCase(name), `no-${kebabCase(name)}`] : [kebabCase(name)];
+    return names.map((typed) => [typed, { type, multiple: repeats, ...(short && { short }) }]);
+  }),
 );
 
 /** Finds every mistake that shows in the arguments alone. */
@@ -56,10 +59,7 @@ export function parseCommand(args: string[]): Conversion | Batch | 'help' | 'ver
     throw usageError(`${positionals.length} arguments are more than IN and OUT; several inputs need -o or --out-dir`);
   }
   if (size.length > 0 && values.size) throw usageError('size and --size both set the resolution; give only one');
-  const flags =
-    size.length > 0
-      ? readFlags({ ...values, size: size.join(' ') }, (name) => (name === 'size' ? name : spellFlag(name)))
-      : readFlags(values);
+  const flags = readFlags(size.length > 0 ? { ...values, size: size.join(' ') } : values);
   if (outputFormatOf(output).holds === 'mesh') {
     // Or `voxel-view *.stl` would replace a model.
     const volumes = extensionsOf('writeVolume').join(', ');
@@ -79,27 +79,31 @@ function checkSyntax(name: string, value: string | undefined, typed: string): vo
 }
 
 /** Turns text into values, and holds them to their rules and to the library's checks. */
-function readFlags(typed: Record<string, unknown>, spell = spellFlag): Flags {
-  const given = FLAG_ROWS.filter(([name]) => kebabCase(name) in typed).map(([name, { rule, text = 'word' }]) => {
-    const words = typed[kebabCase(name)];
-    const value = PARSERS[text](name === 'size' ? String(words).replace(/(?<=\d)x(?=\d+(x|$))/g, ' ') : words);
-    const problem = Array.isArray(value) && value.length === 2 && commaProblem(String(words));
-    if (problem) throw usageError(`${spell(name)} ${problem}`);
-    return [name, checkValue(spell(name), rule, value)];
+function readFlags(typed: Record<string, unknown>): Flags {
+  const given = FLAG_ROWS.flatMap(([name, row]) => {
+    const words = typed[`no-${kebabCase(name)}`] ? false : typed[kebabCase(name)];
+    if (words === undefined) return [];
+    const values = [words].flat().map((each) => readValue(name, row, each));
+    return [[name, checkValue(mention(name), row.rule, values.length > 1 ? values.flat() : values[0])]];
   });
   const flags: Flags = Object.fromEntries(given);
-  if (flags.band && !flags.field) throw usageError('--band limits distances; add --field distance');
   if (flags.root && !(existsSync(flags.root) && statSync(flags.root).isDirectory())) {
     throw usageError(`--root must be a folder, and ${quote(flags.root)} is none`);
   }
   try {
-    const taker = flags.field ? 'voxelizeField' : 'voxelize';
-    checkOptions(taker, optionsFor(taker, flags), spell);
+    checkOptions('convert', optionsFor('convert', flags));
   } catch (error) {
     // A size past the limit is `too-large` to the library.
-    throw usageError(messageOf(error));
+    throw usageError(wordingOf(error as VoxelError));
   }
   return flags;
+}
+
+function readValue(name: string, { text = 'word' }: Flag, words: unknown): unknown {
+  const value = PARSERS[text](name === 'size' ? String(words).replace(/(?<=\d)x(?=\d+(x|$))/g, ' ') : words);
+  const problem = text === 'numbers' && Array.isArray(value) && value.length === 2 && commaProblem(String(words));
+  if (problem) throw usageError(say`${mention(name)} ${problem}`);
+  return value;
 }
 
 function checkInputs(inputs: string[]): string[] {

@@ -13,7 +13,7 @@ import { readInputs } from './inputs.js';
 import { KeptFiles } from './kept-files.js';
 import { firstFileOf, outputFormatOf, type OutputFormat } from './output-format.js';
 import { writeOutputs, type WriteFile } from './outputs.js';
-import { gridReport, warningLines, type Report } from './report.js';
+import { gridReport, warningInFlags, warningLines, type Report } from './report.js';
 import { makeResult, type Result } from './result.js';
 
 export interface ConversionEvents extends Pick<TaskOptions, 'onProgress'> {
@@ -57,7 +57,7 @@ export async function convert(conversion: Conversion, { onProgress, onDraft }: C
   const task = new Task('voxelize');
   const written = await writeOutputs(result, conversion, format, write, task);
   const { header, stats } = result.voxels;
-  const warnings = [...result.voxels.warnings, ...written.warnings];
+  const warnings = [...result.voxels.warnings, ...written.warnings].map(warningInFlags);
   if (flags.strict && warnings.length > 0)
     throw new CommandError('strict', `--strict stops at ${warningLines({ warnings }).join('; ')}`);
   return {

@@ -1,15 +1,15 @@
 // The command's flags: those of the library's options, and the ones in the table here.
-import type { Option, Taker } from '../api/option-table.js';
-import { kebabCase, typedOptions } from '../api/option-text.js';
-import type { OptionsOf } from '../api/options.js';
+import { asFlag, typedOptions } from '../pipeline/options/text.js';
+import { isTakenBy, type Option, type OptionsOf, type Taker } from '../pipeline/options/index.js';
 import { FLAG, isList, oneOrThree, type Rule } from '../core/checks.js';
 import { VoxelError } from '../core/error.js';
 import type { Vec3 } from '../core/types.js';
+import type { Wording } from '../core/wording.js';
 
 export interface Flag extends Omit<Option, 'takenBy' | 'group'> {
   /** Absent: the library does not see it. */
   takenBy?: Option['takenBy'];
-  group?: Option['group'] | 'placing' | 'outputs' | 'printing';
+  group?: Option['group'] | 'outputs' | 'printing';
   /** Its one-letter form. */
   short?: string;
 }
@@ -33,11 +33,7 @@ interface OwnFlags {
 }
 
 /** The checked values of the flags that were given. */
-export type Flags = OwnFlags &
-  Partial<OptionsOf['voxelizeField'] & OptionsOf['applyOperations']> &
-  OptionsOf['loadMesh'] &
-  OptionsOf['loadVolume'] &
-  OptionsOf['encodeVolume'];
+export type Flags = OwnFlags & OptionsOf['convert'] & OptionsOf['encodeVolume'];
 
 const TEXT: Rule = ['text', (value) => typeof value === 'string'];
 
@@ -46,17 +42,25 @@ const OWN_FLAGS = {
     rule: ['a number above 0, or three of them', oneOrThree((n) => Number.isFinite(n) && n > 0)],
     text: 'numbers',
     value: 'N',
+    needsMesh: true,
     group: 'placing',
     summary: 'Scales the mesh about the origin, by one number or three.',
   },
   rotate: {
     rule: ['three angles in degrees, as in 90,0,0', (value) => isList(value, 3, Number.isFinite)],
     text: 'numbers',
+    needsMesh: true,
     value: 'X,Y,Z',
     group: 'placing',
     summary: 'Turns it about the x axis, then y, then z, in degrees.',
   },
-  normalize: { rule: FLAG, text: 'flag', group: 'placing', summary: 'Centres it and fits it into [-1, 1]³.' },
+  normalize: {
+    rule: FLAG,
+    text: 'flag',
+    needsMesh: true,
+    group: 'placing',
+    summary: 'Centres it and fits it into [-1, 1]³.',
+  },
   output: {
     rule: TEXT,
     text: 'word',
@@ -109,17 +113,16 @@ const OWN_FLAGS = {
 /** Every flag, under its name in code. */
 export const FLAG_ROWS = [...typedOptions('command'), ...Object.entries(OWN_FLAGS)] as [keyof Flags, Flag][];
 
-/** `--voxel-size` for `voxelSize`. */
-export const spellFlag = (name: string) => `--${kebabCase(name)}`;
+/** `--voxel-size`, or `--no-keep-thin` for a flag that is on by default. */
+export const flagOf = ([option, { isOnByDefault }]: [string, Flag]) =>
+  asFlag({ option, value: isOnByDefault && false });
 
 /** The flags that a function of the library takes, as its options. */
 export function optionsFor<T extends Taker>(taker: T, flags: Flags): OptionsOf[T] {
-  const taken = FLAG_ROWS.filter(
-    ([name, { takenBy }]) => name in flags && (takenBy === 'all' || takenBy?.includes(taker)),
-  );
+  const taken = FLAG_ROWS.filter(([name, row]) => name in flags && isTakenBy(taker, row));
   const options: object = Object.fromEntries(taken.map(([name]) => [name, flags[name]]));
   return options as OptionsOf[T];
 }
 
 /** A mistake in the command line, which makes the command exit with 2. */
-export const usageError = (message: string) => new VoxelError('bad-option', message);
+export const usageError = (said: string | Wording) => new VoxelError('bad-option', said);

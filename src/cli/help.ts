@@ -1,16 +1,14 @@
 import { FORMATS, formatsWith, type FormatName } from '../formats/registry.js';
-import { FLAG_ROWS, spellFlag, type Flag } from './flags.js';
+import { GROUPS } from '../pipeline/options/row.js';
+import { asFlag } from '../pipeline/options/text.js';
+import { FLAG_ROWS, flagOf, type Flag } from './flags.js';
 import { extensionsOf } from './output-format.js';
 
 const LINE_WIDTH = 80;
 const TERM_WIDTH = 22;
 
 const HEADINGS: Record<NonNullable<Flag['group']>, string> = {
-  voxels: 'Which voxels',
-  grid: 'The grid',
-  placing: 'Placing the mesh, after --transform and in this order',
-  operations: 'Operations, in this order',
-  files: 'Files',
+  ...GROUPS,
   outputs: 'Outputs',
   printing: 'Printing',
 };
@@ -25,17 +23,18 @@ function entry(term: string, meaning: string): string {
   return lines.join('\n');
 }
 
-function flagEntry([name, { short, value, summary = '' }]: [string, Flag]): string {
+function flagEntry(row: [string, Flag]): string {
+  const { short, value, summary = '' } = row[1];
   // Summaries are Markdown, and name other options as they are in code.
   const meaning = summary.replace(/`(.*?)`/g, (_, word: string) =>
-    FLAG_ROWS.some(([other]) => other === word) ? spellFlag(word) : word,
+    FLAG_ROWS.some(([other]) => other === word) ? asFlag({ option: word }) : word,
   );
-  return entry([short && `-${short},`, spellFlag(name), value].filter(Boolean).join(' '), meaning);
+  return entry([short && `-${short},`, flagOf(row), value].filter(Boolean).join(' '), meaning);
 }
 
-const sections = Object.entries(HEADINGS).map(([wanted, heading]) => {
+const sections = Object.entries(HEADINGS).flatMap(([wanted, heading]) => {
   const rows = FLAG_ROWS.filter(([, { group = 'voxels' }]) => group === wanted);
-  return [`${heading}:`, ...rows.map(flagEntry)].join('\n');
+  return rows.length > 0 ? [`${heading}:`, ...rows.map(flagEntry)].join('\n') : [];
 });
 
 const labelsOf = (names: FormatName[]) => names.map((name) => FORMATS[name].label).join(', ');

@@ -10,7 +10,7 @@ import { nodeHost } from '../io/node-host.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { Field, type FieldKind } from '../volume/field.js';
 import { Volume } from '../volume/volume.js';
-import { FLAG_ROWS, optionsFor, spellFlag, usageError, type Flags } from './flags.js';
+import { FLAG_ROWS, optionsFor, flagOf, usageError, type Flags } from './flags.js';
 import { applyPlacing } from './placing.js';
 
 export type Input = IndexedMesh | Volume | Field;
@@ -62,15 +62,9 @@ function defaultRoot(input: string): string | undefined {
   return isAbsolute(path) || path.split(sep)[0] === '..' ? undefined : process.cwd();
 }
 
-/** Flags that make voxels of a mesh, and so have nothing to do for a volume file. */
-const MESH_FLAGS = FLAG_ROWS.filter(
-  ([name, { group = 'voxels' }]) => ['voxels', 'grid', 'placing'].includes(group) && name !== 'up' && name !== 'color',
-);
-
 async function readVoxels(file: SourceFile, flags: Flags, keptKinds: FieldKind[], task: Task): Promise<Volume | Field> {
-  const [unused] = MESH_FLAGS.find(([name]) => name in flags) ?? [];
-  if (unused)
-    throw usageError(`${spellFlag(unused)} is for meshes, and ${file.name} holds voxels already; leave it out`);
+  const unused = FLAG_ROWS.find(([name, { needsMesh }]) => needsMesh && name in flags);
+  if (unused) throw usageError(`${flagOf(unused)} is for meshes, and ${file.name} holds voxels already; leave it out`);
   const asBits = () => readVolumeFile(file, task, optionsFor('loadVolume', flags));
   let voxels = await (keptKinds.length > 0 && flags.threshold === undefined ? readVoxelFile(file, task) : asBits());
   if (voxels instanceof Field && !keptKinds.includes(voxels.kind)) voxels = await asBits();

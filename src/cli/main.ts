@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import { isMainThread } from 'node:worker_threads';
 import { version } from '../../package.json';
-import { messageOf, VoxelError } from '../core/error.js';
+import { VoxelError } from '../core/error.js';
 import { parseCommand } from './args.js';
 import { HELP } from './help.js';
+import { inFlags } from './report.js';
 import { print } from './terminal.js';
 
 const [FAILED, WRONG_USAGE] = [1, 2];
@@ -26,7 +27,7 @@ async function main(): Promise<void> {
     else if ('output' in command) await (await import('./single.js')).runSingle(command);
     else await (await import('./batch.js')).runBatch(command, new URL(import.meta.url));
   } catch (error) {
-    fail(error instanceof VoxelError && error.code === 'bad-option' ? WRONG_USAGE : FAILED, messageOf(error));
+    fail(error instanceof VoxelError && error.code === 'bad-option' ? WRONG_USAGE : FAILED, inFlags(error));
   }
 }
 

@@ -1,7 +1,9 @@
 // What the command tells about a conversion.
 import { messageOf, VoxelError } from '../core/error.js';
 import type { Space, Vec3, Warning } from '../core/types.js';
+import { reword } from '../core/wording.js';
 import type { VoxelHeader } from '../formats/volume/writer.js';
+import { asFlag } from '../pipeline/options/text.js';
 import type { FieldKind } from '../volume/field.js';
 import { isTurned } from '../volume/placement.js';
 import type { VolumeStats } from '../volume/voxel-grid.js';
@@ -38,9 +40,18 @@ export interface Failure {
 
 export type Outcome = Report | Failure;
 
+/** The message of anything thrown, with its options as flags. */
+export const inFlags = (thrown: unknown) =>
+  thrown instanceof VoxelError ? reword(thrown, 'command', asFlag) : messageOf(thrown);
+
+export const warningInFlags = (warning: Warning): Warning => ({
+  code: warning.code,
+  message: reword(warning, 'command', asFlag),
+});
+
 export function failureOf(error: unknown): Failure {
   const code = error instanceof VoxelError || error instanceof CommandError ? error.code : 'unexpected';
-  return { error: { code, message: messageOf(error) } };
+  return { error: { code, message: inFlags(error) } };
 }
 
 export function gridReport(header: VoxelHeader, { like }: Flags): GridReport {

@@ -1,9 +1,9 @@
 // Brings inputs into a form that can be handed to the worker. The caller's arrays stay as they are.
-import type { VoxelizeOptions } from '../api/options.js';
 import { checkFileSize } from '../io/collect.js';
 import { asMesh, asScene, bytesOf, filesOf } from '../io/source.js';
 import { checkShape } from '../mesh/check.js';
 import type { Mesh } from '../mesh/mesh.js';
+import { optionRows } from '../pipeline/options/index.js';
 import { copyInSteps } from '../protocol/copy.js';
 import { isVoxelGrid } from '../volume/voxel-grid.js';
 
@@ -34,11 +34,22 @@ export async function send(input: unknown, signal?: AbortSignal, withColor = tru
   return copyInSteps(bytes, signal);
 }
 
-/** Checked options. Only `like` can be a file. */
+/** Checked options, of which some may be sources. */
 export async function sendOptions<Options extends object>(options: Options, signal?: AbortSignal): Promise<Options> {
-  const { like } = options as VoxelizeOptions;
-  if (!like || (typeof like === 'object' && 'dims' in like)) return options;
-  return { ...options, like: await send(like, signal) };
+  const sent = { ...options } as Record<string, unknown>;
+  for (const [name, { isSource }] of optionRows()) {
+    if (isSource && sent[name]) sent[name] = await sendSources(sent[name], signal);
+  }
+  return sent as Options;
+}
+
+/** A source or a list of them. Plain data in their place, such as a grid's header, needs no help. */
+async function sendSources(value: unknown, signal?: AbortSignal): Promise<unknown> {
+  if (Array.isArray(value) && !(value[0] instanceof Blob)) {
+    return Promise.all(value.map((item) => sendSources(item, signal)));
+  }
+  const isPlain = typeof value === 'number' || (Object(value).constructor === Object && !asMesh(value));
+  return isPlain ? value : send(value, signal);
 }
 
 /** The worker's own address is no base for a URL. Text that is no URL is left for the worker to report. */

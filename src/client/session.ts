@@ -39,7 +39,7 @@ export class Session implements Peer {
       const answer = api.call(this.id, name, transfer(args, [...buffersIn(args)]));
       void answer.then(resolve, reject).finally(() => this.#waiting.delete(reject));
     });
-    if ('error' in outcome) throw new VoxelError(outcome.error.code, outcome.error.message);
+    if ('error' in outcome) throw new VoxelError(outcome.error.code, outcome.error.said);
     return outcome.value as Result<Name>;
   }
 

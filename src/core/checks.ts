@@ -1,6 +1,7 @@
 // Checks of the options that users pass.
 import { quote, VoxelError } from './error.js';
 import type { Box } from './types.js';
+import { mention, say, type Wording } from './wording.js';
 
 /** What an option must be, in words, and the test for it. `plain` brings a value that passed into its one usual form. */
 export type Rule = [expected: string, test: (value: unknown) => boolean, plain?: (value: unknown) => unknown];
@@ -41,17 +42,13 @@ export function copyIfList(value: unknown): unknown {
 }
 
 /** Holds one value to its rule, and returns its usual form. `name` stands for it in the message. */
-export function checkValue<T>(name: string, [expected, test, plain = copyIfList]: Rule, value: unknown): T {
+export function checkValue<T>(name: string | Wording, [expected, test, plain = copyIfList]: Rule, value: unknown): T {
   if (test(value)) return plain(value) as T;
-  throw new VoxelError('bad-option', `${name} must be ${expected}, not ${quote(value)}`);
+  throw new VoxelError('bad-option', say`${name} must be ${expected}, not ${quote(value)}`);
 }
 
 /** Holds `options` to `rules`, and returns a copy without the `null` and `undefined` ones. */
-export function checkAgainst<T extends object>(
-  rules: Record<keyof T, Rule>,
-  options: unknown,
-  spell = (name: string) => name,
-): T {
+export function checkAgainst<T extends object>(rules: Record<keyof T, Rule>, options: unknown): T {
   if (options === undefined || options === null) return {} as T;
   if (typeof options !== 'object' || Array.isArray(options)) {
     throw new VoxelError('bad-option', `options must be an object, not ${quote(options)}`);
@@ -59,10 +56,10 @@ export function checkAgainst<T extends object>(
   const checked: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(options)) {
     if (!Object.hasOwn(rules, name)) {
-      const known = Object.keys(rules).map(spell).join(', ');
-      throw new VoxelError('bad-option', `${quote(spell(name))} is not an option; the options are ${known}`);
+      const known = Object.keys(rules).join(', ');
+      throw new VoxelError('bad-option', `${quote(name)} is not an option; the options are ${known}`);
     }
-    if (value !== undefined && value !== null) checked[name] = checkValue(spell(name), rules[name as keyof T], value);
+    if (value !== undefined && value !== null) checked[name] = checkValue(mention(name), rules[name as keyof T], value);
   }
   return checked as T;
 }

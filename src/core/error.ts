@@ -1,3 +1,5 @@
+import { worded, type Wording } from './wording.js';
+
 export type VoxelErrorCode =
   /** A wrong value, or an unknown option name. */
   | 'bad-option'
@@ -20,10 +22,14 @@ export type VoxelErrorCode =
 export class VoxelError extends Error {
   override readonly name = 'VoxelError';
   readonly code: VoxelErrorCode;
+  /** The message in pieces, if it names options. `reword` spells those another way. */
+  declare readonly wording?: Wording;
 
-  constructor(code: VoxelErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: VoxelErrorCode, said: string | Wording, options?: ErrorOptions) {
+    const { message, wording } = worded(said);
     super(message, options);
     this.code = code;
+    if (wording) this.wording = wording;
   }
 }
 

@@ -1,5 +1,6 @@
 import { VoxelError } from './error.js';
 import type { Vec3 } from './types.js';
+import { say, type Wording } from './wording.js';
 
 const GIB = 2 ** 30;
 
@@ -19,11 +20,11 @@ export function formatBytes(bytes: number): string {
 }
 
 /** Refuses `what` when its `bytes` pass `limit`. `advice` is the way out. */
-export function checkBytes(what: string, bytes: number, limit: number, advice: string): void {
+export function checkBytes(what: string | Wording, bytes: number, limit: number, advice: string | Wording): void {
   if (bytes <= limit) return;
   // Just over the limit, both would round to the same.
   const spell = formatBytes(bytes) === formatBytes(limit) ? (exact: number) => `${exact} bytes` : formatBytes;
-  throw new VoxelError('too-large', `${what} takes ${spell(bytes)}, over the limit of ${spell(limit)}; ${advice}`);
+  throw new VoxelError('too-large', say`${what} takes ${spell(bytes)}, over the limit of ${spell(limit)}; ${advice}`);
 }
 
 export function checkTriangleCount(count: number): void {
@@ -31,7 +32,7 @@ export function checkTriangleCount(count: number): void {
   throw new VoxelError('too-large', `${count} triangles are over the limit of 50 million; simplify or split the mesh`);
 }
 
-export function checkAxes(what: string, dims: Vec3, advice: string): void {
+export function checkAxes(what: string | Wording, dims: Vec3, advice: string | Wording): void {
   if (Math.max(...dims) <= MAX_AXIS) return;
-  throw new VoxelError('too-large', `${what} is over the limit of ${MAX_AXIS} voxels an axis; ${advice}`);
+  throw new VoxelError('too-large', say`${what} is over the limit of ${MAX_AXIS} voxels an axis; ${advice}`);
 }

@@ -1,3 +1,5 @@
+import type { Worded } from './wording.js';
+
 export type Vec3 = [x: number, y: number, z: number];
 
 export type Box = [minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number];
@@ -9,9 +11,8 @@ export type Up = 'y' | 'z';
 export type Space = 'lps' | 'ras';
 
 /** Something that did not stop the run, but may make its result other than was meant. */
-export interface Warning {
+export interface Warning extends Worded {
   code: string;
-  message: string;
 }
 
 export interface Progress {

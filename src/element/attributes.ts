@@ -1,6 +1,6 @@
 // How Lit turns the tag's attributes into its properties.
 import type { PropertyDeclaration, ReactiveElement } from 'lit';
-import { kebabCase, toFlag, toNumbers, typedOptions } from '../api/option-text.js';
+import { kebabCase, toFlag, toNumbers, typedOptions } from '../pipeline/options/text.js';
 import type { TagOption, TagProperties } from './properties.js';
 
 /** The element, as its helpers see it. */
@@ -8,6 +8,7 @@ export type TagElement = ReactiveElement & TagProperties;
 
 const BY_TEXT = {
   word: {},
+  words: {},
   flag: { converter: (text) => toFlag(text) ?? false },
   // The same array may come again with new content, so the comparing is left to the runner.
   numbers: { converter: toNumbers, hasChanged: () => true },
@@ -26,7 +27,9 @@ const OWN: Record<Exclude<keyof TagProperties, TagOption>, PropertyDeclaration> 
   alt: {},
 };
 
-const FROM_TABLE = typedOptions('tag').map(([name, { text = 'word' }]) => [name, BY_TEXT[text]] as const);
+const FROM_TABLE = typedOptions('tag').map(
+  ([name, { text = 'word', isOnByDefault }]) => [name, isOnByDefault ? { converter: toFlag } : BY_TEXT[text]] as const,
+);
 
 export const PROPERTIES: Record<string, PropertyDeclaration> = Object.fromEntries(
   [...Object.entries(OWN), ...FROM_TABLE].map(([name, how]) => [name, { attribute: kebabCase(name), ...how }]),

@@ -1,5 +1,5 @@
 // The attribute `camera`, and moves of the camera. Lengths are in units of the picture's shorter side, right and down.
-import { toNumbers } from '../api/option-text.js';
+import { toNumbers } from '../pipeline/options/text.js';
 import { quote, VoxelError } from '../core/error.js';
 import { clamp } from '../core/vector.js';
 import { type Camera, HOME_CAMERA } from '../preview/view.js';

@@ -1,5 +1,5 @@
 // The attributes `view` and `slice`.
-import { unsetIfEmpty } from '../api/option-text.js';
+import { unsetIfEmpty } from '../pipeline/options/text.js';
 import { checkValue, oneOf } from '../core/checks.js';
 import type { Slice, View } from '../preview/view.js';
 import type { GridHeader } from '../volume/voxel-grid.js';

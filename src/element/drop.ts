@@ -1,4 +1,4 @@
-import { toFlag } from '../api/option-text.js';
+import { toFlag } from '../pipeline/options/text.js';
 import type { TagElement } from './attributes.js';
 
 /** Makes files that are dropped on an element with `controls` its `mesh`, until the page names another source. */

@@ -1,4 +1,4 @@
-import { toFlag } from '../api/option-text.js';
+import { toFlag } from '../pipeline/options/text.js';
 import type { FoundVoxel } from '../protocol/scene.js';
 import type { Point } from './camera.js';
 import { emit } from './events.js';

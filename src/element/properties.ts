@@ -1,5 +1,5 @@
 // The tag's properties: its own, and one for each option of the table.
-import type { OPTIONS, OptionName } from '../api/option-table.js';
+import type { OPTIONS, OptionName } from '../pipeline/options/index.js';
 import type { SceneOptions, SceneSource } from '../protocol/scene.js';
 import type { ShapeName } from '../shapes/index.js';
 
@@ -15,6 +15,7 @@ interface AsText {
   flag: string;
   numbers: string | ArrayLike<number>;
   word: never;
+  words: string;
 }
 
 type OptionProperties = { [Name in TagOption]?: SceneOptions[Name] | AsText[Rows[Name]['text']] | null };

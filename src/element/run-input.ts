@@ -1,6 +1,5 @@
-import type { OptionName, Taker } from '../api/option-table.js';
-import { PARSERS, typedOptions, unsetIfEmpty } from '../api/option-text.js';
-import { checkOptions } from '../api/options.js';
+import { PARSERS, typedOptions, unsetIfEmpty } from '../pipeline/options/text.js';
+import { checkOptions, isTakenBy, type OptionName, type Taker } from '../pipeline/options/index.js';
 import { checkValue, oneOf } from '../core/checks.js';
 import type { SceneOptions, SceneSource } from '../protocol/scene.js';
 import { SHAPES, type ShapeName } from '../shapes/index.js';
@@ -16,16 +15,15 @@ export interface RunInput {
 
 const ROWS = typedOptions('tag');
 
-const namesTakenBy = (taker: Taker) =>
-  ROWS.filter(([, { takenBy }]) => takenBy === 'all' || takenBy.includes(taker)).map(([name]) => name);
+const namesTakenBy = (taker: Taker) => ROWS.filter(([, row]) => isTakenBy(taker, row)).map(([name]) => name);
 
 /** Holds only the source that wins, so that a change to another starts no run. It is `undefined` without any. */
 export function runInputOf(element: TagProperties): RunInput | undefined {
   const [mesh, src, shape] = [unsetIfEmpty(element.mesh), unsetIfEmpty(element.src), unsetIfEmpty(element.shape)];
   const options: RunInput['options'] = {};
-  for (const [name, { text = 'word' }] of ROWS) {
+  for (const [name, { text = 'word', isOnByDefault }] of ROWS) {
     const value = PARSERS[text](element[name as keyof TagProperties]);
-    options[name] = value === false && text === 'flag' ? undefined : value;
+    options[name] = value === false && text === 'flag' && !isOnByDefault ? undefined : value;
   }
   // The functions default to solid, and the tag to the surface. A field is that of the solid in both.
   if (!options.field) options.solid ??= false;

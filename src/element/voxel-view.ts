@@ -1,5 +1,5 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from 'lit';
-import { toFlag } from '../api/option-text.js';
+import { toFlag } from '../pipeline/options/text.js';
 import type { Warning } from '../core/types.js';
 import type { VolumeFormat } from '../formats/registry.js';
 import type { Volume } from '../volume/volume.js';

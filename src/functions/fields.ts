@@ -1,5 +1,5 @@
 import { run } from '#run';
-import { checkOptions, type FieldOptions, type Given } from '../api/options.js';
+import { checkOptions, type FieldOptions, type Given } from '../pipeline/options/index.js';
 import type { MeshSource } from '../io/source.js';
 import type { Field } from '../volume/field.js';
 

@@ -1,5 +1,5 @@
 import { run } from '#run';
-import { checkOptions } from '../api/options.js';
+import { checkOptions } from '../pipeline/options/index.js';
 import { checkValue } from '../core/checks.js';
 import type { LoadOptions } from '../formats/mesh/load.js';
 import type { MeshSource } from '../io/source.js';

@@ -1,5 +1,5 @@
 import { run } from '#run';
-import { checkOptions, type ToMeshOptions } from '../api/options.js';
+import { checkOptions, type ToMeshOptions } from '../pipeline/options/index.js';
 import type { TaskOptions } from '../core/task.js';
 import { checkFormat, type MeshOutputFormat } from '../formats/registry.js';
 import type { MeshSource } from '../io/source.js';

@@ -1,5 +1,5 @@
 import { run } from '#run';
-import { checkOptions, type Given, type OperationOptions } from '../api/options.js';
+import { checkOptions, type Given, type OperationOptions } from '../pipeline/options/index.js';
 import { checkValue, FINITE, POSITIVE } from '../core/checks.js';
 import type { TaskOptions } from '../core/task.js';
 import type { MeshSource } from '../io/source.js';

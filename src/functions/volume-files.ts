@@ -1,5 +1,5 @@
 import { run } from '#run';
-import { checkOptions, type EncodeOptions, type LoadVolumeOptions } from '../api/options.js';
+import { checkOptions, type EncodeOptions, type LoadVolumeOptions } from '../pipeline/options/index.js';
 import type { TaskOptions } from '../core/task.js';
 import { checkFormat, type VolumeFormat } from '../formats/registry.js';
 import type { FileSource } from '../io/source.js';

@@ -1,5 +1,5 @@
 import { iterate, run } from '#run';
-import { checkOptions, type Given, type VoxelizeOptions } from '../api/options.js';
+import { checkOptions, type Given, type VoxelizeOptions } from '../pipeline/options/index.js';
 import type { MeshSource } from '../io/source.js';
 import type { Volume } from '../volume/volume.js';
 

@@ -1,12 +1,13 @@
 // What crosses between the page and the worker, beside comlink's own messages.
 import type { VoxelErrorCode } from '../core/error.js';
 import type { Progress } from '../core/types.js';
+import type { Wording } from '../core/wording.js';
 import { Field, isField } from '../volume/field.js';
 import { countedVolume, type Volume, type VolumeFields } from '../volume/volume.js';
 import { isVoxelGrid } from '../volume/voxel-grid.js';
 
 /** An error would lose its class and code on the way, so it crosses as data. */
-export type Outcome<T> = { value: T } | { error: { code: VoxelErrorCode; message: string } };
+export type Outcome<T> = { value: T } | { error: { code: VoxelErrorCode; said: string | Wording } };
 
 /** It takes the channel of the results, so that it never arrives after one. */
 export interface ProgressNotice {

@@ -1,5 +1,5 @@
 // What a tag and the worker say to each other about a scene.
-import type { FieldOptions, LoadVolumeOptions } from '../api/options.js';
+import type { FieldOptions, LoadVolumeOptions } from '../pipeline/options/index.js';
 import type { Vec3, Warning } from '../core/types.js';
 import type { MeshSource } from '../io/source.js';
 import type { Legend } from '../preview/legend.js';

@@ -1,5 +1,5 @@
 // three.js's Matrix4 and Box3 are taken as they are, by their shape, so that three.js need not be imported.
-import { copyIfList } from '../core/checks.js';
+import { copyIfList } from '../../core/checks.js';
 
 export interface Matrix4Like {
   /** Column by column. */

@@ -1,0 +1,53 @@
+// Options of reading and writing files.
+import { FINITE, FLAG, oneOf } from '../../core/checks.js';
+import type { TaskOptions } from '../../core/task.js';
+import type { LoadOptions } from '../../formats/mesh/load.js';
+import { formatsWith } from '../../formats/registry.js';
+import { listed, READING_MESHES, READING_VOLUMES, type Rows } from './row.js';
+
+export interface LoadVolumeOptions extends TaskOptions {
+  /** Sets the voxels whose value is over it. Default: those whose value is not 0. */
+  threshold?: number;
+}
+
+export interface EncodeOptions extends TaskOptions {
+  /** Packs a NIfTI, NRRD, .vti or .npz file. */
+  compress?: boolean;
+}
+
+export const FILE_ROWS = {
+  format: {
+    rule: oneOf(formatsWith('readMesh')),
+    takenBy: READING_MESHES,
+    text: 'word',
+    value: 'NAME',
+    group: 'files',
+    summary: `The mesh's format: ${listed(formatsWith('readMesh'))}. Default: found from the content and the name.`,
+  },
+  root: {
+    rule: ['the path of a folder', (value) => typeof value === 'string' && value !== ''],
+    takenBy: READING_MESHES,
+    text: 'word',
+    only: 'command',
+    value: 'DIR',
+    group: 'files',
+    summary:
+      "The folder within which a mesh's textures, materials and buffers may lie. Default: the current one if it holds the mesh, else the mesh's own.",
+  },
+  threshold: {
+    rule: FINITE,
+    takenBy: READING_VOLUMES,
+    text: 'numbers',
+    value: 'N',
+    group: 'files',
+    summary: 'For a volume file, sets the voxels whose value is over this.',
+  },
+  compress: {
+    rule: FLAG,
+    takenBy: ['encodeVolume'],
+    text: 'flag',
+    only: 'command',
+    group: 'files',
+    summary: 'Packs a NRRD, .vti or .npz file.',
+  },
+} satisfies Rows<Omit<LoadOptions & LoadVolumeOptions & EncodeOptions, keyof TaskOptions | 'color'>>;

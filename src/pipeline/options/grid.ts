@@ -1,0 +1,120 @@
+// Options that say where the voxels lie.
+import { FLAG, isBox, oneOrThree, wholeFrom } from '../../core/checks.js';
+import { quote } from '../../core/error.js';
+import { checkAxes } from '../../core/limits.js';
+import type { Space } from '../../core/types.js';
+import { triple } from '../../core/vector.js';
+import { mention, say } from '../../core/wording.js';
+import { DEFAULT_SIZE, type GridOptions } from '../../grid/grid.js';
+import type { FileSource } from '../../io/source.js';
+import { headerOf, isVoxelGrid, SPACE, type GridFields } from '../../volume/voxel-grid.js';
+import { badOption, conflict, VOXELIZING, type Rows } from './row.js';
+import { numbersIn } from './three-values.js';
+
+export interface GridChoices extends GridOptions {
+  /** A `Volume`, a `Field` or a volume file, whose grid is taken whole. It goes with no other grid option. */
+  like?: GridFields | FileSource;
+  /** With `like`, the patient axes of the mesh's coordinates. Default: what its file says, else `lps`. */
+  space?: Space;
+}
+
+export const GRID_ROWS = {
+  size: {
+    rule: ['a whole number from 1, or three of them', oneOrThree((n) => Number.isInteger(n) && n >= 1)],
+    takenBy: VOXELIZING,
+    text: 'numbers',
+    needsMesh: true,
+    value: 'N',
+    group: 'grid',
+    summary: 'Voxels on each axis: one number or three, up to 8192. Default: 128.',
+  },
+  voxelSize: {
+    rule: ['a number above 0, or three of them', oneOrThree((n) => Number.isFinite(n) && n > 0)],
+    takenBy: VOXELIZING,
+    text: 'numbers',
+    needsMesh: true,
+    value: 'N',
+    group: 'grid',
+    summary: "A voxel's edge in mesh units, instead of `size`: one number or three.",
+  },
+  bounds: {
+    rule: [
+      '"fit", or minX, minY, minZ, maxX, maxY, maxZ with each max above its min',
+      (value) => value === 'fit' || isBox(numbersIn(value)),
+      numbersIn,
+    ],
+    takenBy: VOXELIZING,
+    text: 'numbers',
+    needsMesh: true,
+    value: 'BOX',
+    group: 'grid',
+    summary:
+      "The grid's box as `minX,minY,minZ,maxX,maxY,maxZ`, or `fit`. Default: the mesh's own bounds, else fitted.",
+  },
+  padding: {
+    rule: wholeFrom(0),
+    takenBy: VOXELIZING,
+    text: 'numbers',
+    needsMesh: true,
+    value: 'N',
+    group: 'grid',
+    summary: 'Empty voxels on both sides of every axis.',
+  },
+  tight: {
+    rule: FLAG,
+    takenBy: VOXELIZING,
+    text: 'flag',
+    needsMesh: true,
+    group: 'grid',
+    summary: 'Cuts each axis to the voxels that the mesh needs.',
+  },
+  like: {
+    rule: [
+      'a Volume, a Field or a volume file',
+      (value) => typeof value === 'object' || (typeof value === 'string' && value !== ''),
+      (value) => (isVoxelGrid(value) ? headerOf(value) : value),
+    ],
+    takenBy: VOXELIZING,
+    text: 'word',
+    isSource: true,
+    needsMesh: true,
+    value: 'FILE',
+    group: 'grid',
+    summary: 'Takes the whole grid of a volume file, such as a scan. It goes with no other grid option.',
+  },
+  space: {
+    rule: SPACE,
+    takenBy: VOXELIZING,
+    text: 'word',
+    needsMesh: true,
+    value: 'AXES',
+    group: 'grid',
+    summary: "With `like`, the mesh's patient axes: `lps` or `ras`. Default: what its file says, else `lps`.",
+  },
+} satisfies Rows<GridChoices>;
+
+export function checkLike(options: GridChoices): void {
+  const other = (['size', 'voxelSize', 'bounds', 'padding', 'tight'] as const).find((name) => options[name]);
+  if (options.like && other) throw conflict(say`{like} gives the whole grid, and ${mention(other)} a part of it`);
+  if (options.space && !options.like) {
+    throw badOption(say`{space} tells how the mesh lies in the grid of {like}; give both or neither`);
+  }
+}
+
+/** Refuses grid options that do not go together. */
+export function checkGrid({ size, voxelSize, bounds, padding = 0, tight }: GridChoices): void {
+  if (size !== undefined && voxelSize !== undefined)
+    throw conflict(say`{size} and {voxelSize} both set the resolution`);
+  if (Array.isArray(bounds) && (padding || tight)) {
+    throw conflict(
+      say`${mention(padding ? 'padding' : 'tight')} fits the grid to the mesh, and a {bounds} box fixes it`,
+    );
+  }
+  if (voxelSize !== undefined) return;
+  const dims = triple(size ?? DEFAULT_SIZE);
+  const named = say`{size} ${quote(size ?? DEFAULT_SIZE)}`;
+  checkAxes(named, dims, say`use a smaller {size}`);
+  if (Math.min(...dims) <= 2 * padding) {
+    throw badOption(say`{padding} ${padding} leaves no voxel of ${named}; use less {padding}`);
+  }
+}
