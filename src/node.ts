@@ -27,5 +27,7 @@ export { cone, cylinder, interleave, ringSphere, uvSphere } from './shapes/index
 export type { CylinderOptions, Interleaved, RingSphereOptions, ShapeName, UvSphereOptions } from './shapes/index.js';
 export type { VoxelColors } from './volume/colors.js';
 export { Field, type FieldInit, type FieldKind } from './volume/field.js';
+export type { Label } from './volume/labels.js';
+export type { NumberType } from './volume/number-types.js';
 export { Volume, type VolumeFields } from './volume/volume.js';
 export type { VolumeStats } from './volume/voxel-grid.js';

@@ -1,13 +1,16 @@
 // A field as a stream: a header, and then slabs of whole slices from bottom to top.
+import { withoutUndefined } from '../core/objects.js';
 import type { Vec3 } from '../core/types.js';
-import { arrayFor, checkFieldHeldWhole, Field, type FieldData, type FieldKind } from './field.js';
+import { checkFieldHeldWhole, Field, type FieldData, type FieldKind } from './field.js';
+import type { LabelTable } from './labels.js';
+import { arrayLike, typeOf, type NumberType } from './number-types.js';
 import type { Findings, Stream } from './stream.js';
 import { headerOf, type GridHeader } from './voxel-grid.js';
 
-export interface FieldHeader extends GridHeader {
+export interface FieldHeader extends GridHeader, LabelTable {
   kind: FieldKind;
-  /** Label n is `names[n - 1]`. */
-  names?: string[];
+  /** The type in which files store the numbers, as long as they fit it. Default: uint16 for labels, and else float32. */
+  type?: NumberType;
   /** The magnitude at which distances are clamped, in mesh units. */
   band?: number;
 }
@@ -17,7 +20,7 @@ export interface FieldSlab {
   z: number;
   /** How many slices it has. Slabs of one stream may differ in this. */
   depth: number;
-  /** x fastest, then y, then z. A Uint16Array for labels, and else a Float32Array. */
+  /** x fastest, then y, then z. The slabs of one stream have one type of array. */
   data: FieldData;
 }
 
@@ -35,22 +38,21 @@ export function slabDepth([nx, ny]: Vec3): number {
 
 /** All of a field but its numbers and findings. */
 export function fieldHeaderOf(field: FieldHeader): FieldHeader {
-  const { kind, names, band } = field;
-  return { ...headerOf(field), kind, ...(names && { names }), ...(band !== undefined && { band }) };
+  const { kind, type, labels, names, band } = field;
+  return { ...headerOf(field), kind, ...withoutUndefined({ type, labels, names, band }) };
 }
 
-/** Plays a field that is held whole. The slabs share its memory, where its array is the usual one of its kind. */
+/** Plays a field that is held whole. The slabs share its memory. */
 export function streamField(field: Field): FieldStream {
   const [nx, ny, nz] = field.dims;
   const step = slabDepth(field.dims);
-  const Numbers = arrayFor(field.kind);
+  const type = field.type ?? (field.kind === 'values' ? typeOf(field.data) : undefined);
   return {
-    header: fieldHeaderOf(field),
+    header: fieldHeaderOf({ ...field, type }),
     async *slabs() {
       for (let z = 0; z < nz; z += step) {
         const depth = Math.min(step, nz - z);
-        const data = field.data.subarray(z * nx * ny, (z + depth) * nx * ny);
-        yield { z, depth, data: data instanceof Numbers ? data : new Numbers(data) };
+        yield { z, depth, data: field.data.subarray(z * nx * ny, (z + depth) * nx * ny) };
       }
     },
   };
@@ -60,7 +62,10 @@ export function streamField(field: Field): FieldStream {
 export async function collectField(stream: FieldStream & Partial<Findings>): Promise<Field> {
   const { kind, dims } = stream.header;
   checkFieldHeldWhole(kind, dims);
-  const data = new (arrayFor(kind))(dims[0] * dims[1] * dims[2]);
-  for await (const slab of stream.slabs()) data.set(slab.data, slab.z * dims[0] * dims[1]);
-  return new Field({ ...stream.header, data, warnings: stream.warnings, stats: stream.stats });
+  let data: FieldData | undefined;
+  for await (const slab of stream.slabs()) {
+    data ??= arrayLike(slab.data, dims[0] * dims[1] * dims[2]);
+    data.set(slab.data, slab.z * dims[0] * dims[1]);
+  }
+  return new Field({ ...stream.header, data: data as FieldData, warnings: stream.warnings, stats: stream.stats });
 }

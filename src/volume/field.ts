@@ -3,6 +3,8 @@ import { quote, VoxelError } from '../core/error.js';
 import { checkBytes, MAX_RESULT_BYTES } from '../core/limits.js';
 import type { Vec3 } from '../core/types.js';
 import { wordCount, wordIndex } from './bits.js';
+import { LABELS, labelsOf, withLabels, type Label, type LabelTable } from './labels.js';
+import { NUMBER_TYPES, typeOf, type NumberArray, type NumberType } from './number-types.js';
 import { Volume } from './volume.js';
 import { VoxelGrid, type GridFields } from './voxel-grid.js';
 
@@ -13,14 +15,14 @@ export const FIELD_KINDS = [...MESH_FIELDS, 'values'] as const;
 export type MeshField = (typeof MESH_FIELDS)[number];
 /** `values` are numbers from a file that does not say what they mean. */
 export type FieldKind = (typeof FIELD_KINDS)[number];
-/** Labels are 16-bit whole numbers, and so may `values` be. All else is float32. */
-export type FieldData = Float32Array | Uint16Array;
+/** Fields of meshes are a Uint16Array of labels, or else a Float32Array. A file's numbers may need a wider array. */
+export type FieldData = NumberArray;
 
 /** What the constructor of `Field` takes. */
-export interface FieldInit extends GridFields {
+export interface FieldInit extends GridFields, LabelTable {
   kind: FieldKind;
   data: FieldData;
-  names?: string[];
+  type?: NumberType;
   band?: number;
 }
 
@@ -32,7 +34,11 @@ export class Field extends VoxelGrid {
   readonly kind: FieldKind;
   /** x fastest, then y, then z. */
   readonly data: FieldData;
-  /** Label n is `names[n - 1]`. */
+  /** The type in which files store the numbers, as long as they fit it. One that was read from a file has that file's. */
+  readonly type?: NumberType;
+  /** The value, name and colour of each label that is known, sorted by value. */
+  readonly labels?: Label[];
+  /** Label n is `names[n - 1]`. Absent if a label is negative or over 65535. */
   readonly names?: string[];
   /** The magnitude at which distances are clamped, in mesh units. Absent: they are not clamped. */
   readonly band?: number;
@@ -40,15 +46,18 @@ export class Field extends VoxelGrid {
   /** Wraps numbers, without copying them. It also takes a field's structured clone. */
   constructor(init: FieldInit) {
     super(init);
-    const { kind, data, names, band } = init;
+    const { kind, data, type, labels, names, band } = init;
     const [nx, ny, nz] = this.dims;
-    if (!(data instanceof Float32Array || data instanceof Uint16Array) || data.length !== nx * ny * nz) {
-      const expected = `a Float32Array or Uint16Array of ${nx * ny * nz} numbers`;
+    if (!typeOf(data) || data.length !== nx * ny * nz) {
+      const expected = `a Float32Array, a Uint16Array or another typed array of ${nx * ny * nz} numbers`;
       throw new VoxelError('bad-option', `data must be ${expected} for dims ${quote(this.dims)}`);
     }
     this.kind = checkValue('kind', oneOf(FIELD_KINDS), kind);
     this.data = data;
-    if (names !== undefined) this.names = checkValue('names', NAMES, names);
+    if (type !== undefined) this.type = checkValue('type', oneOf(NUMBER_TYPES), type);
+    if (labels !== undefined) checkValue('labels', LABELS, labels);
+    if (names !== undefined) checkValue('names', NAMES, names);
+    if (labels ?? names) Object.assign(this, withLabels(labelsOf(init)));
     if (band !== undefined) this.band = checkValue('band', POSITIVE, band);
   }
 
@@ -71,7 +80,7 @@ export class Field extends VoxelGrid {
 }
 
 /** A voxel is solid if its number lies outside this range, which NaN does not. */
-const emptyRange = (kind: FieldKind) =>
+export const emptyRange = (kind: FieldKind) =>
   kind === 'distance' ? [0, Infinity] : kind === 'fraction' ? [-Infinity, 0.5] : [0, 0];
 
 /** How many of a field's numbers stand for a solid voxel. */

@@ -112,9 +112,11 @@ describe('loadVolume', () => {
     assert.deepEqual(found.flat(), ['11', '01', '00']);
   });
 
-  test('warns of values that are not whole numbers, and only of those', async () => {
-    assert.deepEqual(await outcome(floats(-2, 0, 0.5)), ['101', 'not-binary']);
-    assert.deepEqual(await outcome(floats(-2, -0, 7)), ['101']);
+  test('takes all but 0 only of whole numbers of which none is negative', async () => {
+    assert.deepEqual(await outcome(floats(2, -0, 7)), ['101']);
+    for (const other of [-2, 0.5, Infinity]) {
+      await assert.rejects(loadVolume(floats(1, 0, other)), { code: 'bad-option', message: /threshold.*kind/ });
+    }
   });
 
   test('leaves NaN empty in every format, as a field does', async () => {
@@ -125,7 +127,7 @@ describe('loadVolume', () => {
   test('takes the inside of a file that says that it holds distances or fractions', async () => {
     for (const given of [field('distance'), field('fraction')]) {
       const found = await outcome(await encodeVolume(given, 'nrrd'));
-      assert.deepEqual(found, [given.toVolume().toDense().join(''), 'not-binary']);
+      assert.deepEqual(found, [given.toVolume().toDense().join('')]);
     }
   });
 });

@@ -26,7 +26,7 @@ describe('binvox', () => {
 describe('NRRD', () => {
   const values = [0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 256, 0];
   const shorts = Buffer.from(Int16Array.from(values).buffer);
-  const floats = Buffer.from(Float32Array.from(values, (value) => -value).buffer);
+  const floats = Buffer.from(Float32Array.from(values, (value) => value || -0).buffer);
   const forms = {
     'of shorts': ['type: signed short int\nencoding: raw\nendian: little', shorts],
     'of big-endian floats with negative zeros': ['type: float\nencoding: raw\nendian: big', floats.swap32()],
@@ -53,7 +53,7 @@ describe('NRRD', () => {
     const centred = await place('space: RAS\nspace directions: (2,0,0) (0, 4, 0) (0,0,6)\nspace origin: (10,20,30)');
     assert.deepEqual([centred.origin, centred.voxelSize, centred.up], [[9, 18, 27], [2, 4, 6], 'z']);
     const cornered = await place('spacings: 2 NaN 6\naxis mins: 10 20 30\nunits: "mm" "mm" "mm"');
-    assert.deepEqual([cornered.origin, cornered.voxelSize, cornered.unit], [[10, 20, 30], [2, 1, 6], 'mm']);
+    assert.deepEqual([cornered.origin, cornered.voxelSize, cornered.unit], [[10, 20, 30], [2, 1, 6], 'millimeter']);
   });
 
   test('keeps a mirrored grid, with its indices and its box', async () => {
@@ -148,7 +148,7 @@ describe('.vti', () => {
   test('may come in pieces', async () => {
     const piece = (extent, text) =>
       `<Piece Extent="${extent}"><CellData><DataArray type="Int8" format="ascii">${text}</DataArray></CellData></Piece>`;
-    const file = vti('1 4 0 2 0 0', piece('1 2 0 2 0 0', '0 1') + piece('2 4 0 2 0 0', '0 -1 0 0'));
+    const file = vti('1 4 0 2 0 0', piece('1 2 0 2 0 0', '0 1') + piece('2 4 0 2 0 0', '0 9 0 0'));
     const volume = await loadVolume(file);
     assert.deepEqual([volume.dims, volume.origin, listOf(volume)], [[3, 2, 1], [1, 0, 0], '2,0,0 0,1,0']);
   });

@@ -6,6 +6,7 @@ import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
 import { COLUMN_WORDS, LAYER_SLICES, layerCount } from '../../volume/bits.js';
 import type { VoxelColors } from '../../volume/colors.js';
+import { MOST_NAMES } from '../../volume/labels.js';
 import { transposed } from '../../volume/orientation.js';
 import { checkStored, needDataset, readInSteps, toNumbers, valueCount, withHdf5 } from './open.js';
 import { badFile } from '../../io/errors.js';
@@ -14,8 +15,6 @@ import { dimsOfShape } from '../npy/read.js';
 import { checkDims, readNotes, type FileHeader, type VolumeReader } from '../volume/reader.js';
 import { binaryValues } from '../volume/values.js';
 import { Z_FASTEST } from '../volume/walk.js';
-
-const MOST_NAMES = 0xffff;
 
 const isPacked = ({ shape }: Dataset) => shape.length === 4 && shape[3] === COLUMN_WORDS;
 
@@ -63,6 +62,7 @@ function headerOf(file: Hdf5File, dataset: Dataset): FileHeader {
     kind: packed ? undefined : attributeOf(file, 'kind'),
     band: numbersOf(file, 'band')?.[0],
     names: file.texts('names', MOST_NAMES),
+    labels: file.texts('labels', 1)?.[0],
   });
   const affine = numbersOf(file, 'affine');
   if (affine?.length === 16) return { dims, affine: transposed(affine), ...notes };

@@ -2,9 +2,10 @@
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
 import type { Compression, Hdf5File } from '../../io/codecs/hdf5.js';
-import { arrayFor } from '../../volume/field.js';
 import type { FieldStream } from '../../volume/field-stream.js';
-import { denseSlabs, denseType, type DenseArray, type DenseSlab } from '../volume/dense.js';
+import { arrayOf, isLong } from '../../volume/number-types.js';
+import { denseSlabs, denseType, toLongs, type DenseArray, type DenseSlab } from '../volume/dense.js';
+import { labelsNote } from '../volume/notes.js';
 
 /** Thin along z, as so many slices are held while writing, and along x, as so many planes are held while reading. */
 const CHUNK: Vec3 = [16, 128, 16];
@@ -17,19 +18,23 @@ export async function writeField(file: Hdf5File, stream: FieldStream, compressio
   const [nx, ny] = dims;
   const chunk = dims.map((length, axis) => Math.min(length, CHUNK[axis]));
   chunk[2] = Math.min(chunk[2], Math.floor(SLAB_VOXELS / (nx * ny)));
-  file.create('data', denseType(header), dims, chunk, compression);
+  const type = denseType(header);
+  file.create('data', type, dims, chunk, compression);
   file.setAttribute('data', 'kind', kind);
   if (band !== undefined) file.setAttribute('data', 'band', Float64Array.of(band));
   if (names?.length) file.createTexts('names', names);
+  const labels = labelsNote(header);
+  if (labels) file.createTexts('labels', [labels]);
 
-  const values = new (arrayFor(kind))(chunk[0] * chunk[1] * chunk[2]);
+  const values = new (arrayOf(type))(chunk[0] * chunk[1] * chunk[2]);
   for await (const slab of denseSlabs(stream, chunk[2], task)) {
     for (let y = 0; y < ny; y += chunk[1]) {
       for (let x = 0; x < nx; x += chunk[0]) {
         const size: Vec3 = [Math.min(chunk[0], nx - x), Math.min(chunk[1], ny - y), slab.depth];
         const box = values.subarray(0, size[0] * size[1] * size[2]);
         // An empty chunk is left out, and reads as zeros.
-        if (transposeBox(slab, dims, y * nx + x, size, box)) file.write('data', [x, y, slab.z], size, box);
+        const isUsed = transposeBox(slab, dims, y * nx + x, size, box);
+        if (isUsed) file.write('data', [x, y, slab.z], size, isLong(type) ? toLongs(box, type) : box);
         await task.pause();
       }
     }

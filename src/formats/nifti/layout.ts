@@ -1,4 +1,5 @@
 // The fields of a NIfTI header that we use, each as its offset and its number type, after nifti1.h and nifti2.h.
+import type { ValueType } from '../volume/values.js';
 
 export type NumberType = 'Uint8' | 'Int16' | 'Int32' | 'BigInt64' | 'Float32' | 'Float64';
 
@@ -66,3 +67,21 @@ export const LABEL_INTENT = 1002;
 
 /** The code of an extension that is plain text. We keep the names of labels in one, as JSON. */
 export const COMMENT_EXTENSION = 6;
+
+/** By their code: the kind and the bytes of a number, and the numbers of a colour or of a complex value. */
+export const DATATYPES: Record<number, [ValueType['kind'], number, number?] | undefined> = {
+  2: ['uint', 1],
+  4: ['int', 2],
+  8: ['int', 4],
+  16: ['float', 4],
+  32: ['float', 4, 2],
+  64: ['float', 8],
+  128: ['uint', 1, 3],
+  256: ['int', 1],
+  512: ['uint', 2],
+  768: ['uint', 4],
+  1024: ['int', 8],
+  1280: ['uint', 8],
+  1792: ['float', 8, 2],
+  2304: ['uint', 1, 4],
+};

@@ -1,8 +1,7 @@
 // NIfTI-1 and NIfTI-2, in either byte order: a binary header, then the values, x fastest. Coordinates are RAS.
 import { quote } from '../../core/error.js';
 import { compose } from '../../core/affine.js';
-import { viewOf } from '../../io/bytes.js';
-import { badFile, cutOff } from '../../io/errors.js';
+import { badFile } from '../../io/errors.js';
 import type { SourceFile } from '../source-file.js';
 import {
   affineOf,
@@ -21,83 +20,24 @@ import {
   type ValueType,
 } from '../volume/values.js';
 import { X_FASTEST } from '../volume/walk.js';
-import {
-  COMMENT_EXTENSION,
-  LABEL_INTENT,
-  NIFTI_1,
-  NIFTI_2,
-  UNITS,
-  WIDTHS,
-  type FieldName,
-  type Layout,
-} from './layout.js';
-
-/** By their code: the kind and the bytes of a number, and the numbers of a colour or of a complex value. */
-const DATATYPES: Record<number, [ValueType['kind'], number, number?] | undefined> = {
-  2: ['uint', 1],
-  4: ['int', 2],
-  8: ['int', 4],
-  16: ['float', 4],
-  32: ['float', 4, 2],
-  64: ['float', 8],
-  128: ['uint', 1, 3],
-  256: ['int', 1],
-  512: ['uint', 2],
-  768: ['uint', 4],
-  1024: ['int', 8],
-  1280: ['uint', 8],
-  1792: ['float', 8, 2],
-  2304: ['uint', 1, 4],
-};
-
-class Header {
-  readonly layout: Layout;
-  readonly littleEndian: boolean;
-  readonly #bytes: Uint8Array;
-
-  constructor(bytes: Uint8Array) {
-    const sizeIs = (size: number, littleEndian: boolean) => viewOf(bytes).getInt32(0, littleEndian) === size;
-    const layout = [NIFTI_1, NIFTI_2].find(({ size }) => sizeIs(size, true) || sizeIs(size, false));
-    if (!layout) throw badFile('its header does not start with its size, 348 or 540');
-    if (bytes.length < layout.size) throw cutOff('it ends in its header');
-    this.layout = layout;
-    this.littleEndian = sizeIs(layout.size, true);
-    this.#bytes = bytes;
-  }
-
-  numbers(name: FieldName, count = 1): number[] {
-    const [offset, type] = this.layout.fields[name];
-    const view = viewOf(this.#bytes);
-    return Array.from({ length: count }, (_, i) =>
-      Number(view[`get${type}`](offset + i * WIDTHS[type], this.littleEndian)),
-    );
-  }
-
-  text(offset: number, length: number): string {
-    return new TextDecoder().decode(this.#bytes.subarray(offset, offset + length)).split('\0', 1)[0];
-  }
-
-  /** The text of the first extension, if that is a comment. */
-  comment(): string | undefined {
-    const start = this.layout.size + 4;
-    if (!this.#bytes[this.layout.size] || start + 8 > this.#bytes.length) return undefined;
-    const [size, code] = [0, 4].map((at) => viewOf(this.#bytes).getInt32(start + at, this.littleEndian));
-    return code === COMMENT_EXTENSION ? this.text(start + 8, Math.max(0, Math.min(size - 8, 1 << 26))) : undefined;
-  }
-}
+import { Header } from './header.js';
+import { labelTableIn } from './label-table.js';
+import { DATATYPES, LABEL_INTENT, UNITS } from './layout.js';
 
 export const readNifti: VolumeReader = async (file) => {
   const header = new Header(file.bytes);
   const [axisCount, ...lengths] = header.numbers('dim', 8);
   if (axisCount < 1 || axisCount > 7) throw badFile(`it must have 1 to 7 axes, not ${axisCount}`);
   const shape = lengths.map((length, axis) => (axis < axisCount ? length : 1));
+  const table = labelTableIn(header.extensions());
+  const isLabels = table || header.numbers('intentCode')[0] === LABEL_INTENT;
   const notes = readNotes({
     up: 'z',
     space: 'ras',
     unit: UNITS[header.numbers('units')[0] & 7],
-    kind: header.numbers('intentCode')[0] === LABEL_INTENT ? 'label' : header.text(header.layout.intentName, 16),
+    kind: isLabels ? 'label' : header.text(header.layout.intentName, 16),
     band: header.numbers('intentParameter')[0],
-    names: namesIn(header.comment()),
+    ...table,
   });
   return {
     header: { dims: checkDims(shape.slice(0, 3)), affine: placeOf(header), ...notes },
@@ -123,14 +63,6 @@ function placeOf(header: Header): number[] {
   return affineOf(centre, [m.slice(0, 3), m.slice(3, 6), m.slice(6, 9)]);
 }
 
-function namesIn(comment = ''): unknown {
-  try {
-    return (JSON.parse(comment) as { names?: unknown }).names;
-  } catch {
-    return undefined;
-  }
-}
-
 /** The fourth axis is time, and those after it hold a voxel's components. */
 async function storedArrayOf(file: SourceFile, header: Header, shape: number[]): Promise<StoredArray> {
   if (shape[3] !== 1) throw badFile(`it holds a series of ${shape[3]} volumes; save one of them`);
@@ -150,7 +82,11 @@ async function storedArrayOf(file: SourceFile, header: Header, shape: number[]):
   // A slope of 0 means that the values are not scaled, and nibabel writes NaN for the same.
   const [slope, intercept] = header.numbers('scaling', 2).map((value) => (Number.isFinite(value) ? value : 0));
   if (slope === 0 || (slope === 1 && intercept === 0)) return { type, order, pieces: [{ values }] };
-  return { type: { kind: 'float', size: 8 }, order, pieces: [{ values: scaled(values, slope, intercept) }] };
+  // A CT is often stored from 0 up, with an intercept of −1024. Its numbers are still whole.
+  const reach = Math.abs(slope) * 2 ** (8 * size) + Math.abs(intercept);
+  const staysWhole = kind !== 'float' && [slope, intercept].every(Number.isInteger) && reach < 2 ** 31;
+  const scaledType: ValueType = staysWhole ? { kind: 'int', size: 4 } : { kind: 'float', size: 8 };
+  return { type: scaledType, order, pieces: [{ values: scaled(values, slope, intercept) }] };
 }
 
 /** The values follow the header, or for a .hdr lie in the .img beside it. */

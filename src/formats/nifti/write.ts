@@ -1,13 +1,16 @@
 // NIfTI-1 in one file. Its coordinates are always RAS.
 import type { Vec3 } from '../../core/types.js';
+import { millimetresIn } from '../../core/units.js';
 import { viewOf } from '../../io/bytes.js';
+import { labelsOf } from '../../volume/labels.js';
+import type { NumberType } from '../../volume/number-types.js';
 import { directionsOf, inSpace, isSheared } from '../../volume/orientation.js';
 import { bytesPerVoxel, denseType, writeDense } from '../volume/dense.js';
-import { millimetresIn } from '../volume/units.js';
+import { labelsNote } from '../volume/notes.js';
+import { valueTypeOf } from '../volume/values.js';
 import { utf8, type VoxelHeader, type VoxelStream, type Writer } from '../volume/writer.js';
-import { COMMENT_EXTENSION, LABEL_INTENT, NIFTI_1, UNITS, WIDTHS, type FieldName } from './layout.js';
+import { COMMENT_EXTENSION, DATATYPES, LABEL_INTENT, NIFTI_1, UNITS, WIDTHS, type FieldName } from './layout.js';
 
-const DATATYPES = { uint8: 2, uint16: 512, float32: 16 };
 /** The code of a form that gives the scanner's own coordinates. */
 const SCANNER = 1;
 /** After the header come four bytes, of which the first says whether extensions follow. */
@@ -18,7 +21,8 @@ export const writeNifti: Writer<VoxelStream> = (stream, sink, task, options) =>
 
 function headOf(header: VoxelHeader): Uint8Array {
   const { dims, voxelSize, unit, kind, names, band = 0 } = header;
-  const comment = names && utf8(JSON.stringify({ names }));
+  const labels = labelsNote(header) && labelsOf(header);
+  const comment = (names ?? labels) ? utf8(JSON.stringify({ names, labels })) : undefined;
   const extensionSize = comment ? 16 * Math.ceil((8 + comment.length) / 16) : 0;
   const head = new Uint8Array(EXTENSIONS_START + extensionSize);
   const view = viewOf(head);
@@ -31,7 +35,7 @@ function headOf(header: VoxelHeader): Uint8Array {
   const { quaternion, mirror } = rotationOf(directionsOf(grid));
   view.setInt32(0, NIFTI_1.size, true);
   set('dim', 3, ...dims, 1, 1, 1, 1);
-  set('datatype', DATATYPES[denseType(header)]);
+  set('datatype', datatypeOf(denseType(header)));
   set('bitsPerVoxel', 8 * bytesPerVoxel(header));
   set('dataOffset', head.length);
   set('scaling', 1, 0);
@@ -52,6 +56,11 @@ function headOf(header: VoxelHeader): Uint8Array {
     head.set(comment, EXTENSIONS_START + 8);
   }
   return head;
+}
+
+function datatypeOf(type: NumberType): number {
+  const { kind, size } = valueTypeOf(type);
+  return Number(Object.keys(DATATYPES).find((code) => `${DATATYPES[Number(code)]}` === `${kind},${size}`));
 }
 
 /** 0 for a unit that NIfTI does not know. */

@@ -1,12 +1,14 @@
 import { denseType, writeDense } from '../volume/dense.js';
+import { valueTypeOf } from '../volume/values.js';
 import { utf8, type VoxelHeader, type VoxelStream, type Writer } from '../volume/writer.js';
-
-const DESCRIPTIONS = { uint8: '|b1', uint16: '<u2', float32: '<f4' };
 
 export const writeNpy: Writer<VoxelStream> = (stream, sink, task) =>
   writeDense(stream, sink, task, { head: voxelsHead(stream.header) });
 
-export const voxelsHead = (header: VoxelHeader) => arrayHead(DESCRIPTIONS[denseType(header)], header.dims);
+export function voxelsHead(header: VoxelHeader): Uint8Array {
+  const { kind, size } = valueTypeOf(denseType(header));
+  return arrayHead(header.kind ? `${size === 1 ? '|' : '<'}${kind[0]}${size}` : '|b1', header.dims);
+}
 
 /** What comes before an array's values. Fortran order lets slabs stream, while NumPy still indexes a[x, y, z]. */
 export function arrayHead(description: string, shape: number[]): Uint8Array {

@@ -46,6 +46,7 @@ export const readNpz: VolumeReader = async ({ bytes }, task) => {
       unit: (await texts('unit'))?.[0],
       kind,
       names: await texts('names'),
+      labels: (await texts('labels'))?.[0],
       band: kind && (await numbers('band', 1))?.[0],
     }),
   };

@@ -3,6 +3,7 @@ import { writeZip, type ZipEntry } from '../../io/codecs/zip-writer.js';
 import { isTurned } from '../../volume/placement.js';
 import { arrayHead, voxelsHead } from '../npy/write.js';
 import { denseBytes, denseSize } from '../volume/dense.js';
+import { labelsNote } from '../volume/notes.js';
 import { bytesOf, joinBytes, type VoxelHeader, type VoxelStream, type Writer } from '../volume/writer.js';
 
 export const writeNpz: Writer<VoxelStream> = async (stream, sink, task, options) => {
@@ -10,6 +11,7 @@ export const writeNpz: Writer<VoxelStream> = async (stream, sink, task, options)
   const { origin, voxelSize, affine, space, up, unit, kind, names, band } = header;
   // Distances over a whole grid hardly shrink, and take long to pack.
   const compress = options?.compress ?? (kind !== 'distance' || band !== undefined);
+  const labels = labelsNote(header);
   const head = voxelsHead(header);
   const size = head.length + denseSize(header);
   if (!compress) sink.reserve(size);
@@ -22,6 +24,7 @@ export const writeNpz: Writer<VoxelStream> = async (stream, sink, task, options)
     unit: unit && textArray([unit], []),
     kind: kind && textArray([kind], []),
     names: names && textArray(names, [names.length]),
+    labels: labels && textArray([labels], []),
     band: band && numberArray([band], []),
   };
   const entries: ZipEntry[] = [

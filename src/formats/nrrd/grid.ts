@@ -32,8 +32,11 @@ export function axesOf(header: NrrdHeader): Axes {
   // Where nothing names a channel, it comes first, unless the first axis is said to be one of space.
   const startsInSpace = /^(\(|domain|space)/.test(directions[0] ?? kinds[0] ?? '');
   const extra = channel ?? (startsInSpace ? 3 : 0);
-  // 3D Slicer keeps a segmentation's layers in a list that comes first, and a sequence in one that comes last.
-  const isSeries = extra > 0 && (channel === undefined || kinds[extra] === 'time' || kinds[extra] === 'list');
+  // 3D Slicer keeps a sequence in a list, first or last. A list that comes first may also be a segmentation's layers,
+  // or if it has a direction, which Slicer's has not, a voxel's channels.
+  const isSegmented = [...header.keys.keys()].some((key) => key.startsWith('Segment'));
+  const isLayers = extra === 0 && kinds[0] === 'list' && (isSegmented || directions[0]?.startsWith('('));
+  const isSeries = !isLayers && (/^(time|list)$/.test(kinds[extra]) || (extra > 0 && channel === undefined));
   return { sizes, spatial: all.filter((axis) => axis !== extra), extra, isSeries: isSeries && sizes[extra] > 1 };
 }
 

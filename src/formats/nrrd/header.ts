@@ -1,7 +1,7 @@
 // A NRRD header: lines of fields (`name: value`) and of keys (`name:=value`), up to an empty line.
 import { cutOff } from '../../io/errors.js';
 
-const LONGEST_HEADER = 1 << 24;
+const LONGEST_HEADER = 1 << 26;
 const [LINE_FEED, CARRIAGE_RETURN] = [10, 13];
 
 export interface NrrdHeader {

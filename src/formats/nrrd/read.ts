@@ -9,9 +9,9 @@ import type { Storage, ValueType } from '../volume/values.js';
 import { X_FASTEST } from '../volume/walk.js';
 import { axesOf, placeOf, type Axes } from './grid.js';
 import { perAxisWords, readHeader, type NrrdHeader } from './header.js';
+import { joinLayers, readSegments } from './segments.js';
 
 const MOST_FILES = 1 << 16;
-const MOST_LABELS = 0xffff;
 
 const ENCODINGS: [RegExp, Storage][] = [
   [/^raw$/i, 'raw'],
@@ -27,24 +27,29 @@ const TYPE_SIZES: [RegExp, number][] = [
   [/^((un)?signed |u)?(long ?long( int)?|int64(_t)?)$|^double$/i, 8],
 ];
 
-export const readNrrd: VolumeReader = async (file) => {
+export const readNrrd: VolumeReader = async (file, task) => {
   const header = readHeader(file.bytes);
   const { fields, keys } = header;
   const axes = axesOf(header);
   const dims = checkDims([0, 1, 2].map((axis) => axes.sizes[axes.spatial[axis]] ?? 1));
   const units = fields.has('spaceunits') ? perAxisWords(header, 'spaceunits') : perAxisWords(header, 'units');
-  const segments = axes.extra === undefined ? segmentNames(keys) : undefined;
+  const segments = readSegments(keys);
+  const isSegmented = segments.length > 0;
   const notes = readNotes({
     // In a patient's spaces, z points to the head.
     up: keys.get('up') ?? (fields.has('space') ? 'z' : 'y'),
     unit: /^"(.*)"$/s.exec(units.at(-1) ?? '')?.[1].replaceAll('\\"', '"'),
-    kind: keys.get('kind') ?? (segments && 'label'),
+    kind: isSegmented ? 'label' : keys.get('kind'),
     band: keys.get('band'),
-    names: labelNames(keys) ?? segments,
+    names: labelNames(keys),
+    labels: isSegmented && segments.map(({ label }) => label),
   });
+  const stored = () => storedArrayOf(file, header, axes);
+  let joined: ReturnType<typeof joinLayers> | undefined;
+  const layers = async () => (await (joined ??= joinLayers(segments, stored, task)))();
   return {
     header: { dims, ...notes, ...placeOf(header, axes) },
-    readNumbers: async (use) => use(await storedArrayOf(file, header, axes)),
+    readNumbers: async (use) => use(await (isSegmented && axes.extra === 0 ? layers() : stored())),
   };
 };
 
@@ -53,16 +58,6 @@ function labelNames(keys: Map<string, string>): string[] | undefined {
   const names: string[] = [];
   for (let name; (name = keys.get(`label${names.length + 1}`)) !== undefined;) names.push(name);
   return names.length > 0 ? names : undefined;
-}
-
-/** The names of a segmentation of 3D Slicer, by their labels. */
-function segmentNames(keys: Map<string, string>): string[] | undefined {
-  const names: string[] = [];
-  for (let segment = 0; keys.has(`Segment${segment}_LabelValue`); segment++) {
-    const label = Number(keys.get(`Segment${segment}_LabelValue`));
-    if (label >= 1 && label <= MOST_LABELS) names[label - 1] = keys.get(`Segment${segment}_Name`) ?? '';
-  }
-  return names.length > 0 ? Array.from(names, (name) => name ?? '') : undefined;
 }
 
 async function storedArrayOf(file: SourceFile, header: NrrdHeader, axes: Axes): Promise<StoredArray> {

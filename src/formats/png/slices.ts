@@ -1,7 +1,7 @@
 import type { Task } from '../../core/task.js';
+import { millimetresIn } from '../../core/units.js';
 import { clamp } from '../../core/vector.js';
 import { denseSlabs } from '../volume/dense.js';
-import { millimetresIn } from '../volume/units.js';
 import type { VoxelStream } from '../volume/writer.js';
 import { encodeGreyPng } from './encode.js';
 

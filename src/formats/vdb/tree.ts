@@ -1,9 +1,11 @@
 // OpenVDB's usual tree: leaves of 8³ voxels, in lower nodes of 16³ leaves, in upper nodes of 32³ lower nodes. A part
 // that has one value throughout is a tile of its parent. Within a node, x runs slowest and z fastest.
+import { VoxelError } from '../../core/error.js';
 import { checkBytes, MAX_BINARY_BYTES } from '../../core/limits.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
-import { denseSlabs, type DenseSlab } from '../volume/dense.js';
+import { isFloat } from '../../volume/number-types.js';
+import { bytesPerVoxel, denseSlabs, denseType, type DenseArray, type DenseSlab } from '../volume/dense.js';
 import { bytesOf, type VoxelHeader, type VoxelStream } from '../volume/writer.js';
 
 const LEAF_SIDE = 8;
@@ -69,6 +71,7 @@ export class Tree {
     const tree = new Tree(stream.header);
     const [nx, ny] = stream.header.dims;
     for await (const slab of denseSlabs(stream, LEAF_SIDE, task)) {
+      await checkFloats(slab.data, stream.header, task);
       for (let y = 0; y < ny; y += LEAF_SIDE) {
         for (let x = 0; x < nx; x += LEAF_SIDE) tree.#add(slab, x, y);
         await task.pause();
@@ -190,4 +193,15 @@ export class Tree {
 
 function checkHeld(bytes: number): void {
   checkBytes('the OpenVDB tree', bytes, MAX_BINARY_BYTES, 'use a narrow band, a smaller size, or the format hdf5');
+}
+
+/** Refuses whole numbers that float32 would merge. */
+async function checkFloats(data: DenseArray, header: VoxelHeader, task: Task): Promise<void> {
+  if (bytesPerVoxel(header) < 4 || (isFloat(denseType(header)) && header.kind !== 'label')) return;
+  await task.inSteps(data.length, 1 << 20, (from, to) => {
+    for (let i = from; i < to; i++) {
+      if (Math.fround(data[i]) === data[i]) continue;
+      throw new VoxelError('bad-option', `vdb holds float32, which cannot keep ${data[i]}; use hdf5, nrrd or nifti`);
+    }
+  });
 }

@@ -3,6 +3,7 @@
 import type { Task } from '../../core/task.js';
 import type { Sink } from '../../io/sink.js';
 import { isTurned } from '../../volume/placement.js';
+import { labelsNote } from '../volume/notes.js';
 import { bytesOf, joinBytes, utf8, type VoxelHeader, type VoxelStream, type Writer } from '../volume/writer.js';
 import { LEAF_MASK_BYTES, ONLY_BACKGROUND, SIGNED_BACKGROUND, Tree } from './tree.js';
 import type { InnerNode, LowerNode, UpperNode } from './tree.js';
@@ -67,7 +68,8 @@ const metadata = (entries: Entry[]) =>
     ...entries.flatMap(([name, type, value]) => [string(name), string(type), counted(value)]),
   ]);
 
-function gridMetadata(name: string, { kind, names, unit, up, space }: VoxelHeader, tree: Tree): Uint8Array {
+function gridMetadata(name: string, header: VoxelHeader, tree: Tree): Uint8Array {
+  const { kind, names, unit, up, space } = header;
   const texts = {
     class: tree.isLevelSet ? 'level set' : 'fog volume',
     name,
@@ -76,6 +78,7 @@ function gridMetadata(name: string, { kind, names, unit, up, space }: VoxelHeade
     up,
     space,
     names: JSON.stringify(names),
+    labels: labelsNote(header),
   };
   const entries = Object.entries(texts).flatMap(([key, text]): Entry[] => (text ? [[key, 'string', utf8(text)]] : []));
   entries.push(['file_voxel_count', 'int64', int64(tree.activeVoxels)]);

@@ -3,21 +3,32 @@ import type { Task } from '../../core/task.js';
 import { deflate } from '../../io/deflate.js';
 import type { Sink } from '../../io/sink.js';
 import { COLUMN_WORDS, LAYER_SLICES, WORD_SLICES, wordInColumn } from '../../volume/bits.js';
+import type { FieldStream } from '../../volume/field-stream.js';
+import { arrayOf, copyExactly, isLong, typeOf, type NumberArray, type NumberType } from '../../volume/number-types.js';
 import type { VolumeStream } from '../../volume/stream.js';
 import { bytesOf, isFieldStream, type VoxelHeader, type VoxelStream } from './writer.js';
 
 /** The most bytes that are handled between two pauses. */
 const STEP = 1 << 20;
 
-const ARRAYS = { uint8: Uint8Array, uint16: Uint16Array, float32: Float32Array };
+export type DenseArray = NumberArray;
 
-export type DenseType = keyof typeof ARRAYS;
-export type DenseArray = Uint8Array | Uint16Array | Float32Array;
+export const denseType = ({ kind, type }: VoxelHeader): NumberType =>
+  kind === undefined ? 'uint8' : (type ?? (kind === 'label' ? 'uint16' : 'float32'));
 
-export const denseType = ({ kind }: VoxelHeader): DenseType =>
-  kind === undefined ? 'uint8' : kind === 'label' ? 'uint16' : 'float32';
+export const bytesPerVoxel = (header: VoxelHeader) => arrayOf(denseType(header)).BYTES_PER_ELEMENT;
 
-export const bytesPerVoxel = (header: VoxelHeader) => ARRAYS[denseType(header)].BYTES_PER_ELEMENT;
+export const withType = (stream: FieldStream, type: NumberType): FieldStream => ({
+  header: { ...stream.header, type },
+  slabs: () => stream.slabs(),
+});
+
+/** Stops a writer whose stream has a number that its header's type cannot hold. All fit the type `wider`. */
+export class NumberDoesNotFit extends Error {
+  constructor(readonly wider: NumberType) {
+    super(`a number needs the type ${wider}`);
+  }
+}
 
 export const denseSize = (header: VoxelHeader) => header.dims.reduce((a, b) => a * b, bytesPerVoxel(header));
 
@@ -25,12 +36,31 @@ export const denseSize = (header: VoxelHeader) => header.dims.reduce((a, b) => a
 export async function* denseBytes(stream: VoxelStream, task: Task, head?: Uint8Array): AsyncGenerator<Uint8Array> {
   if (head) yield head;
   if (!isFieldStream(stream)) return yield* unpackBits(stream, task);
+  const type = denseType(stream.header);
+  const step = STEP / bytesPerVoxel(stream.header);
+  const converted = new (arrayOf(type))(step);
   for await (const { data } of stream.slabs()) {
-    for (let at = 0; at < data.byteLength; at += STEP) {
-      yield bytesOf(data).subarray(at, at + STEP);
+    for (let at = 0; at < data.length; at += step) {
+      const numbers = data.subarray(at, at + step);
+      if (isLong(type)) yield bytesOf(toLongs(numbers, type));
+      else if (typeOf(numbers) === type) yield bytesOf(numbers);
+      else if (copyExactly(numbers, converted)) yield bytesOf(converted.subarray(0, numbers.length));
+      else throw new NumberDoesNotFit(typeOf(numbers));
       await task.pause();
     }
   }
+}
+
+/** Numbers as 64-bit integers, each in two halves. */
+export function toLongs(numbers: NumberArray, type: NumberType): Int32Array {
+  const halves = new Int32Array(2 * numbers.length);
+  for (let i = 0; i < numbers.length; i++) {
+    const value = numbers[i];
+    if (!Number.isSafeInteger(value) || (value < 0 && type === 'uint64')) throw new NumberDoesNotFit('float64');
+    halves[2 * i] = value;
+    halves[2 * i + 1] = Math.floor(value / 2 ** 32);
+  }
+  return halves;
 }
 
 /** Appends `head` and all voxels to a file, as they are or in one gzip stream. */
@@ -71,7 +101,10 @@ export interface DenseSlab {
 /** All voxels in slabs of `depth` slices, of which only the last may be thinner. They share one buffer. */
 export async function* denseSlabs(stream: VoxelStream, depth: number, task: Task): AsyncGenerator<DenseSlab> {
   const [nx, ny] = stream.header.dims;
-  const Numbers = ARRAYS[denseType(stream.header)];
+  const type = denseType(stream.header);
+  const Numbers = arrayOf(type);
+  // These are numbers to compute with, and not yet a file's bytes.
+  if (isLong(type) && isFieldStream(stream)) stream = withType(stream, 'float64');
   let z = 0;
   for await (const block of denseBlocks(stream, depth * nx * ny * Numbers.BYTES_PER_ELEMENT, task)) {
     const data = new Numbers(block.buffer, 0, block.length / Numbers.BYTES_PER_ELEMENT);

@@ -2,6 +2,7 @@
 import type { Task } from '../../core/task.js';
 import type { SourceFile } from '../source-file.js';
 import { formatOf, isGzipped } from './detect.js';
+import type { ReadOptions } from './read.js';
 
 const readers = () => import('./read.js');
 
@@ -11,15 +12,20 @@ export async function isVolumeFile(file: SourceFile): Promise<boolean> {
   return format === 'hdf5' || isGzipped(file.bytes) ? (await readers()).holdsVoxels(file) : format !== undefined;
 }
 
-export async function readVolumeFile(file: SourceFile, task: Task, { threshold }: { threshold?: number } = {}) {
-  return (await readers()).readVolume(file, task, threshold);
+export async function readVolumeFile(file: SourceFile, task: Task, options: ReadOptions = {}) {
+  return (await readers()).readVolume(file, task, options);
 }
 
-export async function readFieldFile(file: SourceFile, task: Task) {
-  return (await readers()).readField(file, task);
+export async function readFieldFile(file: SourceFile, task: Task, options: ReadOptions = {}) {
+  return (await readers()).readField(file, task, options);
 }
 
-/** A `Field` if the file names a kind, or if bits would lose some of its numbers. Otherwise a `Volume`. */
-export async function readVoxelFile(file: SourceFile, task: Task) {
-  return (await readers()).readVolumeOrField(file, task);
+/** A `Volume` for a mask, for several numbers a voxel, or with a threshold. Otherwise a `Field`. */
+export async function readVoxelFile(file: SourceFile, task: Task, options: ReadOptions = {}) {
+  return (await readers()).readVolumeOrField(file, task, options);
+}
+
+/** A `Volume` for a mask or with a threshold. Otherwise a stream of the numbers, which may be too many for a `Field`. */
+export async function streamVoxelFile(file: SourceFile, task: Task, options: ReadOptions = {}) {
+  return (await readers()).readVolumeOrStream(file, task, options);
 }

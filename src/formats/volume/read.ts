@@ -2,25 +2,27 @@
 import { VoxelError } from '../../core/error.js';
 import { BEST_RATIO, MAX_BINARY_BYTES } from '../../core/limits.js';
 import { Task } from '../../core/task.js';
-import type { Warning } from '../../core/types.js';
 import { headOf, viewOf } from '../../io/bytes.js';
 import { collect } from '../../io/collect.js';
 import { inflate } from '../../io/deflate.js';
+import { badFile } from '../../io/errors.js';
 import type { Host } from '../../io/host.js';
 import { openSource } from '../open.js';
 import type { SourceFile } from '../source-file.js';
-import type { Field } from '../../volume/field.js';
-import { streamVolume } from '../../volume/stream.js';
+import { fieldHeaderOf, type FieldStream } from '../../volume/field-stream.js';
+import type { Field, FieldKind } from '../../volume/field.js';
+import { labelsOf, withLabels } from '../../volume/labels.js';
+import { streamVolume, type Findings } from '../../volume/stream.js';
 import { Volume } from '../../volume/volume.js';
 import { headerOf, type GridHeader } from '../../volume/voxel-grid.js';
 import { withHdf5 } from '../hdf5/open.js';
 import { FORMATS, formatsWith } from '../registry.js';
 import { denseBytes } from './dense.js';
 import { formatOf, isGzipped } from './detect.js';
-import { checkBitsFit, type OpenFile, type StoredArray } from './reader.js';
-import { fitsField, toField } from './to-field.js';
-import { toVolume } from './to-volume.js';
-import { product } from './values.js';
+import { settleMeaning, type Meaning } from './meaning.js';
+import { checkBitsFit, type FileHeader, type LendNumbers, type OpenFile } from './reader.js';
+import { channelsOf, checkOneChannel, fileSlabs, toField } from './to-field.js';
+import { isMask, toVolume } from './to-volume.js';
 import { X_FASTEST } from './walk.js';
 
 /** So much of a file's start holds the header of most formats. */
@@ -28,12 +30,12 @@ const HEADER_BYTES = 1 << 20;
 /** So much of a file unpacks to at least that. */
 const START_BYTES = 2 * HEADER_BYTES;
 
-const ALL_SOLID: Warning = {
-  code: 'not-binary',
-  message:
-    'The file does not say what its numbers mean, and none is 0, so every voxel counts as solid. ' +
-    'Give a threshold, or keep distances in a format that names them, such as .vti or HDF5.',
-};
+export interface ReadOptions {
+  /** The voxels over it are solid. */
+  threshold?: number;
+  /** What the numbers mean, where the file does not say. */
+  kind?: FieldKind;
+}
 
 export async function holdsVoxels(given: SourceFile): Promise<boolean> {
   const task = new Task('load');
@@ -58,44 +60,94 @@ export async function readGridOf(source: unknown, host: Host, signal?: AbortSign
   }
 }
 
-export function readVolume(source: SourceFile, task: Task, threshold?: number): Promise<Volume> {
+export async function readVolume(source: SourceFile, task: Task, { threshold, kind }: ReadOptions): Promise<Volume> {
+  if (kind === 'distance' && threshold !== undefined) {
+    const message = 'threshold takes the voxels over it, which of distances are the outside; leave it out, or set offset';
+    throw new VoxelError('bad-option', message);
+  }
   return withFile(source, task, async (file) => {
     checkBitsFit(file.header.dims);
     const keepsBits = threshold === undefined || (threshold >= 0 && threshold < 1);
     if ('readBits' in file && keepsBits) return new Volume({ ...file.header, ...(await file.readBits()) });
-    return (await withNumbers(file, task, (array) => toVolume(file.header, array, task, { threshold }))).volume;
+    const { meaning, readNumbers } = await numbersOf(file, kind, task);
+    return readNumbers((array) => toVolume(meaning, array, task, threshold));
   });
 }
 
-export function readField(source: SourceFile, task: Task): Promise<Field> {
-  return withFile(source, task, (file) => withNumbers(file, task, (array) => toField(file.header, array, task)));
-}
-
-export function readVolumeOrField(source: SourceFile, task: Task): Promise<Volume | Field> {
+export function readField(source: SourceFile, task: Task, { kind }: ReadOptions): Promise<Field> {
   return withFile(source, task, async (file) => {
-    const { header } = file;
-    checkBitsFit(header.dims);
-    if ('readBits' in file) return new Volume({ ...header, ...(await file.readBits()) });
-    let warnings: Warning[] = [];
-    const volume = await file.readNumbers(async (array) => {
-      const fits = fitsField(header, array);
-      if (fits && header.kind) return undefined;
-      const { volume, isMask } = await toVolume(header, array, task, { survey: true });
-      if (volume.count === product(header.dims)) warnings = [ALL_SOLID];
-      return fits && !isMask ? undefined : volume;
-    });
-    return volume ?? file.readNumbers((array) => toField({ ...header, warnings }, array, task));
+    const { meaning, readNumbers } = await numbersOf(file, kind, task);
+    return readNumbers((array) => toField(meaning, array, task));
   });
 }
 
-/** Lends `use` a file's numbers. Those of packed bits are 0 and 1. */
-async function withNumbers<T>(file: OpenFile, task: Task, use: (array: StoredArray) => Promise<T>): Promise<T> {
-  if ('readNumbers' in file) return file.readNumbers(use);
-  const { header, readBits } = file;
+export function readVolumeOrField(source: SourceFile, task: Task, options: ReadOptions): Promise<Volume | Field> {
+  return readVolumeOr(source, task, options, ({ meaning, readNumbers }) =>
+    readNumbers<Volume | Field>((array) => (channelsOf(array) > 1 ? toVolume : toField)(meaning, array, task)),
+  );
+}
+
+export function readVolumeOrStream(source: SourceFile, task: Task, options: ReadOptions) {
+  return readVolumeOr(source, task, options, async ({ meaning, readNumbers }): Promise<FieldStream & Findings> => {
+    await readNumbers(async (array) => checkOneChannel(array));
+    const table = (meaning.labels ?? meaning.names) && withLabels(labelsOf(meaning));
+    return {
+      header: fieldHeaderOf({ ...meaning, ...headerOf(meaning), ...table }),
+      warnings: meaning.warnings ?? [],
+      async *slabs() {
+        try {
+          yield* fileSlabs(meaning, readNumbers, task);
+        } catch (error) {
+          throw namingFile(source, error, task);
+        }
+      },
+    };
+  });
+}
+
+/** A volume if a threshold is given or bits are all that the file has, and else what `keep` makes of its numbers. */
+function readVolumeOr<T>(
+  source: SourceFile,
+  task: Task,
+  options: ReadOptions,
+  keep: (numbers: Numbers) => Promise<T>,
+): Promise<Volume | T> {
+  if (options.threshold !== undefined) return readVolume(source, task, options);
+  return withFile(source, task, async (file) => {
+    checkBitsFit(file.header.dims);
+    if ('readBits' in file && !options.kind) return new Volume({ ...file.header, ...(await file.readBits()) });
+    const { meaning, readNumbers } = await numbersOf(file, options.kind, task);
+    const mayBeMask = meaning.kind === 'values' && !options.kind && file.header.kind !== 'values';
+    if (!mayBeMask || !(await readNumbers((array) => isMask(array, task)))) return keep({ meaning, readNumbers });
+    return readNumbers((array) => toVolume(meaning, array, task));
+  });
+}
+
+interface Numbers {
+  meaning: Meaning;
+  readNumbers: LendNumbers;
+}
+
+/** The numbers of packed bits are 0 and 1. */
+async function numbersOf(file: OpenFile, kind: FieldKind | undefined, task: Task): Promise<Numbers> {
+  const readNumbers = 'readNumbers' in file ? file.readNumbers : unpacking(file.header, file.readBits, task);
+  return { meaning: await settleMeaning(file.header, readNumbers, kind, task), readNumbers };
+}
+
+function unpacking(header: FileHeader, readBits: () => Promise<{ data: Uint32Array }>, task: Task): LendNumbers {
   async function* values() {
     yield* denseBytes(streamVolume(new Volume({ ...header, ...(await readBits()) })), task);
   }
-  return use({ type: { kind: 'uint', size: 1 }, order: X_FASTEST, pieces: [{ values: values() }] });
+  return (use) => use({ type: { kind: 'uint', size: 1 }, order: X_FASTEST, pieces: [{ values: values() }] });
+}
+
+/** A grid that `Volume` or `Field` would refuse came from the file, not from the caller. */
+function gridOf(header: FileHeader): GridHeader {
+  try {
+    return headerOf(header);
+  } catch (error) {
+    throw error instanceof VoxelError && error.code === 'bad-option' ? badFile(error.message) : error;
+  }
 }
 
 /** Lends `use` the open file, and has every error name it. Of a gzipped file, about `most` bytes are unpacked. */
@@ -104,18 +156,20 @@ async function withFile<T>(given: SourceFile, task: Task, use: (file: OpenFile) 
     const file = await unpack(given, task, most);
     const format = formatOf(file.bytes);
     if (!format) throw new VoxelError('unknown-format', `${file.name} ${whyUnknown(file.bytes)}`);
-    const open = await FORMATS[format].readVolume();
-    const result = await use(await open(file, task));
+    const opened = await (await FORMATS[format].readVolume())(file, task);
+    gridOf(opened.header);
+    const result = await use(opened);
     task.report(1);
     return result;
   } catch (error) {
-    task.signal?.throwIfAborted();
-    if (!(error instanceof VoxelError)) throw error;
-    // A grid that Volume or Field refuses came from the file, not from the caller.
-    const code = error.code === 'bad-option' ? 'bad-file' : error.code;
-    const message = error.message.includes(given.name) ? error.message : `${given.name}: ${error.message}`;
-    throw new VoxelError(code, message, { cause: error.cause });
+    throw namingFile(given, error, task);
   }
+}
+
+function namingFile({ name }: SourceFile, error: unknown, task: Task): unknown {
+  task.signal?.throwIfAborted();
+  if (!(error instanceof VoxelError) || error.message.includes(name)) return error;
+  return new VoxelError(error.code, `${name}: ${error.message}`, { cause: error.cause });
 }
 
 function whyUnknown(bytes: Uint8Array): string {

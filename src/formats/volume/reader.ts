@@ -2,13 +2,15 @@
 import { quote } from '../../core/error.js';
 import { checkAxes, checkBytes, MAX_RESULT_BYTES } from '../../core/limits.js';
 import type { Task } from '../../core/task.js';
-import type { Vec3 } from '../../core/types.js';
+import type { Vec3, Warning } from '../../core/types.js';
+import { unitNamed } from '../../core/units.js';
 import { badFile } from '../../io/errors.js';
 import type { SourceFile } from '../source-file.js';
 import { wordCount } from '../../volume/bits.js';
 import type { VoxelColors } from '../../volume/colors.js';
 import { FIELD_KINDS, type FieldInit } from '../../volume/field.js';
 import type { GridFields } from '../../volume/voxel-grid.js';
+import { labelsIn } from './notes.js';
 import type { NumberArray, ValueType } from './values.js';
 import type { VoxelBox, Order } from './walk.js';
 
@@ -17,11 +19,13 @@ export type VolumeReader = (file: SourceFile, task: Task) => Promise<OpenFile>;
 
 /** A file has either packed bits or numbers. It has a `kind` if it says what its numbers mean. */
 export type OpenFile = { header: FileHeader } & (
-  | { readBits(): Promise<{ data: Uint32Array; colors?: VoxelColors }> }
-  | { readNumbers<T>(use: (array: StoredArray) => Promise<T>): Promise<T> }
+  { readBits(): Promise<{ data: Uint32Array; colors?: VoxelColors }> } | { readNumbers: LendNumbers }
 );
 
-export interface FileHeader extends GridFields, Partial<Pick<FieldInit, 'kind' | 'names' | 'band'>> {
+/** Each call starts at the first number. Values that come x fastest, in one piece, may be read after `use` has ended. */
+export type LendNumbers = <T>(use: (array: StoredArray) => Promise<T>) => Promise<T>;
+
+export interface FileHeader extends GridFields, Partial<Pick<FieldInit, 'kind' | 'labels' | 'names' | 'band'>> {
   dims: Vec3;
 }
 
@@ -31,6 +35,8 @@ export interface StoredArray {
   order: Order;
   /** Together they cover the grid. One without a `box` is all of it. */
   pieces: { box?: VoxelBox; values: AsyncIterable<NumberArray> }[];
+  /** What they do not keep of the file. */
+  warnings?: Warning[];
 }
 
 /** Holds a header's dims to the limit of an axis. */
@@ -56,7 +62,7 @@ export function numbersIn(field: string, text: string | undefined, count?: numbe
   throw badFile(`${field} must be ${count === 1 ? 'a number' : `${count ?? 'some'} numbers`}, not ${quote(text)}`);
 }
 
-type Notes = Partial<Record<'up' | 'space' | 'unit' | 'kind' | 'band' | 'names', unknown>>;
+type Notes = Partial<Record<'up' | 'space' | 'unit' | 'kind' | 'band' | 'names' | 'labels', unknown>>;
 
 /** What we note in a file beside its grid. Other programs may use the same words, so what makes no sense is left out. */
 export function readNotes(notes: Notes): Omit<FileHeader, 'dims'> {
@@ -66,10 +72,11 @@ export function readNotes(notes: Notes): Omit<FileHeader, 'dims'> {
   return {
     up: (['y', 'z'] as const).find((known) => known === notes.up),
     space: (['lps', 'ras'] as const).find((known) => known === notes.space),
-    unit: typeof unit === 'string' && unit ? unit : undefined,
+    unit: typeof unit === 'string' && unit ? unitNamed(unit) : undefined,
     kind,
     band: kind === 'distance' && band > 0 && band < Infinity ? band : undefined,
     names: kind && Array.isArray(names) && names.every((name) => typeof name === 'string') ? names : undefined,
+    labels: kind && labelsIn(notes.labels),
   };
 }
 

@@ -2,77 +2,103 @@
 import type { Task } from '../../core/task.js';
 import type { Warning } from '../../core/types.js';
 import { pauseAt } from '../../io/scanner.js';
+import { isMeasurement, needsThreshold } from '../../volume/as-bits.js';
 import { wordCount } from '../../volume/bits.js';
+import { emptyRange } from '../../volume/field.js';
+import type { NumberArray } from '../../volume/number-types.js';
 import { Volume } from '../../volume/volume.js';
-import type { FileHeader, StoredArray } from './reader.js';
-import { product, type NumberArray } from './values.js';
+import type { Meaning } from './meaning.js';
+import type { StoredArray } from './reader.js';
+import { product } from './values.js';
 import { Walk, wholeOf } from './walk.js';
-
-/** Which values set a voxel: those under `low` and those over `high`. Without a rule, all but 0 do. NaN never does. */
-interface Rule {
-  low: number;
-  high: number;
-}
-
-const KIND_RULES = {
-  distance: { low: 0, high: Infinity, words: 'those under 0' },
-  fraction: { low: -Infinity, high: 0.5, words: 'those over 1/2' },
-};
 
 /** What programs write for a set voxel. Any other number may mean something, such as a label. */
 const MASK_LEVELS = [1, 255];
+/** So many numbers of each array are looked at, to tell a scan from labels. */
+const SAMPLE = 4096;
 
-/** With `survey`, `isMask` tells whether the volume is all that the file says: it has only 0 and one of `MASK_LEVELS`. */
+const LOOKS_MEASURED: Warning = {
+  code: 'not-binary',
+  message: 'the numbers look like those of a scan, and all but 0 were taken as solid; set threshold',
+};
+
+/** Whether bits are all that the numbers say: they are 0 and one of `MASK_LEVELS`. It stops at the first other. */
+export async function isMask({ pieces }: StoredArray, task: Task): Promise<boolean> {
+  let level = 0;
+  for (const { values } of pieces) {
+    for await (const numbers of values) {
+      level = levelOf(numbers, level);
+      if (level !== 0 && !MASK_LEVELS.includes(level)) return false;
+      await task.pause();
+    }
+  }
+  return true;
+}
+
+/** The one number beside 0 that there has been so far, or NaN if there were two. */
+function levelOf(numbers: NumberArray, level: number): number {
+  for (let i = 0; i < numbers.length; i++) {
+    if (numbers[i] === 0 || numbers[i] === level) continue;
+    if (level !== 0) return NaN;
+    level = numbers[i];
+  }
+  return level;
+}
+
+/** The voxels that are solid by their kind, or else those over `threshold`. */
 export async function toVolume(
-  header: FileHeader,
+  meaning: Meaning,
   { order, pieces }: StoredArray,
   task: Task,
-  { threshold, survey = false }: { threshold?: number; survey?: boolean },
-): Promise<{ volume: Volume; isMask: boolean }> {
-  const { dims, kind } = header;
-  const ofKind = kind === 'distance' || kind === 'fraction' ? KIND_RULES[kind] : undefined;
-  const rule = threshold === undefined ? ofKind : { low: -Infinity, high: threshold };
+  threshold?: number,
+): Promise<Volume> {
+  const { dims, kind } = meaning;
+  const isGuess = kind === 'values' && threshold === undefined;
+  const empty = threshold === undefined ? emptyRange(kind) : [-Infinity, threshold];
   const channels = order.channels?.count ?? 1;
-  const marker = new Marker(rule, order.channels?.after === 0 ? channels : 1);
+  const marker = new Marker(empty, isGuess, order.channels?.after === 0 ? channels : 1);
   const data = new Uint32Array(wordCount(dims));
   // Bytes, the usual case, are flags as they are.
-  const bytesAreFlags = !rule && !survey && channels === 1;
+  const bytesAreFlags = empty[0] === 0 && empty[1] === 0 && channels === 1;
+  const neighbours = { alike: 0, unlike: 0 };
   let done = 0;
   for (const { box, values } of pieces) {
     const walk = new Walk(box ?? wholeOf(dims), order);
     for await (const numbers of values) {
+      if (isGuess && channels === 1) compareNeighbours(numbers, neighbours);
       walk.setBits(bytesAreFlags && numbers instanceof Uint8Array ? numbers : marker.mark(numbers), dims, data);
       await pauseAt(task, Math.min(1, (done += numbers.length) / (channels * product(dims))));
     }
   }
-  const warnings: Warning[] = [];
-  if (threshold === undefined && !marker.allWhole) {
-    const taken = ofKind?.words ?? 'all but 0';
-    const message = `the file's values are not whole numbers, and ${taken} were set; give a threshold, or load it as a field`;
-    warnings.push({ code: 'not-binary', message });
-  }
-  return { volume: new Volume({ ...header, data, warnings }), isMask: survey && marker.isMask };
+  const volume = new Volume({ ...meaning, data, warnings: [...(meaning.warnings ?? [])] });
+  // Labels come in patches and have a background. A scan's noise makes most neighbours differ.
+  const isNoisy = neighbours.unlike > Math.max(neighbours.alike, SAMPLE / 4);
+  if (isNoisy || (neighbours.unlike > 0 && volume.count === product(dims))) volume.warnings.push(LOOKS_MEASURED);
+  return volume;
 }
 
-/** Makes a flag for each voxel, and notes what kind of numbers it saw. */
+/** Counts the pairs of neighbours that are both set, in the middle of an array. */
+function compareNeighbours(numbers: NumberArray, counts: { alike: number; unlike: number }): void {
+  const sample = numbers.subarray(Math.max(0, numbers.length - SAMPLE) >> 1).subarray(0, SAMPLE);
+  for (let i = 1; i < sample.length; i++) {
+    if (sample[i] && sample[i - 1]) counts[sample[i] === sample[i - 1] ? 'alike' : 'unlike']++;
+  }
+}
+
+/** Makes a flag for each voxel. */
 class Marker {
-  allWhole = true;
-  isMask = true;
-  /** The last number that was not 0. */
-  #level = 0;
-  readonly #rule: Rule | undefined;
-  readonly #channels: number;
   /** Numbers of every type pass through here, since a loop that sees only one type is several times as fast. */
   #numbers = new Float64Array(0);
   #flags = new Uint8Array(0);
   /** Of the voxel that the last array ended in: how many of its channels have come, and whether one was set. */
   #carried = { channel: 0, flag: 0 };
 
-  /** A voxel is set if any of its `channels` numbers is. */
-  constructor(rule: Rule | undefined, channels: number) {
-    this.#rule = rule;
-    this.#channels = channels;
-  }
+  /** A voxel is set if any of its `channels` numbers lies outside the range `empty`, which NaN does not. */
+  constructor(
+    private readonly empty: number[],
+    private readonly refusesMeasurements: boolean,
+    private readonly channels: number,
+  ) {}
 
   mark(values: NumberArray): Uint8Array {
     if (values.length > this.#flags.length) {
@@ -82,29 +108,10 @@ class Marker {
     const numbers = this.#numbers.subarray(0, values.length);
     const flags = this.#flags.subarray(0, values.length);
     numbers.set(values);
-    this.#markNonZero(numbers, flags);
-    if (this.#rule) {
-      const { low, high } = this.#rule;
-      for (let i = 0; i < numbers.length; i++) flags[i] = numbers[i] < low || numbers[i] > high ? 1 : 0;
-    }
-    return this.#channels === 1 ? flags : this.#mergeChannels(flags);
-  }
-
-  #markNonZero(numbers: Float64Array, flags: Uint8Array): void {
-    flags.fill(0);
-    let level = this.#level;
-    for (let i = 0; i < numbers.length; i++) {
-      const value = numbers[i];
-      if (value === 0) continue;
-      if (value !== level) {
-        if (this.isMask) this.isMask = level === 0 && MASK_LEVELS.includes(value);
-        if (Number.isNaN(value)) continue;
-        if (!Number.isInteger(value)) this.allWhole = false;
-        level = value;
-      }
-      flags[i] = 1;
-    }
-    this.#level = level;
+    const [low, high] = this.empty;
+    for (let i = 0; i < numbers.length; i++) flags[i] = numbers[i] < low || numbers[i] > high ? 1 : 0;
+    if (this.refusesMeasurements) checkWhole(numbers);
+    return this.channels === 1 ? flags : this.#mergeChannels(flags);
   }
 
   #mergeChannels(flags: Uint8Array): Uint8Array {
@@ -112,11 +119,17 @@ class Marker {
     let count = 0;
     for (let i = 0; i < flags.length; i++) {
       flag |= flags[i];
-      if (++channel < this.#channels) continue;
+      if (++channel < this.channels) continue;
       flags[count++] = flag;
       channel = flag = 0;
     }
     this.#carried = { channel, flag };
     return flags.subarray(0, count);
+  }
+}
+
+function checkWhole(numbers: Float64Array): void {
+  for (let i = 0, last = 0; i < numbers.length; i++) {
+    if (numbers[i] !== last && isMeasurement((last = numbers[i]))) throw needsThreshold(last);
   }
 }

@@ -3,6 +3,7 @@ import { BEST_RATIO, checkBytes, MAX_BINARY_BYTES, MAX_TEXT_BYTES } from '../../
 import type { Chunks } from '../../io/deflate.js';
 import { badFile, cutOff } from '../../io/errors.js';
 import { Scanner } from '../../io/scanner.js';
+import type { NumberArray, NumberType } from '../../volume/number-types.js';
 
 /** The most numbers in one array. */
 const STEP = 1 << 18;
@@ -15,8 +16,15 @@ export interface ValueType {
   bigEndian?: boolean;
 }
 
-export type NumberArray =
-  Int8Array | Int16Array | Int32Array | Uint8Array | Uint16Array | Uint32Array | Float32Array | Float64Array;
+export type { NumberArray };
+
+/** Floats of 16 bits are kept in 32. */
+export const numberTypeOf = ({ kind, size }: ValueType) =>
+  `${kind}${8 * Math.max(size, kind === 'float' ? 4 : 1)}` as NumberType;
+
+export function valueTypeOf(type: NumberType): ValueType {
+  return { kind: type.replace(/\d+/, '') as ValueType['kind'], size: Number(type.replace(/\D+/, '')) / 8 };
+}
 
 export type Storage = 'raw' | 'deflated' | 'text';
 

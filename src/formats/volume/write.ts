@@ -6,6 +6,7 @@ import type { Field, FieldKind } from '../../volume/field.js';
 import { streamVolume } from '../../volume/stream.js';
 import type { Volume } from '../../volume/volume.js';
 import { FORMATS, formatsFor, type VolumeFormat } from '../registry.js';
+import { NumberDoesNotFit, withType } from './dense.js';
 import { isFieldStream, type VoxelStream, type WriteOptions, type Writer } from './writer.js';
 
 /** Refuses a kind of field that a format cannot hold. Bits, which have no `kind`, fit every format. */
@@ -28,7 +29,14 @@ export async function writeVoxels(
 ): Promise<void> {
   if (isFieldStream(stream)) checkHolds(format, stream.header.kind);
   const write = (await FORMATS[format].writeVolume()) as Writer<VoxelStream>;
-  await write(stream, sink, task, options);
+  try {
+    await write(stream, sink, task, options);
+  } catch (error) {
+    // A field keeps the type of its file when its numbers are changed, and only the numbers show whether they fit.
+    if (!(error instanceof NumberDoesNotFit) || !isFieldStream(stream)) throw error;
+    sink.clear();
+    await write(withType(stream, error.wider), sink, task, options);
+  }
 }
 
 export async function writeToMemory(

@@ -1,31 +1,45 @@
 // VTK's XML image: pieces of a grid, each with arrays on its cells or on its points, x fastest.
 import { quote } from '../../core/error.js';
+import { checkBytes } from '../../core/limits.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
+import { viewOf } from '../../io/bytes.js';
 import type { XmlElement } from '../../io/codecs/xml-tree.js';
 import { badFile, cutOff } from '../../io/errors.js';
 import { affineOf, checkDims, numbersIn, readNotes, type StoredArray, type VolumeReader } from '../volume/reader.js';
 import { binaryValues, checkChannels, checkLength, isNumberType, product, textValues } from '../volume/values.js';
 import type { ValueType } from '../volume/values.js';
 import { X_FASTEST, type VoxelBox } from '../volume/walk.js';
+import { joinBytes } from '../volume/writer.js';
 import { binaryOf, childrenOf, parseVtk, type VtkFile } from './vtk-xml.js';
 
+const LONGEST_NOTE = 1 << 26;
 const AXES = [0, 1, 2];
 
 export const readVti: VolumeReader = async ({ bytes }, task) => {
   const file = parseVtk(bytes);
   const [image] = childrenOf(file.root, 'ImageData');
   const pieces = childrenOf(image, 'Piece');
-  const section = ['CellData', 'PointData'].find((name) => arrayOf(pieces[0], name));
+  const section = sectionOf(pieces[0]);
   if (!section) throw badFile('it has no array on its cells or points');
   const onCells = section === 'CellData';
   const whole = boxOf('WholeExtent', image, onCells);
   const firstCentre = whole.start.map((first) => first + (onCells ? 0.5 : 0));
   return {
-    header: { dims: checkDims(whole.size), affine: placeOf(image, firstCentre), ...notesOf(image) },
+    header: { dims: checkDims(whole.size), affine: placeOf(image, firstCentre), ...(await notesOf(file, image, task)) },
     readNumbers: async (use) => use(await storedArrayOf(file, pieces, section, whole, task)),
   };
 };
+
+/**
+ * Points or cells, whichever have active scalars. If both do it is the points, whose scalars are those that VTK's
+ * filters take for the image's.
+ */
+function sectionOf(piece: XmlElement | undefined): string | undefined {
+  const sections = ['PointData', 'CellData'].filter((name) => arrayOf(piece, name));
+  const isActive = (name: string) => arrayOf(piece, name, childrenOf(piece, name)[0].attributes.Scalars ?? '\0');
+  return sections.find(isActive) ?? sections.at(-1);
+}
 
 async function storedArrayOf(
   file: VtkFile,
@@ -100,21 +114,34 @@ async function openArray(file: VtkFile, array: XmlElement, size: Vec3, task: Tas
   return { type, count, values: binaryValues(chunks, type, product(shape)) };
 }
 
-/** The field data as we write it. A string is the numbers of its bytes, ended by 0. */
-function notesOf(image: XmlElement) {
+/** The field data that we write, in any encoding, since VTK chooses anew when it saves. Strings end with a 0. */
+async function notesOf(file: VtkFile, image: XmlElement, task: Task) {
   const fields = childrenOf(image, 'FieldData')[0]?.children ?? [];
-  const textOf = (name: string, type: string) =>
-    fields.find(({ attributes: a }) => a.Name === name && a.type === type && a.format === 'ascii')?.text;
-  const strings = (name: string) => {
-    const text = textOf(name, 'String');
-    return (
-      text &&
-      new TextDecoder()
-        .decode(Uint8Array.from(numbersIn(name, text)))
-        .replace(/\0$/, '')
-        .split('\0')
-    );
+  const arrayNamed = (name: string, type: string) =>
+    fields.find(({ attributes: a }) => a.Name === name && a.type === type);
+  const bytesIn = async (array: XmlElement) => {
+    const parts = [];
+    let length = 0;
+    for await (const chunk of (await binaryOf(file, array, task)).chunks) {
+      checkBytes('its field data', (length += chunk.length), LONGEST_NOTE, 'save it without');
+      parts.push(chunk);
+    }
+    return joinBytes(parts);
   };
-  const [up, space, unit, kind] = ['up', 'space', 'unit', 'kind'].map((name) => strings(name)?.[0]);
-  return readNotes({ up, space, unit, kind, names: kind && strings('names'), band: textOf('band', 'Float64') });
+  const strings = async (name: string) => {
+    const array = arrayNamed(name, 'String');
+    if (!array) return undefined;
+    const isText = array.attributes.format === 'ascii';
+    const bytes = isText ? Uint8Array.from(numbersIn(name, array.text)) : await bytesIn(array);
+    return new TextDecoder().decode(bytes).replace(/\0$/, '').split('\0');
+  };
+  const number = async (name: string) => {
+    const array = arrayNamed(name, 'Float64');
+    if (!array || array.attributes.format === 'ascii') return array?.text;
+    const bytes = await bytesIn(array);
+    return bytes.length === 8 ? viewOf(bytes).getFloat64(0, !file.bigEndian) : undefined;
+  };
+  const notes: Record<string, unknown> = {};
+  for (const name of ['up', 'space', 'unit', 'kind', 'labels']) notes[name] = (await strings(name))?.[0];
+  return readNotes({ ...notes, names: notes.kind && (await strings('names')), band: await number('band') });
 }

@@ -77,8 +77,12 @@ export async function binaryOf(
   return { storage: 'deflated', stored: bytes.length, chunks: chunks() };
 }
 
-/** The bytes from an array's start on. */
-async function storedBytes({ appended }: VtkFile, { attributes, text }: XmlElement, task: Task): Promise<Uint8Array> {
+/** An array's bytes. An appended one reaches to the next. */
+async function storedBytes(
+  { root, appended }: VtkFile,
+  { attributes, text }: XmlElement,
+  task: Task,
+): Promise<Uint8Array> {
   if (attributes.format === 'binary') return decodeBase64(text, task);
   if (attributes.format !== 'appended') throw badFile(`its array has the format ${quote(attributes.format)}`);
   if (!appended) throw cutOff('it has no appended data');
@@ -86,9 +90,13 @@ async function storedBytes({ appended }: VtkFile, { attributes, text }: XmlEleme
     throw cutOff('its appended data does not end');
   const offset = Number(attributes.offset);
   if (!(offset >= 0)) throw badFile(`its array has the offset ${quote(attributes.offset)}`);
-  const bytes = appended.bytes.subarray(offset);
+  const end = offsetsIn(root).reduce((next, other) => (other > offset && other < next ? other : next), Infinity);
+  const bytes = appended.bytes.subarray(offset, end);
   return appended.base64 ? decodeBase64(textOf(bytes).split('<', 1)[0], task) : bytes;
 }
+
+const offsetsIn = ({ attributes, children }: XmlElement): number[] =>
+  attributes.offset ? [Number(attributes.offset)] : children.flatMap(offsetsIn);
 
 /** VTK encodes an array's head and its blocks apart, so padding may stand anywhere. */
 async function decodeBase64(spaced: string, task: Task): Promise<Uint8Array> {

@@ -4,9 +4,9 @@ import type { Sink } from '../../io/sink.js';
 import { directionsOf, firstCentreOf, stepsOf } from '../../volume/orientation.js';
 import { isTurned } from '../../volume/placement.js';
 import { denseBlocks, denseSize, denseType, writeDense } from '../volume/dense.js';
+import { labelsNote } from '../volume/notes.js';
 import { bytesOf, utf8, type VoxelHeader, type VoxelStream, type Writer } from '../volume/writer.js';
 
-const TYPES = { uint8: 'UInt8', uint16: 'UInt16', float32: 'Float32' };
 const TAIL = utf8('\n  </AppendedData>\n</VTKFile>\n');
 /** The bytes of a compressed block, unpacked. */
 const BLOCK = 1 << 20;
@@ -44,6 +44,7 @@ function xmlOf(header: VoxelHeader, compress: boolean): string {
   const section = onPoints ? 'PointData' : 'CellData';
   const extent = dims.map((count) => `0 ${onPoints ? count - 1 : count}`).join(' ');
   const name = kind ?? 'voxels';
+  const type = denseType(header).replace(/^(ui|.)/, (start) => start.toUpperCase());
   const compressor = compress ? ' compressor="vtkZLibDataCompressor"' : '';
   return `<?xml version="1.0"?>
 <VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64"${compressor}>
@@ -53,7 +54,7 @@ ${fieldDataOf(header).join('\n')}
     </FieldData>
     <Piece Extent="${extent}">
       <${section} Scalars="${name}">
-        <DataArray type="${TYPES[denseType(header)]}" Name="${name}" format="appended" offset="0"/>
+        <DataArray type="${type}" Name="${name}" format="appended" offset="0"/>
       </${section}>
     </Piece>
   </ImageData>
@@ -71,7 +72,9 @@ function placeOf(header: VoxelHeader, onPoints: boolean): string {
   return `${attributes(onPoints ? centre : corner)} Direction="${rows.join(' ')}"`;
 }
 
-function fieldDataOf({ up, unit, space, kind, names, band }: VoxelHeader): string[] {
+function fieldDataOf(header: VoxelHeader): string[] {
+  const { up, unit, space, kind, names, band } = header;
+  const labels = labelsNote(header);
   // VTK spells a string as the numbers of its bytes, ended by 0.
   const strings = (name: string, texts: string[]) => {
     const bytes = texts.map((text) => utf8(`${text.replaceAll('\0', '')}\0`).join(' ')).join(' ');
@@ -83,6 +86,7 @@ function fieldDataOf({ up, unit, space, kind, names, band }: VoxelHeader): strin
     space !== 'lps' && strings('space', [space]),
     kind && strings('kind', [kind]),
     names?.length && strings('names', names),
+    labels && strings('labels', [labels]),
     band && `      <DataArray type="Float64" Name="band" NumberOfTuples="1" format="ascii">${band}</DataArray>`,
   ].filter((line) => typeof line === 'string' && line !== '') as string[];
 }

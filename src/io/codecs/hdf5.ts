@@ -3,6 +3,7 @@
 import type { Metadata, Module } from 'h5wasm';
 import lzfPlugin from '../../../node_modules/h5wasm-plugins/plugins/libH5Zlzf.so';
 import createInstance from '../../../node_modules/h5wasm/dist/esm/hdf5_util.js';
+import { arrayOf, isFloat, type NumberType } from '../../volume/number-types.js';
 import type { Sink } from '../sink.js';
 
 type Instance = typeof Module;
@@ -22,8 +23,6 @@ export interface Dataset {
 
 const PATH = '/file.h5';
 const [INTEGER, FLOAT, STRING, ENUM] = [0, 1, 3, 8];
-/** The class and the bytes of each type that we write. */
-const TYPES = { uint8: [INTEGER, 1], uint16: [INTEGER, 2], uint32: [INTEGER, 4], float32: [FLOAT, 4] };
 const FILTERS = { lzf: { compression: 32000, compression_opts: [] }, gzip: { compression: 1, compression_opts: [1] } };
 
 let idle: Instance | undefined;
@@ -172,11 +171,16 @@ export class Hdf5File {
   }
 
   /** Makes a dataset of numbers, all 0. With a first axis of 0, it grows by `resize`. */
-  create(name: string, type: keyof typeof TYPES, shape: number[], chunks: number[], compression: Compression): void {
+  create(name: string, type: NumberType, shape: number[], chunks: number[], compression: Compression): void {
     // The bindings write all of a new dataset, so it starts empty.
     const maxshape = shape.map((length) => (length ? BigInt(length) : 2n ** 64n - 1n));
-    const empty = layout(TYPES[type][0], TYPES[type][1], [0, ...shape.slice(1)], maxshape);
-    const metadata = { ...empty, chunks: big(chunks), ...FILTERS[compression] };
+    const empty = layout(
+      isFloat(type) ? FLOAT : INTEGER,
+      arrayOf(type).BYTES_PER_ELEMENT,
+      [0, ...shape.slice(1)],
+      maxshape,
+    );
+    const metadata = { ...empty, signed: type.startsWith('int'), chunks: big(chunks), ...FILTERS[compression] };
     this.#h5.create_dataset(this.#id, name, 0n, metadata);
     this.resize(name, shape);
   }
@@ -200,8 +204,10 @@ export class Hdf5File {
       h5.create_vlen_str_attribute(this.#id, owner, name, [value], { ...layout(STRING, 4, []), vlen: true });
       return;
     }
-    const isFloat = value instanceof Float64Array;
-    const metadata = { ...layout(isFloat ? FLOAT : INTEGER, value.BYTES_PER_ELEMENT, shape), signed: true };
+    const metadata = {
+      ...layout(value instanceof Float64Array ? FLOAT : INTEGER, value.BYTES_PER_ELEMENT, shape),
+      signed: true,
+    };
     this.#pass(value, (at) => h5.create_attribute(this.#id, owner, name, at, metadata));
   }
 

@@ -1,0 +1,24 @@
+// Numbers of no known kind become bits only if they can be a mask or labels: whole, and none negative. Of a scan or of
+// distances, "all but 0" would be the whole box.
+import { VoxelError } from '../core/error.js';
+import type { Task } from '../core/task.js';
+import type { Field } from './field.js';
+
+const STEP = 1 << 20;
+
+/** Whether a number cannot be of a mask or of labels. NaN can: some programs write it for the outside. */
+export const isMeasurement = (value: number) => value < 0 || value % 1 > 0 || value === Infinity;
+
+export function needsThreshold(example: number): VoxelError {
+  const found = `the numbers, such as ${+example.toPrecision(7)}, are neither a mask nor labels, so which voxels are solid is not known`;
+  const advice = 'set threshold to take those over it, as for a scan, or set kind to distance or fraction';
+  return new VoxelError('bad-option', `${found}; ${advice}`);
+}
+
+/** Refuses a field whose solid voxels could only be guessed. */
+export async function checkBecomesBits({ kind, data }: Pick<Field, 'kind' | 'data'>, task: Task): Promise<void> {
+  if (kind !== 'values') return;
+  await task.inSteps(data.length, STEP, (from, to) => {
+    for (let i = from; i < to; i++) if (isMeasurement(data[i])) throw needsThreshold(data[i]);
+  });
+}
