@@ -1,5 +1,6 @@
 // The package in Node, which has all but the tag.
 export type {
+  ConvertOptions,
   EncodeOptions,
   FieldOptions,
   LoadVolumeOptions,
@@ -7,6 +8,7 @@ export type {
   ToMeshOptions,
   VoxelizeOptions,
 } from './pipeline/options/index.js';
+export type { Converted } from './api/voxelize.js';
 export { configure, type Configuration } from './client/configure.js';
 export { VoxelError, type VoxelErrorCode } from './core/error.js';
 export type { TaskOptions } from './core/task.js';
@@ -14,6 +16,7 @@ export type { Box, Progress, Space, Up, Vec3, Warning } from './core/types.js';
 export { reword, type Audience, type OptionMention, type Wording } from './core/wording.js';
 export type { LoadOptions } from './formats/mesh/load.js';
 export type { MeshFormat, VolumeFormat } from './formats/registry.js';
+export * from './functions/convert.js';
 export * from './functions/fields.js';
 export * from './functions/meshes.js';
 export * from './functions/meshing.js';

@@ -1,12 +1,7 @@
 import type { Task, TaskOptions } from '../core/task.js';
-import { readMesh } from '../formats/mesh/load.js';
-import type { MeshSource } from '../io/source.js';
 import type { Combination } from '../ops/combine.js';
 import type { Field } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
-import { isVoxelGrid } from '../volume/voxel-grid.js';
-import { resolveOptions } from './like.js';
-import type { OperationOptions } from '../pipeline/options/index.js';
 import type { Runtime } from '../pipeline/runtime.js';
 
 const loadOperations = () => import('../ops/index.js');
@@ -46,12 +41,4 @@ export function largestPiece(_: Runtime, options: TaskOptions, volume: Volume) {
 
 export function countPieces(_: Runtime, options: TaskOptions, volume: Volume) {
   return operate(options, (ops, task) => ops.countPieces(ops.checkVolume('countPieces', volume), task));
-}
-
-export async function applyOperations(runtime: Runtime, given: OperationOptions, source: MeshSource | Volume | Field) {
-  const engine = runtime.engine(given.engine);
-  const options = await resolveOptions(runtime, given);
-  const { processWhole } = await import('../ops/pipeline.js');
-  const input = isVoxelGrid(source) ? source : await readMesh(source, options, runtime.host);
-  return processWhole(input, options, engine);
 }

@@ -2,8 +2,8 @@ import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { resolveOptions } from '../api/like.js';
 import { nodeHost } from '../io/node-host.js';
+import { resolveOptions } from '../pipeline/read.js';
 import type { Batch } from './args.js';
 import { Lane } from './batch-lane.js';
 import { expandFolder, outputStems } from './batch-files.js';
@@ -26,7 +26,7 @@ interface Item {
 /** Converts each input by itself, on workers that run `script`. It goes on after a failure, and throws at the end. */
 export async function runBatch({ inputs, folder, extension, flags }: Batch, script: URL): Promise<void> {
   // Read once, so that a bad file ends the batch before its first input.
-  const { like } = await resolveOptions({ host: nodeHost }, { like: flags.like });
+  const { like } = await resolveOptions(nodeHost, { like: flags.like });
   makeFolder(folder);
   const items = planItems(
     inputs.flatMap((input) => expandFolder(input, folder)),

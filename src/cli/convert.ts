@@ -1,20 +1,23 @@
 import { existsSync } from 'node:fs';
+import { nodeRuntime } from '../api/node-runtime.js';
 import { Task, type TaskOptions } from '../core/task.js';
 import { formatsFor } from '../formats/registry.js';
 import { isFieldStream } from '../formats/volume/writer.js';
 import { hasOperations } from '../ops/operations.js';
-import { FIELD_KINDS, type FieldKind } from '../volume/field.js';
+import type { RunOptions } from '../pipeline/job.js';
+import { run, type Result } from '../pipeline/run.js';
+import { held } from '../pipeline/sample.js';
+import { FIELD_KINDS } from '../volume/field.js';
 import type { Conversion } from './args.js';
 import { CommandError } from './command-error.js';
 import { DraftFile, writableTarget } from './draft-file.js';
 import type { Draft } from './drafts.js';
-import { usageError, type Flags } from './flags.js';
+import { optionsFor, usageError, type Flags } from './flags.js';
 import { readInputs } from './inputs.js';
 import { KeptFiles } from './kept-files.js';
-import { firstFileOf, outputFormatOf, type OutputFormat } from './output-format.js';
-import { writeOutputs, type WriteFile } from './outputs.js';
+import { firstFileOf, outputFormatOf } from './output-format.js';
+import { writeOutputs, type Made, type WriteFile } from './outputs.js';
 import { gridReport, warningInFlags, warningLines, type Report } from './report.js';
-import { makeResult, type Result } from './result.js';
 
 export interface ConversionEvents extends Pick<TaskOptions, 'onProgress'> {
   /** Hears of each draft before it exists. It is the listener's to commit or discard. */
@@ -37,15 +40,20 @@ export async function convert(conversion: Conversion, { onProgress, onDraft }: C
     );
   }
 
-  const input = await readInputs(inputs, flags, {
-    onProgress,
-    keptKinds: keptKinds(format, flags),
-    onNamedFile: (url, by) => kept.add(url, `a file that ${by} names`),
-    listsUnread: format.holds === 'slices' || paths.some((path) => existsSync(path)),
-  });
+  const options: RunOptions = { ...optionsFor('convert', flags), onProgress };
+  if (format.holds === 'mesh') options.style = flags.blocks ? 'blocks' : 'smooth';
+  const kinds = FIELD_KINDS.filter((kind) => format.holds === 'mesh' || formatsFor(kind).includes(format.name));
+  const loaded = await readInputs(
+    inputs,
+    { ...options, kinds },
+    {
+      onNamedFile: (url, by) => kept.add(url, `a file that ${by} names`),
+      listsUnread: format.holds === 'slices' || paths.some((path) => existsSync(path)),
+    },
+  );
   for (const path of paths) kept.checkOutput(path);
 
-  const result = await makeResult(input, flags, format.holds === 'mesh', { onProgress });
+  const result = await make(await run(nodeRuntime, loaded, options), options, flags);
   const targets = new Set<string>();
   const write: WriteFile = (path, fill) => {
     kept.checkOutput(path);
@@ -70,15 +78,19 @@ export async function convert(conversion: Conversion, { onProgress, onDraft }: C
   };
 }
 
-/** The kinds of field that can pass from a file to the output as numbers. Any other is read as bits. */
-function keptKinds(format: OutputFormat, flags: Flags): FieldKind[] {
-  const kinds: readonly FieldKind[] = hasOperations(flags) ? ['distance'] : FIELD_KINDS;
-  if (format.holds !== 'mesh') return kinds.filter((kind) => formatsFor(kind).includes(format.name));
-  return flags.blocks ? [] : kinds.filter((kind) => kind === 'distance' || kind === 'fraction');
+/** Voxels stay a stream, unless they must be held for a mesh or to count their pieces. */
+async function make(result: Result, { style, field }: RunOptions, flags: Flags): Promise<Made> {
+  const task = new Task('voxelize');
+  if (style) {
+    const { mesh, solid } = await result.mesh(style);
+    return { voxels: await held(solid, task).stream(), solid, mesh };
+  }
+  const voxels = await (flags.pieces && !field ? held(await result.whole(), task) : result).stream();
+  return { voxels, solid: flags.pieces || hasOperations(flags) ? voxels.held : undefined };
 }
 
 /** Counted unasked where the voxels are held whole, and then left out if there are too many. */
-async function piecesOf({ voxels, solid }: Result, { pieces }: Flags, task: Task) {
+async function piecesOf({ voxels, solid }: Made, { pieces }: Flags, task: Task) {
   if (pieces && isFieldStream(voxels)) solid = await (await import('../meshing/solid.js')).solidOf(voxels, task);
   if (!solid) return undefined;
   const { countPieces } = await import('../ops/pieces.js');

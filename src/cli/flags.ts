@@ -1,9 +1,8 @@
 // The command's flags: those of the library's options, and the ones in the table here.
 import { asFlag, typedOptions } from '../pipeline/options/text.js';
 import { isTakenBy, type Option, type OptionsOf, type Taker } from '../pipeline/options/index.js';
-import { FLAG, isList, oneOrThree, type Rule } from '../core/checks.js';
+import { FLAG, type Rule } from '../core/checks.js';
 import { VoxelError } from '../core/error.js';
-import type { Vec3 } from '../core/types.js';
 import type { Wording } from '../core/wording.js';
 
 export interface Flag extends Omit<Option, 'takenBy' | 'group'> {
@@ -15,9 +14,6 @@ export interface Flag extends Omit<Option, 'takenBy' | 'group'> {
 }
 
 interface OwnFlags {
-  scale?: number | Vec3;
-  rotate?: Vec3;
-  normalize?: boolean;
   output?: string;
   outDir?: string;
   to?: string;
@@ -38,29 +34,6 @@ export type Flags = OwnFlags & OptionsOf['convert'] & OptionsOf['encodeVolume'];
 const TEXT: Rule = ['text', (value) => typeof value === 'string'];
 
 const OWN_FLAGS = {
-  scale: {
-    rule: ['a number above 0, or three of them', oneOrThree((n) => Number.isFinite(n) && n > 0)],
-    text: 'numbers',
-    value: 'N',
-    needsMesh: true,
-    group: 'placing',
-    summary: 'Scales the mesh about the origin, by one number or three.',
-  },
-  rotate: {
-    rule: ['three angles in degrees, as in 90,0,0', (value) => isList(value, 3, Number.isFinite)],
-    text: 'numbers',
-    needsMesh: true,
-    value: 'X,Y,Z',
-    group: 'placing',
-    summary: 'Turns it about the x axis, then y, then z, in degrees.',
-  },
-  normalize: {
-    rule: FLAG,
-    text: 'flag',
-    needsMesh: true,
-    group: 'placing',
-    summary: 'Centres it and fits it into [-1, 1]³.',
-  },
   output: {
     rule: TEXT,
     text: 'word',

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { unescapeName } from '../io/names.js';
 import { nodeHost } from '../io/node-host.js';
-import { usageError, type Flags } from './flags.js';
+import { FLAG_ROWS, flagOf, usageError, type Flags } from './flags.js';
 
 /** Bytes that `decodeName` could not read. In Shift JIS and GBK, the ASCII byte after one may belong to it. */
 const UNDECODED = /(?:%[89A-F][\dA-F][@-~]?)+/;
@@ -16,8 +16,11 @@ export class KeptFiles {
   /** The files that are named in an unknown encoding, each as a pattern of the paths that it may have on the disk. */
   readonly #undecoded: { pattern: RegExp; role: string }[] = [];
 
-  constructor(inputs: string[], { like }: Flags) {
-    if (typeof like === 'string') this.add(like, 'the file of --like');
+  constructor(inputs: string[], flags: Flags) {
+    for (const row of FLAG_ROWS.filter(([, { isSource }]) => isSource)) {
+      for (const path of [flags[row[0]]].flat())
+        if (typeof path === 'string') this.add(path, `the file of ${flagOf(row)}`);
+    }
     for (const input of inputs) this.add(input, inputs.length > 1 ? 'an input too' : 'the input too');
   }
 

@@ -7,13 +7,24 @@ import type { VoxelStream } from '../formats/volume/writer.js';
 import type { Sink } from '../io/sink.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { HOME_CAMERA } from '../preview/view.js';
+import type { Findings } from '../volume/stream.js';
+import type { Volume } from '../volume/volume.js';
 import type { Conversion } from './args.js';
 import { optionsFor } from './flags.js';
 import type { OutputFormat } from './output-format.js';
-import type { Result } from './result.js';
 import { watch } from './watch.js';
 
 const PREVIEW_PIXELS = 768;
+
+/** What there is to write. */
+export interface Made {
+  /** Nothing is voxelized until this is played, unless the work needed the whole grid. */
+  voxels: VoxelStream & Findings;
+  /** The same voxels, where the work held them whole. */
+  solid?: Volume;
+  /** For a mesh output. */
+  mesh?: IndexedMesh;
+}
 
 /** Has `fill` write the draft of an output. */
 export type WriteFile = (path: string, fill: (sink: Sink) => unknown) => Promise<void>;
@@ -26,7 +37,7 @@ export interface Written {
 
 /** Writes the output, and the preview if there is one. */
 export async function writeOutputs(
-  { voxels, solid, mesh }: Result,
+  { voxels, solid, mesh }: Made,
   { output, flags }: Conversion,
   format: OutputFormat,
   write: WriteFile,

@@ -16,6 +16,7 @@ interface GridReport {
   voxelSize: Vec3;
   up: string;
   unit?: string;
+  transform?: number[];
   affine?: number[];
   space?: Space;
   field?: FieldKind;
@@ -55,13 +56,14 @@ export function failureOf(error: unknown): Failure {
 }
 
 export function gridReport(header: VoxelHeader, { like }: Flags): GridReport {
-  const { dims, origin, voxelSize, up, unit, affine, space, kind, names } = header;
+  const { dims, origin, voxelSize, up, unit, transform, affine, space, kind, names } = header;
   return {
     dims,
     origin,
     voxelSize,
     up,
     unit,
+    transform,
     ...((like || isTurned(header)) && { affine, space }),
     field: kind,
     names,

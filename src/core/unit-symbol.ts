@@ -1,4 +1,4 @@
-const SYMBOLS = new Map([
+export const UNIT_SYMBOLS = new Map([
   ['micron', 'µm'],
   ['millimeter', 'mm'],
   ['centimeter', 'cm'],
@@ -8,4 +8,4 @@ const SYMBOLS = new Map([
 ]);
 
 /** How a unit of length is written after a number. A unit that has no symbol here keeps its name. */
-export const unitSymbol = (unit?: string) => unit && (SYMBOLS.get(unit) ?? unit);
+export const unitSymbol = (unit?: string) => unit && (UNIT_SYMBOLS.get(unit) ?? unit);

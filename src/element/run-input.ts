@@ -60,7 +60,6 @@ export function sourceOf({ mesh, src, shape }: RunInput): SceneSource {
 
 /** The checked options. The source may turn out to be a mesh or a volume file, so it has those of both. */
 export function optionsOf({ options }: RunInput): SceneOptions {
-  const checked = (taker: Taker) =>
-    checkOptions(taker, Object.fromEntries(namesTakenBy(taker).map((name) => [name, options[name]])));
-  return { ...checked(options.field ? 'voxelizeField' : 'voxelize'), ...checked('loadVolume') };
+  // A `band` that is left on the tag does no harm while it shows no field.
+  return checkOptions('convert', options.field ? options : { ...options, band: undefined });
 }

@@ -8,36 +8,11 @@ import type { FieldHeader, FieldStream } from '../volume/field-stream.js';
 import type { FieldData } from '../volume/field.js';
 import type { Findings } from '../volume/stream.js';
 import { headerOf } from '../volume/voxel-grid.js';
-import { CLIPPED, joinWarnings, NOTHING_LEFT, wallWarnings } from './result.js';
+import { joinWarnings, NOTHING_LEFT } from './result.js';
 
 export type FieldResult = FieldStream & Findings;
 
 export const longestEdge = ({ voxelSize }: Pick<FieldHeader, 'voxelSize'>) => Math.max(...voxelSize);
-
-/** Moves the surface outward by `distance`. The band gets narrower by as much, unless too little would be left. */
-export async function offsetField(given: FieldResult, distance: number, task: Task): Promise<FieldResult> {
-  const { source, band } = await reachingPast(given, Math.abs(distance), task);
-  return mapSlices(source, band, task, (from, to, z, warn) => {
-    for (let i = 0; i < to.length; i++) to[i] = Math.max(-band, Math.min(band, from[i] - distance));
-    if (distance > 0 && crossesBorder(to, z, source.header)) warn(CLIPPED);
-  });
-}
-
-/** Adds a second surface, `wall` inside the first. */
-export async function hollowField(given: FieldResult, wall: number, task: Task): Promise<FieldResult> {
-  const { source, band } = await reachingPast(given, wall, task);
-  return mapSlices(source, band, task, (from, to, z, warn) => {
-    if (z === 0) wallWarnings(wall, source.header).forEach(warn);
-    for (let i = 0; i < to.length; i++) to[i] = Math.max(-band, Math.min(band, Math.max(from[i], -wall - from[i])));
-  });
-}
-
-/** A field that is negative in the voxels that `hollowField` empties. The source must reach past the wall. */
-export function coreOf(source: FieldResult, wall: number, task: Task): FieldResult {
-  return mapSlices(source, 1, task, (from, to) => {
-    for (let i = 0; i < to.length; i++) to[i] = from[i] <= -wall ? -1 : 1;
-  });
-}
 
 /**
  * Moves to the other side of the surface those voxels whose bit differs between `before` and `after`: inside if it gets set. That
@@ -87,20 +62,8 @@ export async function reachingPast(given: FieldResult, distance: number, task: T
   return { source: await measureAgain(given, distance + Math.max(band, edge), task), band };
 }
 
-/** Whether the solid of a slice reaches beyond the grid, which ends half a voxel past the outermost centres. */
-function crossesBorder(slice: Float32Array, z: number, { dims: [nx, ny, nz], voxelSize }: FieldHeader): boolean {
-  const crosses = (axis: number, first: number, step: number, count: number) => {
-    for (let i = 0; i < count; i++) if (slice[first + i * step] < -0.501 * voxelSize[axis]) return true;
-    return false;
-  };
-  if ((z === 0 || z === nz - 1) && crosses(2, 0, 1, nx * ny)) return true;
-  return (
-    crosses(0, 0, nx, ny) || crosses(0, nx - 1, nx, ny) || crosses(1, 0, 1, nx) || crosses(1, nx * (ny - 1), 1, nx)
-  );
-}
-
 /** A stage that makes each slice from that of its source, which it leaves unchanged. `band` is that of the result. */
-function mapSlices(
+export function mapSlices(
   source: FieldResult,
   band: number,
   task: Task,

@@ -5,8 +5,8 @@ import { collectField, streamField } from '../volume/field-stream.js';
 import { Field, isField } from '../volume/field.js';
 import { Volume, type VolumeFields } from '../volume/volume.js';
 import { isVoxelGrid } from '../volume/voxel-grid.js';
-import { hollowField, offsetField } from './distance-field.js';
-import { hollowVolume, offsetVolume } from './offset.js';
+import { hollowField, hollowVolume } from './hollow.js';
+import { offsetField, offsetVolume } from './offset.js';
 
 export function checkVoxels(name: string, input: unknown): Volume | Field {
   if (input instanceof Volume || input instanceof Field) return input;

@@ -3,7 +3,6 @@ import type { Task } from '../core/task.js';
 import { buildTree } from '../mesh/bvh.js';
 import { ClosestPoint } from '../mesh/closest-point.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
-import { transformMesh } from '../mesh/transform.js';
 import { writeColor } from '../meshing/output.js';
 import type { Volume } from '../volume/volume.js';
 import type { PlaceOptions } from '../voxelize/place.js';
@@ -19,13 +18,12 @@ export async function paintVertices(
   mesh: IndexedMesh,
   solid: Volume,
   source: IndexedMesh,
-  { transform, like, space = source.space ?? 'lps' }: PlaceOptions,
+  { like, space = source.space ?? 'lps' }: PlaceOptions,
   task: Task,
 ): Promise<void> {
   if (!hasColor(source)) return void solid.warnings.push(warning('no-color'));
-  const placed = transform ? await transformMesh(source, transform, task) : source;
-  const closest = new ClosestPoint(placed, await buildTree(placed, task), 0);
-  const colorAt = surfaceColor(placed);
+  const closest = new ClosestPoint(source, await buildTree(source, task), 0);
+  const colorAt = surfaceColor(source);
   // LPS and RAS differ in the signs of x and y.
   const sign = like && space !== like.space ? -1 : 1;
   const { positions } = mesh;

@@ -25,5 +25,9 @@ export function receiveVolume(sent: SentVolume): Volume {
 /** Gives a result of the worker its class again, which the structured clone has dropped. */
 export function receive(result: unknown): unknown {
   if (isField(result)) return new Field(result);
-  return isVoxelGrid(result) ? receiveVolume(result as SentVolume) : result;
+  if (isVoxelGrid(result)) return receiveVolume(result as SentVolume);
+  if (Array.isArray(result)) return result.map(receive);
+  // What `convert` gives has a volume among its parts.
+  if (!isVoxelGrid(Object(result).volume)) return result;
+  return Object.fromEntries(Object.entries(result as object).map(([name, part]) => [name, receive(part)]));
 }

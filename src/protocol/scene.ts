@@ -1,5 +1,5 @@
 // What a tag and the worker say to each other about a scene.
-import type { FieldOptions, LoadVolumeOptions } from '../pipeline/options/index.js';
+import type { ConvertOptions } from '../pipeline/options/index.js';
 import type { Vec3, Warning } from '../core/types.js';
 import type { MeshSource } from '../io/source.js';
 import type { Legend } from '../preview/legend.js';
@@ -8,7 +8,7 @@ import type { Volume } from '../volume/volume.js';
 
 export type SceneSource = MeshSource | Volume | Field;
 
-export type SceneOptions = Partial<FieldOptions> & LoadVolumeOptions;
+export type SceneOptions = ConvertOptions;
 
 /** The scene that an element shows while its next one is made. */
 export interface Predecessor {

@@ -11,6 +11,7 @@ export interface GridHeader extends Placement {
   space: Space;
   up: Up;
   unit?: string;
+  transform?: number[];
 }
 
 export interface VolumeStats extends EngineReport {
@@ -31,6 +32,7 @@ export interface GridFields {
   space?: Space;
   up?: Up;
   unit?: string;
+  transform?: ArrayLike<number>;
   warnings?: Warning[];
   stats?: VolumeStats;
 }
@@ -56,7 +58,9 @@ export function headerOf(fields: GridFields): GridHeader {
     voxelSize: optional('voxelSize', VOXEL_SIZE),
     affine: optional('affine', AFFINE),
   });
-  return { dims, ...placement, space: checkValue('space', SPACE, space), up: checkValue('up', UP, up), unit };
+  const transform = optional<number[]>('transform', AFFINE);
+  const axes = { space: checkValue<Space>('space', SPACE, space), up: checkValue<Up>('up', UP, up) };
+  return { dims, ...placement, ...axes, unit, ...(transform && { transform }) };
 }
 
 /** The grid of `depth` slices of a grid, from slice `z` up. */
@@ -84,6 +88,8 @@ export abstract class VoxelGrid implements GridHeader {
   declare readonly up: Up;
   /** The unit of length, where the mesh's format names one. */
   declare readonly unit?: string;
+  /** How the options moved the mesh, if they did: a 4 × 4 matrix, column by column, from its own coordinates to these. */
+  declare readonly transform?: number[];
   /** What may be wrong with the result, each with what to try. */
   readonly warnings: Warning[];
   /** How it was made from its mesh. One that was read from a file has none. */

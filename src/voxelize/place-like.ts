@@ -3,6 +3,7 @@
 import type { Task } from '../core/task.js';
 import type { Box, Space, Vec3, Warning } from '../core/types.js';
 import { perAxis } from '../core/vector.js';
+import { say, worded } from '../core/wording.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { directionsOf, inSpace, isSheared } from '../volume/orientation.js';
@@ -24,15 +25,17 @@ export async function placeLike(
   if (!hits) {
     const other = space === 'lps' ? 'ras' : 'lps';
     if ((await placeInSpace(given, like, other, task)).hits) {
-      const message = `taken as ${space}, the mesh misses the grid, and as ${other} it would hit it; set space to ${other}`;
-      warnings.push({ code: 'wrong-space', message });
+      const said = say`taken as ${space}, the mesh misses the grid, and as ${other} it would hit it; set {space} to ${other}`;
+      warnings.push({ code: 'wrong-space', ...worded(said) });
     }
   }
   if (options.field === 'distance' && isSheared(like)) {
     const message = "the grid's axes are not at right angles, and distances are measured as if they were; resample it";
     warnings.push({ code: 'sheared-grid', message });
   }
-  return { mesh: { ...mesh, warnings }, used, grid, header: { ...like, up: options.up ?? like.up } };
+  const header = { ...like, up: options.up ?? like.up, transform: options.placing };
+  if (!header.transform) delete header.transform;
+  return { mesh: { ...mesh, warnings }, used, grid, header };
 }
 
 /** Takes the mesh's coordinates to be in `space`. `hits` says whether the mesh's box meets the grid. */

@@ -3,12 +3,11 @@ import type { Box, Space, Up } from '../core/types.js';
 import { planGrid, withPadding, type Grid, type GridOptions } from '../grid/grid.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
-import { transformMesh } from '../mesh/transform.js';
 import { headerOf, type GridHeader } from '../volume/voxel-grid.js';
 
 export interface PlaceOptions extends GridOptions {
-  /** A 4 × 4 column-major matrix, applied to the mesh first. It drops the mesh's own `bounds`. */
-  transform?: ArrayLike<number>;
+  /** The matrix that has brought the mesh here from its file's coordinates, for the result's `transform`. */
+  placing?: number[];
   /** Which axis is up, for the camera and .vox files. It turns no voxel. */
   up?: Up;
   /** A grid to take whole, instead of the other grid options. */
@@ -27,12 +26,12 @@ export interface PlacedMesh {
   header: GridHeader;
 }
 
-/** Transforms a checked mesh and finds its grid, for checked options. It allocates nothing for the grid. */
-export async function placeMesh(given: IndexedMesh, options: PlaceOptions, task: Task): Promise<PlacedMesh> {
-  const mesh = options.transform ? await transformMesh(given, options.transform, task) : given;
+/** Finds the grid of a checked mesh, for checked options. It allocates nothing for the grid. */
+export async function placeMesh(mesh: IndexedMesh, options: PlaceOptions, task: Task): Promise<PlacedMesh> {
   if (options.like) return (await import('./place-like.js')).placeLike(mesh, options.like, options, task);
   const used = await meshBounds(mesh, task);
   const grid = planGrid(options, used, mesh.bounds);
-  const header = headerOf({ ...withPadding(grid), space: mesh.space, up: options.up ?? mesh.up, unit: mesh.unit });
+  const { up = mesh.up, placing: transform } = options;
+  const header = headerOf({ ...withPadding(grid), space: mesh.space, up, unit: mesh.unit, transform });
   return { mesh, used, grid, header };
 }

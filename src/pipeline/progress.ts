@@ -19,3 +19,13 @@ export function shareProgress<Options extends TaskOptions>(options: Options, sta
     task: new Task('voxelize', { ...options, onProgress: spanning(inTurn ? 0.5 : 0, 1) }),
   };
 }
+
+/** Makes one rising progress of `count` passes over the voxels. Call `next` between two. */
+export function inPasses({ onProgress }: TaskOptions, count: number) {
+  let done = 0;
+  return {
+    onProgress: ({ phase, fraction }: Progress) =>
+      onProgress?.({ phase, fraction: phase === 'load' ? fraction : (done + fraction) / count }),
+    next: () => void done++,
+  };
+}

@@ -1,0 +1,33 @@
+// What the stages of a run pass on.
+import type { Engine } from '../grid/engine.js';
+import type { IndexedMesh } from '../mesh/mesh.js';
+import type { Field } from '../volume/field.js';
+import type { Volume } from '../volume/volume.js';
+import type { GridHeader } from '../volume/voxel-grid.js';
+import type { ConvertOptions } from './options/index.js';
+
+export type Content = IndexedMesh | Volume | Field;
+
+/** The user's checked options, and what the caller knows beside them. */
+export interface RunOptions extends ConvertOptions {
+  /** The result will be held whole, so one that is too large for that is refused before any loading. */
+  holdsWhole?: boolean;
+  /** A source that holds voxels is a mistake. */
+  meshesOnly?: boolean;
+  /** Options that do not bear on this kind of input are passed over, and not refused. */
+  ignoresUnused?: boolean;
+}
+
+/** The options with their files read: `like` is a grid. */
+export interface ResolvedOptions extends Omit<RunOptions, 'like'> {
+  like?: GridHeader;
+}
+
+/** One input, in its place, and what to make of it. */
+export interface Job {
+  input: Content;
+  options: ResolvedOptions & { placing?: number[] };
+  engine: Engine;
+}
+
+export const isMesh = (content: Content): content is IndexedMesh => 'positions' in content;

@@ -1,0 +1,92 @@
+// The first stage: from sources to meshes and voxels.
+import { Task } from '../core/task.js';
+import type { Progress } from '../core/types.js';
+import { readMeshFile, readNamedMesh } from '../formats/mesh/load.js';
+import { openSource } from '../formats/open.js';
+import type { SourceFile } from '../formats/source-file.js';
+import { isVolumeFile, readVolumeFile, readVoxelFile } from '../formats/volume/load.js';
+import type { Host } from '../io/host.js';
+import { asMesh, isScene, type MeshSource } from '../io/source.js';
+import { hasOperations } from '../ops/operations.js';
+import { Field, FIELD_KINDS, isField, type FieldKind } from '../volume/field.js';
+import { Volume, type VolumeFields } from '../volume/volume.js';
+import { headerOf, isVoxelGrid } from '../volume/voxel-grid.js';
+import type { Content, ResolvedOptions, RunOptions } from './job.js';
+
+export type Source = MeshSource | Volume | Field;
+
+/** What a source held, and the name of its file. No stage changes it. */
+export class Loaded {
+  constructor(
+    readonly content: Content,
+    readonly name?: string,
+  ) {}
+}
+
+export interface ReadOptions extends RunOptions {
+  /** The kinds of field that the caller can use. A file with another is read as bits. Default: all. */
+  kinds?: readonly FieldKind[];
+  /** Gets a mesh's file before it is read. */
+  onMeshFile?(file: SourceFile, task: Task): Promise<void>;
+}
+
+/** Reads the files that options name. */
+export async function resolveOptions(host: Host, { like, ...options }: RunOptions): Promise<ResolvedOptions> {
+  if (!like) return options;
+  if (typeof like === 'object' && 'dims' in like) return { ...options, like: headerOf(like) };
+  const { readGridOf } = await import('../formats/volume/read.js');
+  return { ...options, like: await readGridOf(like, host, options.signal) };
+}
+
+export async function read(host: Host, sources: (Source | Loaded)[], options: ReadOptions): Promise<Loaded[]> {
+  return readEach(sources, options, (source, own) => (source instanceof Loaded ? source : readOne(host, source, own)));
+}
+
+/** Has `readSource` read one after another, each with its share of the progress. */
+export async function readEach<T>(
+  sources: T[],
+  options: ReadOptions,
+  readSource: (source: T, options: ReadOptions) => Loaded | Promise<Loaded>,
+): Promise<Loaded[]> {
+  const whole = new Task('load', options);
+  const inputs: Loaded[] = [];
+  for (const [i, source] of sources.entries()) {
+    const onProgress = ({ fraction }: Progress) => whole.report((i + fraction) / sources.length);
+    inputs.push(await readSource(source, { ...options, onProgress }));
+  }
+  return inputs;
+}
+
+export async function readOne(host: Host, source: Source, options: ReadOptions): Promise<Loaded> {
+  if (options.meshesOnly || asMesh(source, false) || isScene(source)) {
+    const { mesh, name } = await readNamedMesh(source as MeshSource, options, host);
+    return new Loaded(mesh, name);
+  }
+  if (source instanceof Volume || source instanceof Field) return new Loaded(source);
+  // In a browser, voxels arrive as structured clones.
+  if (isVoxelGrid(source)) return new Loaded(isField(source) ? new Field(source) : new Volume(source as VolumeFields));
+
+  const task = new Task('load', options);
+  const file = await openSource(source, host, task, options);
+  // Of the formats of meshes, only HDF5 may hold voxels instead.
+  const holdsVoxels = (options.format ?? 'hdf5') === 'hdf5' && (await isVolumeFile(file));
+  if (holdsVoxels) return new Loaded(await readVoxels(file, options, task), file.name);
+  await options.onMeshFile?.(file, task);
+  return new Loaded(await readMeshFile(file, options, host, task), file.name);
+}
+
+async function readVoxels(file: SourceFile, options: ReadOptions, task: Task): Promise<Volume | Field> {
+  const kinds = usableKinds(options);
+  if (kinds.length > 0 && options.threshold === undefined) {
+    const voxels = await readVoxelFile(file, task);
+    if (voxels instanceof Volume || kinds.includes(voxels.kind)) return voxels;
+  }
+  return readVolumeFile(file, task, options);
+}
+
+/** The kinds of field that can pass through the later stages as numbers. */
+export function usableKinds({ kinds = FIELD_KINDS, style, ...options }: ReadOptions): FieldKind[] {
+  const survives = (kind: FieldKind) => kind === 'distance' || !hasOperations(options);
+  const isMeshed = (kind: FieldKind) => style === 'smooth' && (kind === 'distance' || kind === 'fraction');
+  return kinds.filter((kind) => survives(kind) && (!style || isMeshed(kind)));
+}

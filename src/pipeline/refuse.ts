@@ -1,0 +1,29 @@
+// Mistakes that show before any voxel is made.
+import { triple } from '../core/vector.js';
+import { mention, say } from '../core/wording.js';
+import { DEFAULT_SIZE } from '../grid/grid.js';
+import { checkHeldWhole } from '../volume/bits.js';
+import { checkFieldHeldWhole } from '../volume/field.js';
+import { isMesh, type ResolvedOptions } from './job.js';
+import { optionRows } from './options/index.js';
+import { badOption } from './options/row.js';
+import type { Loaded } from './read.js';
+
+/** Refuses a result that is too large to hold whole, where the options alone show it. */
+export function refuseTooLarge({ size = DEFAULT_SIZE, voxelSize, tight, like, field }: ResolvedOptions): void {
+  if (voxelSize !== undefined || tight) return;
+  const dims = like?.dims ?? triple(size);
+  if (field) checkFieldHeldWhole(field, dims);
+  else checkHeldWhole(dims);
+}
+
+/** Refuses an option that would do nothing to these inputs. */
+export function refuseUnused(inputs: Loaded[], options: ResolvedOptions): void {
+  const [{ name = 'the input' }] = inputs;
+  if (inputs.every(({ content }) => isMesh(content))) {
+    if (options.threshold !== undefined) throw badOption(say`{threshold} is for volume files, and ${name} is none`);
+  } else if (inputs.length === 1) {
+    const [unused] = optionRows().find(([option, { needsMesh }]) => needsMesh && option in options) ?? [];
+    if (unused) throw badOption(say`${mention(unused)} is for meshes, and ${name} holds voxels already; leave it out`);
+  }
+}

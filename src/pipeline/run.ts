@@ -1,0 +1,43 @@
+// From inputs and options to a result: read → place → sample → operate → mesh. The functions, the command and the tag
+// all come through here. It is part of the worker's first script, so the stages load their heavy code on first use.
+import type { IndexedMesh } from '../mesh/mesh.js';
+import { hasOperations } from '../ops/operations.js';
+import type { Volume } from '../volume/volume.js';
+import type { Job, RunOptions } from './job.js';
+import { join } from './join.js';
+import type { MeshStyle } from '../meshing/to-mesh.js';
+import { place } from './place.js';
+import { read, resolveOptions, type Loaded, type Source } from './read.js';
+import { refuseTooLarge, refuseUnused } from './refuse.js';
+import type { Runtime } from './runtime.js';
+import { sample, type Voxels } from './sample.js';
+
+/** Nothing is voxelized until one of its functions is called, and each call works anew. */
+export interface Result extends Voxels {
+  /** What was read. Given to another run, it is not read again. */
+  inputs: Loaded[];
+  /** The inputs as one, in its place, and the options as the stages have them. */
+  job: Job;
+  /** A mesh, and the voxels that it was made of, which have the warnings and stats. */
+  mesh(style: MeshStyle): Promise<{ mesh: IndexedMesh; solid: Volume }>;
+}
+
+/** Several sources are the parts of one grid. The options have been checked. */
+export async function run(runtime: Runtime, sources: (Source | Loaded)[], given: RunOptions): Promise<Result> {
+  const engine = runtime.engine(given.engine);
+  const options = await resolveOptions(runtime.host, given);
+  if (options.holdsWhole) refuseTooLarge(options);
+  const inputs = await read(runtime.host, sources, options);
+  if (!options.ignoresUnused) refuseUnused(inputs, options);
+  const { input, placing } = await place(await join(inputs, options), options);
+  const job: Job = { input, options: { ...options, placing }, engine };
+
+  const voxels = async () => (hasOperations(options) ? (await import('./operate.js')).operated(job) : sample(job));
+  return {
+    inputs,
+    job,
+    stream: async () => (await voxels()).stream(),
+    whole: async () => (await voxels()).whole(),
+    mesh: async (style) => (await import('./mesh.js')).meshed(job, style),
+  };
+}
