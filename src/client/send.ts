@@ -20,6 +20,7 @@ const MESH_FIELDS = [
   'unit',
   'space',
   'parts',
+  'blockGrid',
   'warnings',
 ] as const;
 

@@ -23,6 +23,8 @@ export interface Mesh {
   materials?: Materials;
   /** Runs of triangles, in order: an OBJ's objects (else its groups), an STL's solids, glTF nodes, 3MF objects as placed. */
   parts?: MeshPart[];
+  /** Of a mesh of blocks: its volume's `affine`. It lets a GLB keep whole numbers, and merge faces of any colours. */
+  blockGrid?: number[];
   /** What a reader had to leave out, such as a missing texture. The volume's warnings include these. */
   warnings?: Warning[];
 }

@@ -36,5 +36,5 @@ export async function blocksMesh(volume: Volume, task: Task): Promise<IndexedMes
     }
     await task.pause();
   }
-  return { positions, indices, ...(colors && { colors }) };
+  return { positions, indices, ...(colors && { colors }), blockGrid: [...volume.affine] };
 }

@@ -35,7 +35,9 @@ for (const format of FORMATS) {
 
 for (const format of ['obj', 'ply', 'glb', '3mf']) {
   test(`${format} keeps the colours of vertices and of materials`, async () => {
-    assert.deepEqual(bytesOf(await reload(blocks, format)), bytesOf(blocks));
+    // A GLB has the colours of blocks in a texture.
+    const tinted = { ...blocks, blockGrid: undefined };
+    assert.deepEqual(bytesOf(await reload(tinted, format)), bytesOf(blocks));
     const painted = await reload({ ...BOX, materials: { list: [{ color: [1, 0.2, 0] }] } }, format);
     assert.deepEqual(bytesOf(painted), Array(36).fill([255, 51, 0]).flat());
   });

@@ -6,9 +6,9 @@ import type { IndexedMesh } from '../../mesh/mesh.js';
 import { isCut } from '../../mesh/parts.js';
 import { writeColor } from '../../meshing/output.js';
 import { FORMATS, type MeshOutputFormat } from '../registry.js';
-import { RECORDS_PER_STEP } from './writer.js';
+import { colorOfVertex, RECORDS_PER_STEP } from './writer.js';
 
-/** Writes a checked mesh to an empty sink. */
+/** Writes a checked mesh to an empty sink, and tells how many triangles the file has. */
 export async function writeMeshFile(mesh: IndexedMesh, format: MeshOutputFormat, sink: Sink, task: Task) {
   if (mesh.indices.length === 0) {
     const advice = 'use smaller voxels, or check that offset and hollow are in mesh units';
@@ -20,8 +20,9 @@ export async function writeMeshFile(mesh: IndexedMesh, format: MeshOutputFormat,
   }
   const write = await FORMATS[format].writeMesh();
   const needsBaking = FORMATS[format].holds?.includes('colors') && mesh.materials && hasColor(mesh);
-  await write(needsBaking ? await bakeColors(mesh, task) : mesh, sink, task);
+  const written = await write(needsBaking ? await bakeColors(mesh, task) : mesh, sink, task);
   task.report(1);
+  return written?.triangles ?? mesh.indices.length / 3;
 }
 
 /** The bytes of a file that holds a checked mesh. */
@@ -31,18 +32,28 @@ export async function encodeMeshFile(mesh: IndexedMesh, format: MeshOutputFormat
   return sink.bytes();
 }
 
-/** Turns materials and textures into the colours of vertices, of which each triangle gets its own three. */
+/** Turns materials and textures into the colours of vertices. A vertex is repeated for each colour that it has. */
 async function bakeColors(mesh: IndexedMesh, task: Task): Promise<IndexedMesh> {
   const colorAt = surfaceColor(mesh);
   const indices = new Uint32Array(mesh.indices.length);
   const positions = new (mesh.positions instanceof Float32Array ? Float32Array : Float64Array)(3 * indices.length);
   const colors = new Float32Array(positions.length);
+  // For each old vertex, 1 + its latest copy. The triangles of one material mostly come together.
+  const copyOf = new Uint32Array(mesh.positions.length / 3);
+  let count = 0;
   await task.inSteps(indices.length, RECORDS_PER_STEP, (from, to) => {
     for (let corner = from; corner < to; corner++) {
-      indices[corner] = corner;
-      for (let a = 0; a < 3; a++) positions[3 * corner + a] = mesh.positions[3 * mesh.indices[corner] + a];
-      writeColor(colorAt(Math.floor(corner / 3), +(corner % 3 === 1), +(corner % 3 === 2)), colors, 3 * corner);
+      const vertex = mesh.indices[corner];
+      const rgb = colorAt(Math.floor(corner / 3), +(corner % 3 === 1), +(corner % 3 === 2));
+      if (!copyOf[vertex] || colorOfVertex(colors, copyOf[vertex] - 1) !== rgb) {
+        for (let a = 0; a < 3; a++) positions[3 * count + a] = mesh.positions[3 * vertex + a];
+        writeColor(rgb, colors, 3 * count);
+        copyOf[vertex] = ++count;
+      }
+      indices[corner] = copyOf[vertex] - 1;
     }
   });
-  return { positions, indices, colors, up: mesh.up, unit: mesh.unit, space: mesh.space };
+  const { up, unit, space, parts, blockGrid } = mesh;
+  const vertices = { positions: positions.subarray(0, 3 * count), colors: colors.subarray(0, 3 * count) };
+  return { ...vertices, indices, up, unit, space, parts, blockGrid };
 }

@@ -4,7 +4,12 @@ import type { Sink } from '../../io/sink.js';
 import type { IndexedMesh } from '../../mesh/mesh.js';
 
 /** Writes a checked mesh, with its vertex colours where the format has a place for them, to an empty sink. */
-export type MeshWriter = (mesh: IndexedMesh, sink: Sink, task: Task) => Promise<void>;
+export type MeshWriter = (mesh: IndexedMesh, sink: Sink, task: Task) => Promise<WrittenMesh | void>;
+
+/** What a writer tells, if the file has other triangles than the mesh. */
+export interface WrittenMesh {
+  triangles: number;
+}
 
 /** How many vertices or triangles are written between two pauses. */
 export const RECORDS_PER_STEP = 1 << 13;
@@ -14,6 +19,10 @@ export const commentFor = ({ space }: IndexedMesh) => (space === 'ras' ? 'voxel-
 
 /** A colour channel from 0 to 1, as a byte. */
 export const toByte = (channel: number) => Math.round(255 * Math.min(1, Math.max(0, channel))) || 0;
+
+/** 0xRRGGBB from a mesh's `colors`. */
+export const colorOfVertex = (colors: Float32Array, vertex: number) =>
+  (toByte(colors[3 * vertex]) << 16) | (toByte(colors[3 * vertex + 1]) << 8) | toByte(colors[3 * vertex + 2]);
 
 /** Gives each coordinate as text that reads back as the same number, with few more digits than that takes. */
 export function coordinateText({ positions }: IndexedMesh): (at: number) => string {

@@ -6,7 +6,7 @@ import { deflate } from '../../io/deflate.js';
 import { joinBytes, utf8 } from '../volume/writer.js';
 
 const SIGNATURE = Uint8Array.of(0x89, ...utf8('PNG\r\n\x1a\n'));
-const [GREY, RGBA] = [0, 6];
+const [GREY, RGB, RGBA] = [0, 2, 6];
 const STEP = 1 << 20;
 
 const CRC_TABLE = Int32Array.from({ length: 256 }, (_, crc) => {
@@ -14,30 +14,34 @@ const CRC_TABLE = Int32Array.from({ length: 256 }, (_, crc) => {
   return crc;
 });
 
-export interface GreyPicture {
+export interface Picture {
   width: number;
   height: number;
-  pixelsPerMetre: [x: number, y: number];
+  /** Bytes a pixel: grey, or r g b. */
+  channels: 1 | 3;
+  pixelsPerMetre?: [x: number, y: number];
   /** Fills a row of pixels, counted from the top. */
   drawRow(y: number, row: Uint8Array): void;
 }
 
-export async function encodeGreyPng(picture: GreyPicture, task: Task): Promise<Uint8Array> {
-  const { width, height, pixelsPerMetre, drawRow } = picture;
-  const rowsAtOnce = Math.ceil(STEP / width);
+export async function encodePng(picture: Picture, task: Task): Promise<Uint8Array> {
+  const { width, height, channels, pixelsPerMetre, drawRow } = picture;
+  const rowBytes = channels * width;
+  const rowsAtOnce = Math.ceil(STEP / rowBytes);
   // Each row starts with its filter, which stays 0 for none.
   async function* rows() {
     for (let top = 0; top < height; top += rowsAtOnce) {
-      const bytes = new Uint8Array((width + 1) * Math.min(rowsAtOnce, height - top));
-      for (let y = top, at = 1; at < bytes.length; y++, at += width + 1) drawRow(y, bytes.subarray(at, at + width));
+      const bytes = new Uint8Array((rowBytes + 1) * Math.min(rowsAtOnce, height - top));
+      for (let y = top, at = 1; at < bytes.length; y++, at += rowBytes + 1)
+        drawRow(y, bytes.subarray(at, at + rowBytes));
       yield bytes;
       await task.pause();
     }
   }
   const packed: Uint8Array[] = [];
   await deflate(rows(), 'deflate', (bytes) => packed.push(bytes));
-  const pixelSize = chunkOf('pHYs', Uint8Array.of(...bigEndian(...pixelsPerMetre), 1));
-  return fileOf(width, height, GREY, [pixelSize, chunkOf('IDAT', joinBytes(packed))]);
+  const pixelSize = pixelsPerMetre ? [chunkOf('pHYs', Uint8Array.of(...bigEndian(...pixelsPerMetre), 1))] : [];
+  return fileOf(width, height, channels === 1 ? GREY : RGB, [...pixelSize, chunkOf('IDAT', joinBytes(packed))]);
 }
 
 /** `pack` gives its bytes in a zlib wrapper. */

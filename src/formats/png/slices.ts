@@ -3,7 +3,7 @@ import { millimetresIn } from '../../core/units.js';
 import { clamp } from '../../core/vector.js';
 import { denseSlabs } from '../volume/dense.js';
 import type { VoxelStream } from '../volume/writer.js';
-import { encodeGreyPng } from './encode.js';
+import { encodePng } from './encode.js';
 
 /** The largest number that a PNG's header may hold. */
 const MOST_PIXELS_PER_METRE = 2 ** 31 - 1;
@@ -21,6 +21,6 @@ export async function* pngSlices(stream: VoxelStream, task: Task): AsyncGenerato
       const first = (height - 1 - y) * width;
       for (let x = 0; x < width; x++) row[x] = 255 * clamp(data[first + x]) + 0.5;
     };
-    yield await encodeGreyPng({ width, height, pixelsPerMetre, drawRow }, task);
+    yield await encodePng({ width, height, channels: 1, pixelsPerMetre, drawRow }, task);
   }
 }
