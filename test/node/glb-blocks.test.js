@@ -10,7 +10,8 @@ import { measure } from '../support/measure.js';
 import { boxes } from '../support/surfaces.js';
 import { fieldsOf, lopsided } from '../support/volumes.js';
 
-const open = async (bytes) => (await new NodeIO().registerExtensions([KHRMeshQuantization]).readBinary(bytes)).getRoot();
+const open = async (bytes) =>
+  (await new NodeIO().registerExtensions([KHRMeshQuantization]).readBinary(bytes)).getRoot();
 const primitiveOf = (node) => node.getMesh().listPrimitives()[0];
 const isValid = async (bytes) => assert.deepEqual((await validateBytes(bytes)).issues.messages, []);
 
@@ -59,19 +60,23 @@ for (const [name, grid, Positions, dims] of [
 
     const toVoxels = new Matrix4().fromArray(volume.affine).invert();
     const edge = Math.min(...volume.voxelSize);
+    const handedness = Math.sign(toVoxels.determinant());
     let signedVolume = 0;
     for (const { triangle, colorAt } of trianglesOf(root)) {
-      const inward = triangle.getNormal(new Vector3()).multiplyScalar(-0.2 * edge);
+      const [a, b, c] = [triangle.a, triangle.b, triangle.c].map((point) => point.clone().applyMatrix4(toVoxels));
+      const inward = new Triangle(a, b, c).getNormal(new Vector3()).multiplyScalar(-0.5 * handedness);
       const middle = triangle.getMidpoint(new Vector3());
-      const voxelUnder = (point) => point.clone().add(inward).applyMatrix4(toVoxels).round();
+      const voxelUnder = (point) => point.clone().applyMatrix4(toVoxels).add(inward).round();
       for (const corner of [triangle.a, triangle.b, triangle.c]) {
-        const step = middle.clone().sub(corner).setLength(0.1 * edge);
+        const step = middle
+          .clone()
+          .sub(corner)
+          .setLength(0.1 * edge);
         const [inside, outside] = [corner.clone().add(step), corner.clone().sub(step)];
         assert.equal(colorAt(inside), volume.getColor(...voxelUnder(inside)));
         assert.equal(colorAt(outside), colorAt(inside));
       }
-      const [a, b, c] = [triangle.a, triangle.b, triangle.c].map((point) => point.clone().applyMatrix4(toVoxels));
-      signedVolume += (Math.sign(toVoxels.determinant()) * a.dot(b.cross(c))) / 6;
+      signedVolume += (handedness * a.dot(b.cross(c))) / 6;
     }
     assert.ok(Math.abs(signedVolume - volume.count) < 0.01, `${signedVolume} for ${volume.count} voxels`);
   });
@@ -111,7 +116,11 @@ test('parts become nodes, with their names and colours', async () => {
   await isValid(bytes);
   const found = (await open(bytes)).listNodes().map((node) => {
     const primitive = primitiveOf(node);
-    return [node.getName(), primitive.getMaterial().getBaseColorFactor(), primitive.getAttribute('POSITION').getCount()];
+    return [
+      node.getName(),
+      primitive.getMaterial().getBaseColorFactor(),
+      primitive.getAttribute('POSITION').getCount(),
+    ];
   });
   assert.deepEqual(found, [
     ['liver "<1>"', [1, 0, 0, 1], 8],
