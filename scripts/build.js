@@ -7,6 +7,7 @@ import { oneEarlyChunk } from './build/early-chunk.js';
 import { writeNotices } from './build/notices.js';
 import { browserOptions, nodeOptions, withoutFormatCode, withoutOptionHelp } from './build/options.js';
 import { shrink } from './build/shrink.js';
+import { formats, options } from './build/tables.js';
 
 const PAGE = 'dist/voxel-view.js';
 
@@ -44,4 +45,5 @@ const old = existsSync('dist') ? await readdir('dist') : [];
 await Promise.all(old.filter((name) => name !== 'index.d.ts').map((name) => rm(`dist/${name}`, { recursive: true })));
 
 const results = (await Promise.all([buildNode(), buildBrowser()])).flat();
+await writeFile('dist/options.json', `${JSON.stringify({ options, formats }, null, 2)}\n`);
 await writeNotices(results.flatMap(({ metafile }) => Object.values(metafile.outputs)));

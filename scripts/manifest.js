@@ -1,11 +1,11 @@
-// Writes custom-elements.json and docs/element.md from the element's doc comments and the table of options.
-// With --check, only compares them.
+// Writes custom-elements.json and docs/element.md from the element's doc comments and the table of options, and the
+// manual's other tables. With --check, only compares them.
 import { create, ts } from '@custom-elements-manifest/analyzer';
 import { litPlugin } from '@custom-elements-manifest/analyzer/src/features/framework-plugins/lit/lit.js';
-import { build } from 'esbuild';
 import { readFile, writeFile } from 'node:fs/promises';
 import { format, resolveConfig } from 'prettier';
-import { withoutFormatCode } from './build/options.js';
+import { tables } from './build/tables.js';
+import { code, pagesWithTables, table } from './manual-tables.js';
 
 const SOURCE = 'src/element/voxel-view.ts';
 const PROPERTIES = 'src/element/properties.ts';
@@ -13,14 +13,7 @@ const REFERENCE = 'docs/element.md';
 
 const parse = async (path) => ts.createSourceFile(path, await readFile(path, 'utf8'), ts.ScriptTarget.Latest, true);
 
-const { outputFiles } = await build({
-  bundle: true,
-  format: 'esm',
-  entryPoints: ['src/pipeline/options/text.ts'],
-  plugins: [withoutFormatCode],
-  write: false,
-});
-const { kebabCase, typedOptions } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+const { kebabCase, typedOptions } = tables;
 
 async function ownProperties() {
   const { members } = (await parse(PROPERTIES)).statements.find(({ name }) => name?.text === 'TagProperties');
@@ -70,9 +63,6 @@ module.exports = [
   },
 ];
 
-const code = (text) => (text ? `\`${text}\`` : '');
-const row = (cells) => `| ${cells.map((cell) => cell.replace(/\s+/g, ' ').replaceAll('|', '\\|')).join(' | ')} |`;
-const table = (head, rows) => [head, head.map(() => '---'), ...rows].map(row).join('\n');
 const listing = (what, items) =>
   table(
     [what, 'Meaning'],
@@ -106,10 +96,10 @@ ${listing('CSS property', element.cssProperties)}
 ${listing('Part', element.cssParts)}
 `;
 
-const files = {
-  'custom-elements.json': `${JSON.stringify(manifest, null, 2)}\n`,
-  [REFERENCE]: await format(reference, { ...(await resolveConfig(REFERENCE)), filepath: REFERENCE }),
-};
+const files = { 'custom-elements.json': `${JSON.stringify(manifest, null, 2)}\n` };
+for (const [path, text] of Object.entries({ [REFERENCE]: reference, ...(await pagesWithTables()) })) {
+  files[path] = await format(text, { ...(await resolveConfig(path)), filepath: path });
+}
 for (const [path, text] of Object.entries(files)) {
   if (!process.argv.includes('--check')) await writeFile(path, text);
   else if (text !== (await readFile(path, 'utf8'))) {

@@ -1,7 +1,7 @@
 // The kernels that helper threads can run, by the names that their callers give to `ThreadTeam` or `offThread`.
-import type { Kernel } from '../core/threads/kernel.js';
+import type { Kernel, KernelName } from '../core/threads/kernel.js';
 
-export const KERNELS: Record<string, () => Promise<Kernel<never, never, unknown>>> = {
+export const KERNELS: Record<KernelName, () => Promise<Kernel<never, never, unknown>>> = {
   strip: async () => (await import('../cpu/strip-kernel.js')).stripKernel,
   corrections: async () => (await import('../voxelize/winding/corrections.js')).correctionsKernel,
   paint: async () => (await import('../color/paint-kernel.js')).paintKernel,

@@ -5,7 +5,7 @@ import { checkOptions } from '../pipeline/options/index.js';
 import { checkValue } from '../core/checks.js';
 import { quote, type VoxelError } from '../core/error.js';
 import { mention, say, wordingOf } from '../core/wording.js';
-import { FORMATS, type FormatName } from '../formats/registry.js';
+import { checkPacks } from '../pipeline/options/files.js';
 import { checkHolds } from '../formats/volume/write.js';
 import { FLAG_ROWS, optionsFor, usageError, type Flag, type Flags } from './flags.js';
 import { extensionFor, extensionsOf, outputFormatOf } from './output-format.js';
@@ -25,9 +25,6 @@ export interface Batch {
   extension: string;
   flags: Flags;
 }
-
-/** Those that `--compress` packs, and those that are always packed. */
-const PACKED_FORMATS: FormatName[] = ['nifti', 'nrrd', 'vti', 'npz', 'hdf5', 'png', '3mf'];
 
 /** A flag that is on by default has two names. */
 const SYNTAX = Object.fromEntries(
@@ -117,17 +114,12 @@ function checkConversion(inputs: string[], output: string, flags: Flags): Conver
   const { holds, name } = outputFormatOf(output);
   if (holds !== 'mesh' && flags.blocks) throw usageError('--blocks is a style of mesh; name one, as in -o blocks.glb');
   if (holds !== 'mesh') checkHolds(name, flags.field);
-  if (flags.compress) checkPacks(name, output);
-  return { inputs, output, flags };
-}
-
-function checkPacks(format: FormatName, output: string): void {
+  checkPacks(name, flags);
   // Other programs tell a packed NIfTI file only by its name.
-  if (format === 'nifti' && !/\.gz$/i.test(output)) throw usageError('--compress needs .nii.gz in the place of .nii');
-  if (PACKED_FORMATS.includes(format)) return;
-  throw usageError(
-    `--compress cannot pack ${FORMATS[format].label}; leave it out, or choose .h5, .npz, .nii.gz, .nrrd, .vti or .3mf`,
-  );
+  if (flags.compress && name === 'nifti' && !/\.gz$/i.test(output)) {
+    throw usageError('--compress needs .nii.gz in the place of .nii');
+  }
+  return { inputs, output, flags };
 }
 
 function parseBatch(inputs: string[], flags: Flags): Batch {

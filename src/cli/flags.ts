@@ -1,14 +1,17 @@
 // The command's flags: those of the library's options, and the ones in the table here.
+import { GROUPS } from '../pipeline/options/row.js';
 import { asFlag, typedOptions } from '../pipeline/options/text.js';
 import { isTakenBy, type Option, type OptionsOf, type Taker } from '../pipeline/options/index.js';
 import { FLAG, type Rule } from '../core/checks.js';
 import { VoxelError } from '../core/error.js';
 import type { Wording } from '../core/wording.js';
 
+export const COMMAND_GROUPS = { ...GROUPS, outputs: 'Outputs', printing: 'Printing' };
+
 export interface Flag extends Omit<Option, 'takenBy' | 'group'> {
   /** Absent: the library does not see it. */
   takenBy?: Option['takenBy'];
-  group?: Option['group'] | 'outputs' | 'printing';
+  group?: keyof typeof COMMAND_GROUPS;
   /** Its one-letter form. */
   short?: string;
 }
@@ -47,7 +50,8 @@ const OWN_FLAGS = {
     text: 'word',
     value: 'DIR',
     group: 'outputs',
-    summary: 'Converts each input by itself, into this folder. An input may be a folder of meshes.',
+    summary:
+      'Converts each input by itself, into this folder, which is made if it is missing. An input may be a folder of meshes.',
   },
   to: { rule: TEXT, text: 'word', value: 'EXTENSION', group: 'outputs', summary: 'The format of the files in DIR.' },
   blocks: {
@@ -61,7 +65,7 @@ const OWN_FLAGS = {
     text: 'word',
     value: 'PNG',
     group: 'outputs',
-    summary: 'Also draws the result to a picture.',
+    summary: 'Also draws the result, 768 × 768 pixels. A grid past 1024 is drawn coarser.',
   },
   skipExisting: {
     rule: FLAG,
@@ -70,14 +74,19 @@ const OWN_FLAGS = {
     summary: 'Leaves out an input whose output exists, to resume a batch.',
   },
   strict: { rule: FLAG, text: 'flag', group: 'outputs', summary: 'Fails on a warning, and writes nothing for it.' },
-  pieces: { rule: FLAG, text: 'flag', group: 'printing', summary: "Counts the result's pieces and cavities." },
+  pieces: {
+    rule: FLAG,
+    text: 'flag',
+    group: 'printing',
+    summary: "Counts the result's pieces and cavities. Operations and mesh outputs do so unasked.",
+  },
   json: { rule: FLAG, text: 'flag', group: 'printing', summary: 'Prints each result as one line of JSON.' },
   quiet: {
     rule: FLAG,
     text: 'flag',
     short: 'q',
     group: 'printing',
-    summary: 'Prints no progress, summary or warnings.',
+    summary: 'Prints no progress, summary or warnings. Errors and `json` still print.',
   },
   help: { rule: FLAG, text: 'flag', short: 'h', group: 'printing', summary: 'Prints this text.' },
   version: { rule: FLAG, text: 'flag', short: 'v', group: 'printing', summary: 'Prints the version.' },
@@ -89,6 +98,12 @@ export const FLAG_ROWS = [...typedOptions('command'), ...Object.entries(OWN_FLAG
 /** `--voxel-size`, or `--no-keep-thin` for a flag that is on by default. */
 export const flagOf = ([option, { isOnByDefault }]: [string, Flag]) =>
   asFlag({ option, value: isOnByDefault && false });
+
+/** A summary names other options as they are in code. */
+export const inFlagNames = (summary: string) =>
+  summary.replace(/(?<=`)\w+(?=`)/g, (option) =>
+    FLAG_ROWS.some(([name]) => name === option) ? asFlag({ option }) : option,
+  );
 
 /** The flags that a function of the library takes, as its options. */
 export function optionsFor<T extends Taker>(taker: T, flags: Flags): OptionsOf[T] {

@@ -1,17 +1,9 @@
 import { FORMATS, formatsWith, type FormatName } from '../formats/registry.js';
-import { GROUPS } from '../pipeline/options/row.js';
-import { asFlag } from '../pipeline/options/text.js';
-import { FLAG_ROWS, flagOf, type Flag } from './flags.js';
+import { COMMAND_GROUPS, FLAG_ROWS, flagOf, inFlagNames, type Flag } from './flags.js';
 import { extensionsOf } from './output-format.js';
 
 const LINE_WIDTH = 80;
 const TERM_WIDTH = 22;
-
-const HEADINGS: Record<NonNullable<Flag['group']>, string> = {
-  ...GROUPS,
-  outputs: 'Outputs',
-  printing: 'Printing',
-};
 
 /** A term, and beside it its meaning, wrapped at the line's end. */
 function entry(term: string, meaning: string): string {
@@ -25,14 +17,11 @@ function entry(term: string, meaning: string): string {
 
 function flagEntry(row: [string, Flag]): string {
   const { short, value, summary = '' } = row[1];
-  // Summaries are Markdown, and name other options as they are in code.
-  const meaning = summary.replace(/`(.*?)`/g, (_, word: string) =>
-    FLAG_ROWS.some(([other]) => other === word) ? asFlag({ option: word }) : word,
-  );
+  const meaning = inFlagNames(summary).replaceAll('`', '');
   return entry([short && `-${short},`, flagOf(row), value].filter(Boolean).join(' '), meaning);
 }
 
-const sections = Object.entries(HEADINGS).flatMap(([wanted, heading]) => {
+const sections = Object.entries(COMMAND_GROUPS).flatMap(([wanted, heading]) => {
   const rows = FLAG_ROWS.filter(([, { group = 'voxels' }]) => group === wanted);
   return rows.length > 0 ? [`${heading}:`, ...rows.map(flagEntry)].join('\n') : [];
 });

@@ -1,6 +1,7 @@
 // What the command tells about a conversion.
 import { messageOf, VoxelError } from '../core/error.js';
 import type { Space, Vec3, Warning } from '../core/types.js';
+import { unitSymbol } from '../core/unit-symbol.js';
 import { reword } from '../core/wording.js';
 import type { VoxelHeader } from '../formats/volume/writer.js';
 import { asFlag } from '../pipeline/options/text.js';
@@ -72,8 +73,12 @@ export function gridReport(header: VoxelHeader, { like }: Flags): GridReport {
 
 const counted = (count: number, one: string, many: string) => `${count} ${count === 1 ? one : many}`;
 
-export function summaryOf({ count, dims, field, triangles, pieces, cavities = 0 }: Report): string {
-  const grid = dims.join(' × ');
+/** A voxel's size comes with its unit, since that is the unit of every length among the options. */
+export function summaryOf({ count, dims, voxelSize, unit, field, triangles, pieces, cavities = 0 }: Report): string {
+  const edges = voxelSize.map((edge) => +edge.toPrecision(4));
+  const lengths = (values: number[]) => `${values.join(' × ')} ${unitSymbol(unit) ?? 'units'}`;
+  const edge = lengths(new Set(edges).size > 1 ? edges : [edges[0]]);
+  const grid = `${dims.join(' × ')} (${lengths(dims.map((n, axis) => +(n * voxelSize[axis]).toPrecision(4)))}, in voxels of ${edge})`;
   const voxels = field ? `a ${field} field of ${grid}, with ${count} solid voxels` : `${count} voxels set of ${grid}`;
   const mesh = triangles === undefined ? '' : `${triangles} triangles, from `;
   if (pieces === undefined) return mesh + voxels;

@@ -4,7 +4,12 @@ import type { Box } from './types.js';
 import { mention, say, type Wording } from './wording.js';
 
 /** What an option must be, in words, and the test for it. `plain` brings a value that passed into its one usual form. */
-export type Rule = [expected: string, test: (value: unknown) => boolean, plain?: (value: unknown) => unknown];
+export type Rule = [
+  expected: string,
+  test: (value: unknown) => boolean,
+  plain?: (value: unknown) => unknown,
+  choices?: readonly string[],
+];
 
 export const isList = (value: unknown, length: number, test: (item: number) => boolean): boolean =>
   typeof value === 'object' &&
@@ -17,6 +22,8 @@ export const oneOrThree = (test: (item: number) => boolean) => (value: unknown) 
 export const oneOf = (choices: readonly string[]): Rule => [
   `one of ${choices.join(', ')}`,
   (value) => choices.includes(value as string),
+  undefined,
+  choices,
 ];
 
 export const wholeFrom = (least: number): Rule => [

@@ -1,7 +1,7 @@
 // Shares a field's heavy work between threads. The calling thread builds the trees, and each helper gets a copy of its
 // WebAssembly memory, in which all addresses stay the same.
 import type { Task } from '../core/task.js';
-import type { Kernel } from '../core/threads/kernel.js';
+import type { Kernel, KernelName } from '../core/threads/kernel.js';
 import { ThreadTeam } from '../core/threads/team.js';
 import type { Vec3 } from '../core/types.js';
 import type { FieldSlab } from '../volume/field-stream.js';
@@ -30,7 +30,7 @@ export function helperKernel<Plan, Result>(start: StartTiles<Plan, Result>): Ker
 
 /** Each tile with its result, in order. `name` is that of the helpers' kernel. It is the last to use `wasm`. */
 export async function* workOnTiles<Plan, Result>(
-  name: string,
+  name: KernelName,
   start: StartTiles<Plan, Result>,
   wasm: Wasm,
   plan: Plan,

@@ -27,6 +27,8 @@ export interface Format {
   /** Tells a file by its bytes, or by its start as text, where a lone byte above 127 reads as U+FFFD. */
   signature?: RegExp | ((bytes: Uint8Array) => boolean);
   holds?: readonly Trait[];
+  /** Whether a written file is compressed: with the option `compress`, or always. Absent: that option is refused. */
+  packed?: 'asked' | 'always';
   readMesh?: Lazy<Reader>;
   writeMesh?: Lazy<MeshWriter>;
   readVolume?: Lazy<VolumeReader>;
@@ -41,6 +43,7 @@ const REGISTRY = {
     extensions: ['.h5', '.hdf5'],
     signature: isHdf5,
     holds: ['colors', ...GRID_AND_NUMBERS],
+    packed: 'always',
     readMesh: async () => (await import('./hdf5/read-mesh.js')).readHdf5Mesh,
     readVolume: async () => (await import('./hdf5/read-volume.js')).readHdf5Volume,
     writeVolume: async () => (await import('./hdf5/write.js')).writeHdf5,
@@ -88,6 +91,7 @@ const REGISTRY = {
     // eslint-disable-next-line no-control-regex
     signature: /^PK\x03\x04/,
     holds: ['colors'],
+    packed: 'always',
     readMesh: async () => (await import('./3mf/read.js')).read3mf,
     writeMesh: async () => (await import('./3mf/write.js')).write3mf,
   },
@@ -112,6 +116,7 @@ const REGISTRY = {
     headerExtension: '.nhdr',
     signature: /^NRRD0/,
     holds: GRID_AND_NUMBERS,
+    packed: 'asked',
     readVolume: async () => (await import('./nrrd/read.js')).readNrrd,
     writeVolume: async () => (await import('./nrrd/write.js')).writeNrrd,
   },
@@ -129,6 +134,7 @@ const REGISTRY = {
     extensions: ['.vti'],
     signature: /^\s*(?:<[?!][^>]*>\s*)*<VTKFile\s[^>]*\btype\s*=\s*["']ImageData/,
     holds: GRID_AND_NUMBERS,
+    packed: 'asked',
     readVolume: async () => (await import('./vti/read.js')).readVti,
     writeVolume: async () => (await import('./vti/write.js')).writeVti,
   },
@@ -138,6 +144,7 @@ const REGISTRY = {
     headerExtension: '.hdr',
     signature: isNifti,
     holds: GRID_AND_NUMBERS,
+    packed: 'asked',
     readVolume: async () => (await import('./nifti/read.js')).readNifti,
     writeVolume: async () => (await import('./nifti/write.js')).writeNifti,
   },
@@ -147,6 +154,7 @@ const REGISTRY = {
     // A zip whose first entry is an array.
     signature: /^PK[^]{1,300}?\.npy/,
     holds: GRID_AND_NUMBERS,
+    packed: 'asked',
     readVolume: async () => (await import('./npz/read.js')).readNpz,
     writeVolume: async () => (await import('./npz/write.js')).writeNpz,
   },
@@ -160,6 +168,7 @@ const REGISTRY = {
     label: 'PNG slices',
     extensions: ['.zip'],
     holds: ['unequal-sides', 'fractions'],
+    packed: 'always',
     writeVolume: async () => (await import('./png/write.js')).writePngSlices,
   },
 } satisfies Record<string, Format>;

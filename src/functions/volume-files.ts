@@ -1,5 +1,6 @@
 import { run } from '#run';
 import { checkOptions, type EncodeOptions, type LoadVolumeOptions } from '../pipeline/options/index.js';
+import { checkPacks } from '../pipeline/options/files.js';
 import type { TaskOptions } from '../core/task.js';
 import { checkFormat, type VolumeFormat } from '../formats/registry.js';
 import type { FileSource } from '../io/source.js';
@@ -22,7 +23,8 @@ export async function encodeVolume(
   options?: EncodeOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const checked = checkOptions('encodeVolume', options);
-  return run('encodeVolume', { ...checked, format: checkFormat('writeVolume', format) }, volume);
+  checkPacks(checkFormat('writeVolume', format), checked);
+  return run('encodeVolume', { ...checked, format }, volume);
 }
 
 /**

@@ -33,7 +33,7 @@ type Voxels = Pick<Volume, 'dims' | 'data' | 'colors'>;
 
 export async function findRectangles({ dims, data, colors }: Volume, task: Task): Promise<Batches<Uint32Array>> {
   const work = {
-    name: 'rectangles',
+    name: 'rectangles' as const,
     kernel: rectanglesKernel,
     input: { dims, data, colors },
     pieces: dims.flatMap((count, axis) => spansOf(count, WORD_SLICES).map((levels) => ({ axis, levels }))),

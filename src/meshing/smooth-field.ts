@@ -58,7 +58,7 @@ export function smoothHeldField(field: Field, task: Task): Promise<IndexedMesh> 
     return ({ span }) => run({ span, data: numbersOf(span) });
   };
   const milliseconds = (area * nz) / VOXELS_PER_MILLISECOND;
-  const work = { name: 'smoothField', kernel: inPlace, input: fieldHeaderOf(field), pieces, milliseconds };
+  const work = { name: 'smoothField' as const, kernel: inPlace, input: fieldHeaderOf(field), pieces, milliseconds };
   const checkSize = async () => checkSmoothSize(await solidOf(streamField(field), task), task);
   return joinPieces(inPieces(work, task), field, task, checkSize);
 }

@@ -29,7 +29,7 @@ export async function smoothVolume(volume: Volume, task: Task): Promise<IndexedM
   await checkSmoothSize(volume, task);
   const [nx, ny, nz] = volume.dims;
   const work = {
-    name: 'smoothVolume',
+    name: 'smoothVolume' as const,
     kernel: smoothVolumeKernel,
     input: { ...headerOf(volume), data: volume.data, colors: volume.colors },
     pieces: spansOf(nz + 1, SLICES_PER_PIECE),

@@ -26,7 +26,7 @@ export async function growOrShrink(volume: Volume, radius: number, shrinks: bool
   const { dims, voxelSize } = volume;
   const [nx, ny, nz] = dims;
   const work = {
-    name: 'withinDistance',
+    name: 'withinDistance' as const,
     kernel: withinDistanceKernel,
     input: { dims, voxelSize, data: volume.data, radius, shrinks },
     pieces: spansOf(nz, WORD_SLICES),

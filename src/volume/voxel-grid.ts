@@ -32,7 +32,7 @@ export interface GridFields {
   space?: Space;
   up?: Up;
   unit?: string;
-  transform?: ArrayLike<number>;
+  transform?: number[];
   warnings?: Warning[];
   stats?: VolumeStats;
 }

@@ -51,7 +51,7 @@ describe('the command writes', () => {
   test('a summary, and warnings apart from it', () => {
     fs.writeFileSync(at('in.obj'), OPEN);
     const { stdout, stderr } = run('in.obj out.binvox 8 --color --bounds 0,0,0,4,2,3');
-    assert.match(stdout, /^out.binvox: \d+ voxels set of 8 × 8 × 8\n$/);
+    assert.match(stdout, /^out.binvox: \d+ voxels set of 8 × 8 × 8 \(4 × 2 × 3 units, in voxels of .+\)\n$/);
     assert.deepEqual(stderr.match(/(?<=^warning \()[\w-]+/gm), ['open-mesh', 'colors-dropped', 'stretched']);
   });
 

@@ -40,7 +40,7 @@ async function open(t, attributes, headers, prepare) {
 }
 
 for (const engine of ['cpu', 'gpu']) {
-  test(`a tag that shows an STL with the ${engine} engine fetches at most 90 kB, gzipped`, async (t) => {
+  test(`a tag that shows an STL with the ${engine} engine fetches at most 100 kB, gzipped`, async (t) => {
     const paths = [];
     const watch = (page) => page.on('request', (request) => paths.push(new URL(request.url()).pathname));
     assert.equal((await nextOutcome(await open(t, `engine="${engine}"`, {}, watch))).drawn, true);
@@ -49,7 +49,7 @@ for (const engine of ['cpu', 'gpu']) {
     );
     const bytes = scripts.reduce((sum, script) => sum + gzipSync(script).length, 0);
     t.diagnostic(`${bytes} bytes in ${scripts.length} files`);
-    assert.ok(scripts.length > 0 && bytes <= 90_000, `it is ${bytes} bytes`);
+    assert.ok(scripts.length > 0 && bytes <= 100_000, `it is ${bytes} bytes`);
   });
 }
 

@@ -1,5 +1,5 @@
 import type { Task } from '../task.js';
-import type { Kernel } from './kernel.js';
+import type { Kernel, KernelName } from './kernel.js';
 import { ThreadTeam } from './team.js';
 
 /** From the first up to, but without, the second. */
@@ -11,8 +11,7 @@ export function spansOf(count: number, length: number): Span[] {
 }
 
 interface Work<Input, Piece, Result> {
-  /** The kernel's name in src/api/kernels.ts. */
-  name: string;
+  name: KernelName;
   kernel: Kernel<Input, Piece, Result>;
   input: Input;
   pieces: Piece[];

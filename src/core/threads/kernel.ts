@@ -8,10 +8,26 @@ import type { Task } from '../task.js';
  */
 export type Kernel<Input, Piece, Result> = (input: Input, task: Task) => Promise<(piece: Piece) => Promise<Result>>;
 
+/** Each has a row in src/api/kernels.ts, by which a helper finds its code. */
+export type KernelName =
+  | 'strip'
+  | 'corrections'
+  | 'paint'
+  | 'image'
+  | 'polygon'
+  | 'distance'
+  | 'wholeDistance'
+  | 'fraction'
+  | 'changes'
+  | 'withinDistance'
+  | 'rectangles'
+  | 'smoothField'
+  | 'smoothVolume'
+  | 'glb';
+
 /** What a helper thread offers. It serves one job at a time. */
 export interface HelperApi {
-  /** Sets up the kernel of that name in src/api/kernels.ts. */
-  start(kernel: string, input: unknown): Promise<void>;
+  start(kernel: KernelName, input: unknown): Promise<void>;
   run(piece: unknown): Promise<unknown>;
   /** Aborts the job's pieces and frees its input. */
   stop(): void;

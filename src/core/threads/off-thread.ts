@@ -1,5 +1,5 @@
 import type { Task } from '../task.js';
-import type { Kernel } from './kernel.js';
+import type { Kernel, KernelName } from './kernel.js';
 import { Helper } from './pool.js';
 
 /** In ms. */
@@ -10,7 +10,7 @@ const LONGEST_CALL = 10_000;
  * never pause. With `threads: 1`, or if the helper fails, the calling thread does the piece, and so throws its error.
  */
 export async function offThread<Piece, Result>(
-  name: string,
+  name: KernelName,
   kernel: Kernel<undefined, Piece, Result>,
   piece: Piece,
   task: Task,

@@ -2,7 +2,7 @@
 import { coreCount, startThread } from '#threads';
 import { wrap, type Remote } from 'comlink';
 import type { Task } from '../task.js';
-import type { HelperApi } from './kernel.js';
+import type { HelperApi, KernelName } from './kernel.js';
 
 /** Each thread has its own copy of a job's input, so by default there are no more than this. */
 const MOST_THREADS = 8;
@@ -44,7 +44,7 @@ export class Helper {
   #ended = false;
 
   /** Both reject if the thread dies. */
-  start(kernel: string, input: unknown): Promise<void> {
+  start(kernel: KernelName, input: unknown): Promise<void> {
     return this.#unlessEnded(() => this.#api.start(kernel, input));
   }
 

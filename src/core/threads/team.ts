@@ -2,7 +2,7 @@
 // its own times show that the job is long. Whatever a helper fails to deliver, the caller does itself.
 import { nextTurn, type Task } from '../task.js';
 import { clamp } from '../vector.js';
-import type { Kernel } from './kernel.js';
+import type { Kernel, KernelName } from './kernel.js';
 import { Helper, threadLimit } from './pool.js';
 
 /** A helper is worth starting for each this many ms of work. */
@@ -13,7 +13,7 @@ const WARM_UP = 40;
 const QUEUE_LENGTH = 4;
 
 export class ThreadTeam<Input, Piece, Result> {
-  readonly #name: string;
+  readonly #name: KernelName;
   readonly #input: Input;
   readonly #task: Task;
   readonly #setUp: () => ReturnType<Kernel<Input, Piece, Result>>;
@@ -26,8 +26,8 @@ export class ThreadTeam<Input, Piece, Result> {
   /** Called whenever a helper is ready, delivers or dies. */
   #onNews = () => {};
 
-  /** `name` is the kernel's in src/api/kernels.ts. Call `close` when done. */
-  constructor(name: string, kernel: Kernel<Input, Piece, Result>, input: Input, task: Task) {
+  /** Call `close` when done. */
+  constructor(name: KernelName, kernel: Kernel<Input, Piece, Result>, input: Input, task: Task) {
     this.#name = name;
     this.#input = input;
     this.#task = task;

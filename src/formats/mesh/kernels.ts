@@ -1,6 +1,6 @@
 // Calls into libraries that never pause. A long one runs on a helper thread, which an abort can end.
 import type { Task } from '../../core/task.js';
-import type { Kernel } from '../../core/threads/kernel.js';
+import type { Kernel, KernelName } from '../../core/threads/kernel.js';
 import type { RgbaImage } from '../../core/types.js';
 import { imageFormatOf } from './image-formats.js';
 
@@ -14,7 +14,7 @@ export const polygonKernel: Kernel<undefined, number[], number[]> = async () => 
 
 /** Does one piece: on this thread, unless it `isLong` and the task can be aborted. */
 export async function runAbortably<Piece, Result>(
-  name: string,
+  name: KernelName,
   kernel: Kernel<undefined, Piece, Result>,
   piece: Piece,
   isLong: boolean,

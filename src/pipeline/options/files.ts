@@ -1,9 +1,10 @@
 // Options of reading and writing files.
 import { FINITE, FLAG, oneOf } from '../../core/checks.js';
 import type { TaskOptions } from '../../core/task.js';
+import { say } from '../../core/wording.js';
 import type { LoadOptions } from '../../formats/mesh/load.js';
-import { formatsWith } from '../../formats/registry.js';
-import { listed, READING_MESHES, READING_VOLUMES, type Rows } from './row.js';
+import { FORMATS, formatsWith, type FormatName } from '../../formats/registry.js';
+import { badOption, listed, READING_MESHES, READING_VOLUMES, type Rows } from './row.js';
 
 export interface LoadVolumeOptions extends TaskOptions {
   /** Sets the voxels whose value is over it. Default: those whose value is not 0. */
@@ -11,7 +12,7 @@ export interface LoadVolumeOptions extends TaskOptions {
 }
 
 export interface EncodeOptions extends TaskOptions {
-  /** Packs a NIfTI, NRRD, .vti or .npz file. */
+  /** Packs a format that can be packed, such as NIfTI, NRRD or .vti. Any other is refused. */
   compress?: boolean;
 }
 
@@ -32,7 +33,7 @@ export const FILE_ROWS = {
     value: 'DIR',
     group: 'files',
     summary:
-      "The folder within which a mesh's textures, materials and buffers may lie. Default: the current one if it holds the mesh, else the mesh's own.",
+      "The folder within which a mesh's textures, materials and buffers may lie. Default: the mesh's own, or for the command the current one if it holds the mesh.",
   },
   threshold: {
     rule: FINITE,
@@ -48,6 +49,14 @@ export const FILE_ROWS = {
     text: 'flag',
     only: 'command',
     group: 'files',
-    summary: 'Packs a NRRD, .vti or .npz file.',
+    summary: 'Packs the file. A format that cannot be packed is refused.',
   },
 } satisfies Rows<Omit<LoadOptions & LoadVolumeOptions & EncodeOptions, keyof TaskOptions | 'color'>>;
+
+/** Refuses `compress` for a format that cannot be packed. */
+export function checkPacks(format: FormatName, { compress }: EncodeOptions): void {
+  if (!compress || FORMATS[format].packed) return;
+  const able = formatsWith('writeVolume').filter((name) => FORMATS[name].packed);
+  const labels = able.map((name) => FORMATS[name].label).join(', ');
+  throw badOption(say`{compress} cannot pack ${FORMATS[format].label}; leave it out, or choose one of ${labels}`);
+}

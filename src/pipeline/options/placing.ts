@@ -32,7 +32,8 @@ export const PLACING_ROWS = {
     needsMesh: true,
     value: 'MATRIX',
     group: 'placing',
-    summary: 'A 4 × 4 matrix as 16 numbers, column by column, applied to the mesh first.',
+    summary:
+      'A 4 × 4 matrix as 16 numbers, column by column, applied to the mesh first. It drops the bounds that the mesh names.',
   },
   scale: {
     rule: ['a number above 0, or three of them', oneOrThree((n) => Number.isFinite(n) && n > 0)],
@@ -41,7 +42,8 @@ export const PLACING_ROWS = {
     needsMesh: true,
     value: 'N',
     group: 'placing',
-    summary: 'Scales the mesh about the origin, by one number or three. With `normalize`, one number comes after that.',
+    summary:
+      'Scales the mesh about the origin, by one number or three. The unit stays, so a print grows. With `normalize`, one number comes after that.',
   },
   rotate: {
     rule: ['three angles in degrees, as in 90,0,0', (value) => isList(value, 3, Number.isFinite)],
@@ -50,7 +52,8 @@ export const PLACING_ROWS = {
     needsMesh: true,
     value: 'X,Y,Z',
     group: 'placing',
-    summary: 'Turns it about the x axis, then y, then z, in degrees.',
+    summary:
+      'Turns it about the fixed x axis, then y, then z, in degrees, by the right-hand rule. Quarter turns are exact.',
   },
   normalize: {
     rule: FLAG,
@@ -60,13 +63,14 @@ export const PLACING_ROWS = {
     only: 'command',
     needsMesh: true,
     group: 'placing',
-    summary: 'Centres it and fits it into [-1, 1]³.',
+    summary: 'Centres it and fits it into [-1, 1]³. It then has no unit.',
   },
   unit: {
     rule: [
       `one of ${[...UNITS.keys()].join(', ')}`,
       (value) => UNITS.has(value as string),
       (value) => UNITS.get(value as string),
+      [...UNIT_SYMBOLS.keys()],
     ],
     takenBy: VOXELIZING,
     text: 'word',

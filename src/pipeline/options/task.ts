@@ -11,7 +11,7 @@ export const TASK_ROWS = {
     only: 'command',
     value: 'N',
     group: 'files',
-    summary: 'The most threads to use. It changes no result. Default: one for each core.',
+    summary: 'The most threads to use. It changes no result. Default: one for each core, up to 8 for one job.',
   },
   signal: {
     rule: ['an AbortSignal', (value) => typeof (value as AbortSignal).throwIfAborted === 'function'],

@@ -18,7 +18,8 @@ export const VOXEL_ROWS = {
     text: 'flag',
     needsMesh: true,
     group: 'voxels',
-    summary: 'Sets the voxels whose centre is inside.',
+    summary:
+      'Fills the inside. The functions and the command do so unless `surface` is given. With both, it is their union.',
   },
   fill: {
     rule: oneOf(FILLS),
@@ -46,7 +47,7 @@ export const VOXEL_ROWS = {
     needsMesh: true,
     value: 'MODE',
     group: 'voxels',
-    summary: `Which surface voxels are set: ${listed(SURFACES)}.`,
+    summary: `Which surface voxels are set: ${listed(SURFACES)}. Default: \`conservative\`, where the result is not solid.`,
   },
   engine: {
     rule: oneOf(ENGINES),
