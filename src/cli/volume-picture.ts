@@ -1,5 +1,5 @@
-import { renderVolume } from '../preview/render.js';
-import { HOME_CAMERA } from '../preview/view.js';
+import type { Setting } from '../preview/numbers.js';
+import { renderStill } from '../preview/still.js';
 import type { Task } from '../core/task.js';
 import type { RgbaImage, Vec3 } from '../core/types.js';
 import { LAYER_SLICES, wordCount, wordIndex } from '../volume/bits.js';
@@ -48,20 +48,19 @@ export class VolumePicture {
   }
 
   /** A square picture of `pixels` a side. */
-  async render(pixels: number, task: Task): Promise<RgbaImage> {
-    const { origin, voxelSize, up } = this.#header;
+  async render(pixels: number, task: Task, setting: Setting = {}): Promise<RgbaImage> {
+    const { voxelSize } = this.#header;
     const [width, height] = this.#dims;
     const volume = new Volume({
+      ...this.#header,
       dims: this.#dims,
       data: this.#data,
-      origin,
       voxelSize: voxelSize.map((size) => size * 2 ** this.#shift) as Vec3,
-      up,
       colors: this.#colors.length
         ? joinColors(this.#colors, width * height * (LAYER_SLICES >> this.#shift))
         : undefined,
     });
-    return renderVolume(volume, { mode: 'voxels', camera: HOME_CAMERA, width: pixels, height: pixels }, task);
+    return renderStill(volume, undefined, setting, pixels, task);
   }
 
   /** A kept voxel takes the colour of the last one that it joins. */

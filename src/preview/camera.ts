@@ -1,15 +1,25 @@
 // The camera of every renderer. It is orthographic, so that lengths compare across the picture and all rays are parallel.
 import type { Vec3 } from '../core/types.js';
-import type { Volume } from '../volume/volume.js';
+import { cross, dot, perAxis } from '../core/vector.js';
+import type { GridHeader } from '../volume/voxel-grid.js';
 import type { Frame } from './frame.js';
-import { perAxis } from '../core/vector.js';
+import type { Stance } from './stance.js';
 import type { View } from './view.js';
+
+/** All that a camera needs to know of a model. The page gets it too, to move the camera and to letter a slice. */
+export interface Stage {
+  volume: GridHeader;
+  frame: Frame;
+  stance: Stance;
+  /** On each axis, the slice that is shown until another is chosen. */
+  middle: Vec3;
+}
 
 /** Maps between voxel coordinates and the picture's: x right, y down and depth away, all in pixels. */
 export interface Projection {
-  /** The picture's three axes, as unit vectors in the mesh's space. */
+  /** The picture's three axes, as unit vectors along the grid's. */
   axes: Vec3[];
-  /** The picture's top left corner, at the depth of the model's centre. */
+  /** The picture's top left corner, at the depth of the point that is looked at. */
   corner: Vec3;
   /** One pixel along each of the picture's axes, in voxels. */
   steps: Vec3[];
@@ -17,28 +27,51 @@ export interface Projection {
   voxel: Vec3;
 }
 
-/** The share of the picture that the frame fills. */
-const FILL = 0.9;
+/** The most of the picture's width or height that a model fills at zoom 1. */
+export const FILL = 0.9;
 
-export function project({ voxelSize, up }: Volume, frame: Frame, { camera, width, height }: View): Projection {
-  const { yaw, pitch, zoom, pan } = camera;
+export function project({ volume, frame, stance }: Stage, { camera, width, height }: View): Projection {
+  const { voxelSize } = volume;
+  const { yaw, pitch, zoom, pan, target } = camera;
   const [sinYaw, cosYaw, sin, cos] = [Math.sin(yaw), Math.cos(yaw), Math.sin(pitch), Math.cos(pitch)];
-  // A model's front faces +z where y is up, and −y where z is. No component is 0, since rays divide by them.
+  // No component is 0, since rays divide by them.
   const axes = [
     [cosYaw, 0, -sinYaw],
     [sinYaw * sin, -cos, cosYaw * sin],
     [-sinYaw * cos, -sin, -cosYaw * cos],
-  ].map(([x, y, z]) => perAxis((a) => (up === 'y' ? [x, y, z] : [x, -z, y])[a] || 1e-16));
+  ].map((rightUpFront) => perAxis((a) => stance.signs[a] * rightUpFront[stance.axes.indexOf(a)] || 1e-16));
   const scale = (zoom * FILL * Math.min(width / frame.halfWidth, height / frame.halfHeight)) / 2;
   const voxel = perAxis((a) => voxelSize[a] * scale);
   const steps = axes.map((axis) => perAxis((a) => axis[a] / voxel[a]));
   const panUnit = Math.min(width, height) * zoom;
   const [x, y] = [width / 2 + pan[0] * panUnit, height / 2 - pan[1] * panUnit];
-  const corner = perAxis((a) => frame.centre[a] / voxelSize[a] - x * steps[0][a] - y * steps[1][a]);
+  const centre = target ? toVoxels(volume, target) : perAxis((a) => frame.centre[a] / voxelSize[a]);
+  const corner = perAxis((a) => centre[a] - x * steps[0][a] - y * steps[1][a]);
   return { axes, corner, steps, voxel };
 }
 
 /** Where a point of the picture lies on one axis of the grid, at depth 0. */
 export function unproject({ corner, steps }: Projection, axis: number, x: number, y: number): number {
   return corner[axis] + x * steps[0][axis] + y * steps[1][axis];
+}
+
+/** Where a point in voxel coordinates is seen: x, y and depth. */
+export function inPicture({ axes, corner, voxel }: Projection, point: Vec3): Vec3 {
+  const fromCorner = perAxis((a) => (point[a] - corner[a]) * voxel[a]);
+  return perAxis((k) => dot(axes[k], fromCorner));
+}
+
+/** From voxel coordinates, in which the first voxel's centre is at ½, to the mesh's. */
+export function toMeshUnits({ affine: m }: GridHeader, [x, y, z]: Vec3): Vec3 {
+  return perAxis((a) => m[a] * (x - 0.5) + m[4 + a] * (y - 0.5) + m[8 + a] * (z - 0.5) + m[12 + a]);
+}
+
+/** The inverse of `toMeshUnits`, by Cramer's rule. */
+export function toVoxels({ affine }: GridHeader, point: Vec3): Vec3 {
+  const column = (axis: number) => perAxis((a) => affine[4 * (axis % 3) + a]);
+  const fromFirst = perAxis((a) => point[a] - affine[12 + a]);
+  return perAxis((axis) => {
+    const normal = cross(column(axis + 1), column(axis + 2));
+    return dot(normal, fromFirst) / dot(normal, column(axis)) + 0.5;
+  });
 }

@@ -2,11 +2,13 @@
 import type { Task } from '../core/task.js';
 import { clamp } from '../core/vector.js';
 import type { Field } from '../volume/field.js';
+import { greyOf, type GreyWindow, windowOf } from './scan.js';
 
 export type Legend =
   /** `colors` are 0xRRGGBB, evenly spaced. `ticks` name the low end, the middle and the high end. */
   | { kind: 'ramp'; title: string; colors: number[]; ticks: string[] }
-  | { kind: 'labels'; entries: { name: string; color: number }[] };
+  /** The labels that some voxel has, in rising order. */
+  | { kind: 'labels'; entries: { label: number; name: string; color: number }[] };
 
 export interface ColorScale {
   legend: Legend;
@@ -19,11 +21,12 @@ const DIVERGING = [0x123f7d, 0x3f86cf, 0xa5cbee, 0xf7f4ee, 0xf8c98c, 0xe58a35, 0
 /** Darker all the way up, so that it also reads in grey. */
 const SEQUENTIAL = [0xfbf6d9, 0xb5e0b8, 0x52b5c2, 0x2a72b5, 0x1d2c73];
 
-export async function colorScaleOf(field: Field, task: Task): Promise<ColorScale> {
+/** `window` is that of `values`, which else get one that suits them. */
+export async function colorScaleOf(field: Field, task: Task, window?: GreyWindow): Promise<ColorScale> {
   if (field.kind === 'fraction') return rampScale('fraction', SEQUENTIAL, [0, 0.5, 1], 0);
+  if (field.kind === 'label') return labelScale(await labelsIn(field.data, task), field.names ?? []);
+  if (field.kind === 'values') return greyScale(window ?? windowOf(field.data, await rangeOf(field.data, task)));
   const [low, high] = await rangeOf(field.data, task);
-  if (field.kind === 'label') return labelScale(field.names ?? [], high);
-  if (field.kind === 'values') return rampScale('value', SEQUENTIAL, [low, low / 2 + high / 2, high]);
   // Each side has its own length, since a solid is often far thinner than the space around it.
   const edge = Math.max(...field.voxelSize);
   const ticks = [Math.min(low, -edge), 0, Math.max(high, edge)];
@@ -65,12 +68,24 @@ export function rampColor(colors: number[], place: number): number {
   });
 }
 
-function labelScale(names: string[], highest: number): ColorScale {
-  const entries = Array.from({ length: Math.max(names.length, highest) }, (_, i) => ({
-    name: names[i] || `label ${i + 1}`,
-    color: labelColor(i),
-  }));
-  return { legend: { kind: 'labels', entries }, colorOf: (label) => entries[label - 1]?.color };
+function greyScale(window: GreyWindow): ColorScale {
+  const [black, white] = window;
+  const { legend } = rampScale('value', [0x000000, 0xffffff], [black, black / 2 + white / 2, white]);
+  return { legend, colorOf: (value) => (Number.isNaN(value) ? undefined : greyOf(value, window)) };
+}
+
+async function labelsIn(data: Field['data'], task: Task): Promise<number[]> {
+  const labels = new Set<number>();
+  await task.inSteps(data.length, 1 << 20, (from, to) => {
+    for (let i = from; i < to; i++) if (data[i] !== 0 && (i === 0 || data[i] !== data[i - 1])) labels.add(data[i]);
+  });
+  return [...labels].sort((a, b) => a - b);
+}
+
+function labelScale(labels: number[], names: string[]): ColorScale {
+  const colors = new Map(labels.map((label) => [label, labelColor(label - 1)]));
+  const entries = [...colors].map(([label, color]) => ({ label, name: names[label - 1] || `label ${label}`, color }));
+  return { legend: { kind: 'labels', entries }, colorOf: (label) => colors.get(label) };
 }
 
 /** Hues step by the golden angle and brightness takes turns, so that labels near in number differ most. */

@@ -1,7 +1,8 @@
-// Draws a legend along the bottom of a picture, where there is no page to do that.
+// Draws a legend along the bottom of a picture, and the letters beside a slice, where there is no page to do that.
 import type { RgbaImage } from '../core/types.js';
 import { rampColor, type Legend } from './color-scale.js';
 import { CELL_HEIGHT, CELL_WIDTH, dotsOf } from './pixel-font.js';
+import type { SideLetter } from './slice-plan.js';
 
 const PAPER = 0xffffff;
 const INK = 0x20242a;
@@ -24,6 +25,16 @@ export function drawLegend(legend: Legend, image: RgbaImage): void {
   const top = image.height - height + MARGIN;
   if (legend.kind === 'ramp') drawRamp(legend, image, top);
   else drawLabels(legend, image, top);
+}
+
+/** Each lies on a patch of paper, since the picture's background is clear and may be shown on any colour. */
+export function drawLetters(letters: SideLetter[], image: RgbaImage): void {
+  for (const { letter, side, x, y } of letters) {
+    const away = (before: string, after: string) => (side === before ? -1 : side === after ? 1 : 0) * (LINE / 2 + 3);
+    const [left, top] = [x + away('left', 'right'), y + away('top', 'bottom')].map((at) => Math.round(at - LINE / 2));
+    fill(image, left, top, LINE, LINE, PAPER);
+    write(image, left + (LINE - LETTER + DOT) / 2, top + (LINE - CELL_HEIGHT * DOT) / 2, letter);
+  }
 }
 
 function drawRamp({ title, colors, ticks }: Legend & { kind: 'ramp' }, image: RgbaImage, top: number): void {

@@ -7,14 +7,14 @@ import type { PreviewModel } from './model.js';
 import type { RenderPlan } from './render-plan.js';
 import { type Samples, setColor } from './samples.js';
 
-const { LINE_WIDTH, CORNER_SHADE } = LIGHTING;
+const { CORNER_SHADE } = LIGHTING;
 
 /** Takes a voxel, the axis of its face, and the sample at which that face is seen, with its depth. */
 export type ShadeFace = (voxel: Int32Array, axis: number, column: number, row: number, depth: number) => void;
 
 export function faceShader(model: PreviewModel, plan: RenderPlan, { depths, colors }: Samples): ShadeFace {
   const { volume, cutColor } = model;
-  const { crisp, lines, samples } = plan;
+  const { crisp, lines, lineWidth, samples } = plan;
   const width = plan.size[0] | 0;
   // Typed arrays, since the JavaScript engine starts anew whenever a plain one turns from integers to fractions.
   const [corner, across, down, forward, edges, faceLight] = [
@@ -51,7 +51,7 @@ export function faceShader(model: PreviewModel, plan: RenderPlan, { depths, colo
       const u = corner[a] + (column + 0.5) * across[a] + (row + 0.5) * down[a] + depth * forward[a] - voxel[a] - 0.5;
       const v = corner[b] + (column + 0.5) * across[b] + (row + 0.5) * down[b] + depth * forward[b] - voxel[b] - 0.5;
       const toLine = Math.min((0.5 - Math.abs(u)) * edges[a], (0.5 - Math.abs(v)) * edges[b]);
-      const line = lines && lines * clamp(LINE_WIDTH - toLine / samples);
+      const line = lines && lines * clamp(lineWidth - toLine / samples);
       light *= (1 - CORNER_SHADE * cover(neighbours[own], u, v)) * (1 - line);
     }
     depths[row * width + column] = depth;

@@ -3,16 +3,13 @@ import type { RgbaImage, Vec3 } from '../core/types.js';
 import { perAxis } from '../core/vector.js';
 import type { FieldHeader, FieldSlab } from '../volume/field-stream.js';
 import { Field } from '../volume/field.js';
-import { colorScaleOf } from './color-scale.js';
-import { drawLegend, legendHeight } from './draw-legend.js';
-import { prepareFieldModel } from './field-model.js';
-import { renderModel } from './render.js';
-import { HOME_CAMERA, type View } from './view.js';
+import type { Setting } from './numbers.js';
+import { renderStill } from './still.js';
 
 /** The most voxels that are kept on a side. */
 const LONGEST_SIDE = 384;
 
-/** A still picture of a field whose slabs pass by, with its legend: labels as voxels, and other values as a slice. */
+/** A still picture of a field whose slabs pass by. */
 export class FieldPicture {
   /** A large field keeps only every so many voxels on each axis. */
   readonly #stride: number;
@@ -41,15 +38,7 @@ export class FieldPicture {
   }
 
   /** A square picture of `pixels` a side. */
-  async render(pixels: number, task: Task): Promise<RgbaImage> {
-    const field = this.#kept;
-    const { legend } = await colorScaleOf(field, task);
-    const model = await prepareFieldModel(field, field.toVolume(), task);
-    const frame = { camera: HOME_CAMERA, width: pixels, height: pixels - legendHeight(legend) };
-    const mode: View['mode'] = field.kind === 'label' ? 'voxels' : 'slice';
-    const picture = { width: pixels, height: pixels, data: new Uint8ClampedArray(pixels * pixels * 4) };
-    picture.data.set((await renderModel(model, { ...frame, mode }, Infinity, task)).data);
-    drawLegend(legend, picture);
-    return picture;
+  render(pixels: number, task: Task, setting: Setting = {}): Promise<RgbaImage> {
+    return renderStill(this.#kept.toVolume(), this.#kept, setting, pixels, task);
   }
 }

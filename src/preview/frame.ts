@@ -1,7 +1,8 @@
-import type { Up, Vec3 } from '../core/types.js';
+import type { Vec3 } from '../core/types.js';
 import type { Volume } from '../volume/volume.js';
 import { cellIndex, type Cells } from './cells.js';
 import { clamp, perAxis } from '../core/vector.js';
+import type { Stance } from './stance.js';
 import { HOME_CAMERA } from './view.js';
 
 /** What the picture must hold at zoom 1, in mesh units from the grid's origin. */
@@ -12,10 +13,10 @@ export interface Frame {
 }
 
 /** The least frame in which the voxels make a whole turn, seen from the home camera's height. */
-export function frameCells({ voxelSize, up, count }: Volume, cells: Cells): Frame {
+export function frameCells({ voxelSize, count }: Volume, cells: Cells, stance: Stance): Frame {
   const { low, high, shift, entries } = cells;
   const side = 1 << shift;
-  const [upright, level] = up === 'y' ? [1, 2] : [2, 1];
+  const [across, upright, level] = stance.axes;
   const sin = Math.sin(HOME_CAMERA.pitch);
   const cos = Math.cos(HOME_CAMERA.pitch);
   const centre = perAxis((a) => ((low[a] + high[a]) / 2) * voxelSize[a]);
@@ -27,8 +28,8 @@ export function frameCells({ voxelSize, up, count }: Volume, cells: Cells): Fram
   let bottom = 0;
   const at = [0, 0, 0];
   for (at[level] = low[level] & -side; at[level] < high[level]; at[level] += side) {
-    for (at[0] = low[0]; at[0] < high[0]; at[0] += side) {
-      const radius = Math.hypot(reach(0, at[0]), reach(level, at[level]));
+    for (at[across] = low[across] & -side; at[across] < high[across]; at[across] += side) {
+      const radius = Math.hypot(reach(across, at[across]), reach(level, at[level]));
       for (at[upright] = low[upright] & -side; at[upright] < high[upright]; at[upright] += side) {
         if (count && entries[cellIndex(cells, at[0], at[1], at[2])] < 0) continue;
         halfWidth = Math.max(halfWidth, radius);
@@ -42,9 +43,9 @@ export function frameCells({ voxelSize, up, count }: Volume, cells: Cells): Fram
 }
 
 /** Keeps the frame of a model that has only moved a little, so that an animation does not shake the camera. */
-export function steadyFrame(last: Frame, next: Frame, up: Up): Frame {
-  const [x, y, z] = perAxis((a) => Math.abs(next.centre[a] - last.centre[a]));
-  const [aside, upward] = up === 'y' ? [Math.hypot(x, z), y] : [Math.hypot(x, y), z];
+export function steadyFrame(last: Frame, next: Frame, { axes }: Stance): Frame {
+  const [right, upward, front] = axes.map((a) => Math.abs(next.centre[a] - last.centre[a]));
+  const aside = Math.hypot(right, front);
   const holds = (was: number, now: number, moved: number) => now + moved < was * 1.1 && now > was * 0.8;
   return holds(last.halfWidth, next.halfWidth, aside) && holds(last.halfHeight, next.halfHeight, upward) ? last : next;
 }

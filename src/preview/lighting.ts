@@ -26,11 +26,20 @@ export const LIGHTING = {
   OCCLUSION_SOFTENING: 16,
   /** How much a voxel's face is darkened by neighbours that rise beside it. */
   CORNER_SHADE: 0.45,
-  /** Half the width of the lines between voxels, in pixels. */
-  LINE_WIDTH: 1.25,
+  /** A mesh has no lines to show its form, so it gets a sheen: how white the lamp's highlight is, and how tight. */
+  SHEEN: 0.22,
+  SHININESS: 24,
+  /** A weaker lamp, low on the viewer's right, takes this share of the shade off a mesh that faces it. */
+  FILL_LIGHT: 0.35,
+  FILL_X: 0.75,
+  FILL_Y: 0.4,
+  FILL_Z: -0.53,
 };
 
-const { LAMP_X, LAMP_Y, LAMP_Z, AMBIENT, DIFFUSE, ROLL_OFF } = LIGHTING;
+const { LAMP_X, LAMP_Y, LAMP_Z, AMBIENT, DIFFUSE, ROLL_OFF, SHEEN, SHININESS } = LIGHTING;
+const { FILL_LIGHT, FILL_X, FILL_Y, FILL_Z } = LIGHTING;
+/** A highlight lies where the normal is halfway between the lamp and the viewer. */
+const HALFWAY_LENGTH = Math.hypot(LAMP_X, LAMP_Y, LAMP_Z + 1);
 
 /** The light on a surface, from 0 to 1, by its normal in the picture's axes, which may have any length and sign. */
 export function lightOf(x: number, y: number, z: number): number {
@@ -38,16 +47,28 @@ export function lightOf(x: number, y: number, z: number): number {
   return AMBIENT + facing * (DIFFUSE - ROLL_OFF * facing);
 }
 
-/** How dark the lines between voxels are, by a voxel's edge in pixels. They fade out as voxels get small. */
-export const lineDarkness = (edge: number) => 0.14 * clamp((edge - 4) / 6);
+/** The light on a mesh, by a unit normal that faces the viewer. */
+export function meshLightOf(x: number, y: number, z: number): number {
+  const light = lightOf(x, y, z);
+  return light + (1 - light) * FILL_LIGHT * clamp(FILL_X * x + FILL_Y * y + FILL_Z * z) ** 2;
+}
 
-export const TAP_COUNT = 16;
+/** How far a mesh's colour turns to white there. */
+export const sheenOf = (x: number, y: number, z: number) =>
+  SHEEN * clamp(-(LAMP_X * x + LAMP_Y * y + (LAMP_Z + 1) * z) / HALFWAY_LENGTH) ** SHININESS;
+
+/** The lines between voxels, by a voxel's edge in pixels. They thin and fade as voxels get too small to show them. */
+export const lineDarkness = (edge: number) => 0.18 * clamp((edge - 2) / 1.25);
+export const lineWidth = (edge: number) => clamp(0.55 + edge / 12, 0, 1.25);
+
+/** Each tap leaves a faint copy of an outline. Voxels hide those of a few, and a smooth surface needs many. */
+export const TAP_COUNTS = { voxels: 16, mesh: 48 };
 
 /** Where occlusion is looked for, as offsets x and y in samples: a golden-angle spiral, denser in the middle. */
-export function occlusionTaps(reach: number): Int32Array {
-  return Int32Array.from({ length: 2 * TAP_COUNT }, (_, i) => {
+export function occlusionTaps({ reach, tapCount }: { reach: number; tapCount: number }): Int32Array {
+  return Int32Array.from({ length: 2 * tapCount }, (_, i) => {
     const tap = i >> 1;
-    const offset = Math.round((i % 2 ? Math.sin : Math.cos)(tap * 1.2) * ((tap + 2) / (TAP_COUNT + 1)) ** 1.5 * reach);
+    const offset = Math.round((i % 2 ? Math.sin : Math.cos)(tap * 1.2) * ((tap + 2) / (tapCount + 1)) ** 1.5 * reach);
     // Farther than any picture is wide, and yet no overflow.
     return clamp(offset, -(2 ** 20), 2 ** 20);
   });

@@ -2,7 +2,7 @@
 import type { Task } from '../core/task.js';
 import type { RgbaImage } from '../core/types.js';
 import { clamp } from '../core/vector.js';
-import { LIGHTING, lightOf, occlusionTaps, TAP_COUNT } from './lighting.js';
+import { LIGHTING, lightOf, occlusionTaps } from './lighting.js';
 import type { RenderPlan } from './render-plan.js';
 import { EMPTY, type Samples } from './samples.js';
 
@@ -36,8 +36,8 @@ class PixelShader {
     this.#plan = plan;
     this.#depths = depths;
     this.#colors = colors;
-    this.#taps = occlusionTaps(plan.reach);
-    this.#shallowFolds = new Float64Array(TAP_COUNT).map(
+    this.#taps = occlusionTaps(plan);
+    this.#shallowFolds = new Float64Array(plan.tapCount).map(
       (_, tap) =>
         0.999 * OCCLUSION_BIAS * Math.hypot(this.#taps[2 * tap], this.#taps[2 * tap + 1], OCCLUSION_SOFTENING ** 0.5),
     );
@@ -146,7 +146,7 @@ class PixelShader {
       // What floats far in front casts no shade.
       occlusion += clamp(sines - OCCLUSION_BIAS) * clamp(1.5 - Math.max(one, other) / this.#plan.reach / 2);
     }
-    return 1 - (OCCLUSION * occlusion) / TAP_COUNT;
+    return 1 - (OCCLUSION * occlusion) / this.#plan.tapCount;
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Vec3 } from '../core/types.js';
 
-/** Where the camera stands, around the middle of what is shown. */
+/** Where the camera stands. */
 export interface Camera {
   /** Radians around the up axis. Dragging right lowers it. */
   yaw: number;
@@ -8,7 +8,9 @@ export interface Camera {
   pitch: number;
   /** At 1 the model just fits the picture; at 2 it looks twice as large. */
   zoom: number;
-  /** How far the model is moved right and up, in units of the picture's shorter side at zoom 1. */
+  /** The point that is looked at and turned around, in mesh units. Default: the middle of the model. */
+  target?: Vec3;
+  /** How far that point lies right of and above the picture's centre, in units of the picture's shorter side at zoom 1. */
   pan: [right: number, up: number];
 }
 
@@ -28,8 +30,8 @@ export interface Slice {
 export interface View {
   mode: 'voxels' | 'mesh' | 'slice';
   /**
-   * For `slice`, the slice shown; by default the middle one in z. For `voxels`, all between this slice and the home
-   * camera is cut away: the higher slices, but on y the lower ones where z is up.
+   * For `slice`, the slice shown; by default that of `firstSlice`. For `voxels`, all between this slice and the home
+   * camera is cut away.
    */
   slice?: Slice;
   camera: Camera;

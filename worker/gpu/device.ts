@@ -1,9 +1,9 @@
 import type { Task } from '../../src/core/task.js';
 import { resetState } from '../gl/context.js';
 import { watchErrors } from '../gl/errors.js';
+import { Pacer } from '../gl/pacer.js';
 import { useProgram, type Shaders } from '../gl/programs.js';
 import { checkFramebuffer, createTexture } from '../gl/textures.js';
-import { Pacer } from './pacer.js';
 
 /** The most patches in one draw. Their corners are numbered in 16 bits, where 65535 is reserved. */
 export const PATCHES_PER_DRAW = 15 * 1024;

@@ -9,8 +9,11 @@ import { HALF_VOXEL, VOXEL_STEPS } from '../../src/grid/lattice-units.js';
 import type { Lattice } from '../../src/grid/lattice.js';
 import { layerWords } from '../../src/volume/bits.js';
 import { hasHalfFloats, rendererName } from '../gl/context.js';
+import { linkPrograms, type Shaders } from '../gl/programs.js';
+import { Device } from './device.js';
 import { gpuPass } from './pass.js';
-import { COUNTABLE, isCounted } from './slab.js';
+import { layerShaders, packShaders, probeShaders, slabShaders } from './shaders.js';
+import { COUNTABLE, isCounted, mostAttachments } from './slab.js';
 
 const RULES: EngineRule[] = ['parity', 'nonzero', 'vote', 'conservative', 'thin', 'depth'];
 
@@ -34,8 +37,10 @@ async function findWrongRule(gl: WebGL2RenderingContext): Promise<EngineRule | u
   const dims: Vec3 = [270, 7, 37];
   const scattered = scatteredTriangles(dims);
 
-  for (const rule of RULES) {
-    if (isCounted(rule) && !hasHalfFloats(gl)) continue;
+  const rules = RULES.filter((rule) => !isCounted(rule) || hasHalfFloats(gl));
+  await linkPrograms(gl, programsFor(gl, rules));
+
+  for (const rule of rules) {
     const work = workOn(scattered, dims);
     const expected = await onlyLayer(await cpuEngine.start(rule, work), work);
     const found = await onlyLayer(await gpuPass(gl, rule, work), work);
@@ -44,6 +49,17 @@ async function findWrongRule(gl: WebGL2RenderingContext): Promise<EngineRule | u
   if (!hasHalfFloats(gl)) return undefined;
   const cancelling = workOn(crowdedTriangles(), [2, 2, 1]);
   return (await onlyLayer(await gpuPass(gl, 'nonzero', cancelling), cancelling)).some(Boolean) ? 'nonzero' : undefined;
+}
+
+/** All that the engine draws these rules with. */
+function programsFor(gl: WebGL2RenderingContext, rules: EngineRule[]): Shaders[] {
+  const device = new Device(gl, new Task('voxelize'));
+  try {
+    const marking = rules.map((rule) => slabShaders(rule, mostAttachments(device, rule)));
+    return [...marking, packShaders, probeShaders, layerShaders(false), layerShaders(true)];
+  } finally {
+    device.dispose();
+  }
 }
 
 function workOn(lattice: Lattice, dims: Vec3): Work {

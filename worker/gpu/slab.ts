@@ -37,9 +37,8 @@ export class Slab {
     const { gl } = device;
     const counted = isCounted(rule);
     if (counted && !hasHalfFloats(gl)) throw gpuFailed(`this GPU cannot blend half floats, as fill "${rule}" needs`);
-    const format = counted ? gl.RGBA16F : gl.RGBA8;
-    const attachments = mostAttachments(device, format, counted);
-    this.texture = device.texture(format, ...size, attachments);
+    const attachments = mostAttachments(device, rule);
+    this.texture = device.texture(formatOf(gl, rule), ...size, attachments);
     const stencil = counted ? device.texture(gl.DEPTH24_STENCIL8, ...size) : null;
     this.attachments = attachments;
     this.size = size;
@@ -97,12 +96,14 @@ export class Slab {
   }
 }
 
+const formatOf = (gl: WebGL2RenderingContext, rule: EngineRule) => (isCounted(rule) ? gl.RGBA16F : gl.RGBA8);
+
 /** Some GPUs offer eight attachments, but not so many bits to a pixel. One pixel is tried, since the answer is waited for. */
-function mostAttachments(device: Device, format: GLenum, withStencil: boolean): number {
+export function mostAttachments(device: Device, rule: EngineRule): number {
   const { gl } = device;
   const offered = Math.min(gl.getParameter(gl.MAX_DRAW_BUFFERS), gl.getParameter(gl.MAX_COLOR_ATTACHMENTS));
-  const texture = device.texture(format, 1, 1, 8);
-  const stencil = withStencil ? device.texture(gl.DEPTH24_STENCIL8, 1, 1) : null;
+  const texture = device.texture(formatOf(gl, rule), 1, 1, 8);
+  const stencil = isCounted(rule) ? device.texture(gl.DEPTH24_STENCIL8, 1, 1) : null;
   for (let count = offered >= 8 ? 8 : 4; count >= 1; count /= 2) {
     if (device.on(targetOf(device, texture, count, stencil), () => isFramebufferComplete(gl))) return count;
   }

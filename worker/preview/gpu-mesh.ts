@@ -1,7 +1,7 @@
 // A mesh on the GPU: one interleaved vertex buffer, and one index buffer with a range for each material.
 import { hasColor } from '../../src/color/surface.js';
 import type { IndexedMesh } from '../../src/mesh/mesh.js';
-import { perAxis } from '../../src/core/vector.js';
+import { cross, perAxis } from '../../src/core/vector.js';
 import type { Task } from '../../src/core/task.js';
 import type { Volume } from '../../src/volume/volume.js';
 import { useProgram } from '../gl/programs.js';
@@ -14,6 +14,9 @@ type Attribute = [values: ArrayLike<number> | undefined, width: number];
 
 const STEP = 1 << 16;
 const COLOR_LOCATION = 2;
+/** What a triangle costs beside its samples, in fragments. It also keeps a draw under Firefox's 30 million indices. */
+const TRIANGLE_COST = 8;
+const AREA_SAMPLES = 1024;
 
 export async function uploadMesh(
   gl: WebGL2RenderingContext,
@@ -49,24 +52,30 @@ export async function uploadMesh(
     .map((image, _, all) => image && all.find((other) => isSameTexture(image, other)));
   const textures = new Map([...new Set(images)].map((image) => [image, createBaseTexture(gl, image)]));
   const painted = hasColor(mesh);
+  const meanArea = meanAreaOf(indices, vertices, stride);
 
   return {
-    draw(uniforms) {
-      const { corner, voxel, plain } = uniforms;
+    async draw(target, uniforms) {
+      const { corner, voxel, plain, size } = uniforms;
       const depthRange = 2 * Math.hypot(...perAxis((a) => (extent[a] + Math.abs(corner[a])) * voxel[a]));
-      useProgram(gl, MESH_SHADERS, { ...uniforms, depthRange, gamma: materials?.linear ? 2.2 : 1 });
+      const shared = { ...uniforms, depthRange, gamma: materials?.linear ? 2.2 : 1 };
       const unpainted = perAxis((k) => (painted ? 1 : ((plain >> (16 - 8 * k)) & 255) / 255));
-      gl.enable(gl.DEPTH_TEST);
-      gl.bindVertexArray(vertexArray);
-      gl.vertexAttrib3f(COLOR_LOCATION, 1, 1, 1);
+      // On average a triangle shows half of its area, and none more than the whole picture.
+      const cost = TRIANGLE_COST + Math.min(size[0] * size[1], (meanArea * Math.max(...voxel) ** 2) / 2);
       for (const [group, end] of ends.entries()) {
-        const first = ends[group - 1] ?? 0;
-        if (first === end) continue;
-        useProgram(gl, MESH_SHADERS, {
-          baseColor: groups[group]?.color ?? unpainted,
-          baseTexture: textures.get(images[group]),
-        });
-        gl.drawElements(gl.TRIANGLES, end - first, gl.UNSIGNED_INT, first * 4);
+        const own = { baseColor: groups[group]?.color ?? unpainted, baseTexture: textures.get(images[group]) };
+        for (let first = ends[group - 1] ?? 0; first < end;) {
+          const triangles = Math.min((end - first) / 3, Math.ceil(target.pacer.stride / cost));
+          target.on(() => {
+            useProgram(gl, MESH_SHADERS, { ...shared, ...own });
+            gl.enable(gl.DEPTH_TEST);
+            gl.bindVertexArray(vertexArray);
+            gl.vertexAttrib3f(COLOR_LOCATION, 1, 1, 1);
+            gl.drawElements(gl.TRIANGLES, 3 * triangles, gl.UNSIGNED_INT, first * 4);
+          });
+          await target.pacer.sent(triangles * cost);
+          first += 3 * triangles;
+        }
       }
     },
     dispose() {
@@ -94,6 +103,18 @@ async function interleave(attributes: Attribute[], { positions }: IndexedMesh, v
     }
   });
   return { vertices, stride, extent };
+}
+
+/** In voxel faces, judged by a sample of the triangles. */
+function meanAreaOf(indices: Uint32Array, vertices: Float32Array, stride: number): number {
+  const step = 3 * Math.ceil(indices.length / 3 / AREA_SAMPLES);
+  let sum = 0;
+  for (let at = 0; at < indices.length; at += step) {
+    const edge = (corner: number) =>
+      perAxis((a) => vertices[indices[at + corner] * stride + a] - vertices[indices[at] * stride + a]);
+    sum += Math.hypot(...cross(edge(1), edge(2))) / 2;
+  }
+  return sum / Math.ceil(indices.length / step) || 0;
 }
 
 /** A counting sort. Group 0 is the triangles without a material; `ends` says where each group's indices end. */

@@ -3,13 +3,14 @@ import type { PreviewModel } from '../../src/preview/model.js';
 import type { Task } from '../../src/core/task.js';
 import type { Volume } from '../../src/volume/volume.js';
 import type { Drawable } from './drawable.js';
-import { useProgram } from '../gl/programs.js';
 import { createTexture } from '../gl/textures.js';
 import { VOXEL_SHADERS } from './shaders.js';
 
 /** A table's width and most rows a layer: the least texture size that WebGL2 promises. */
 const SIDE = 2048;
 const ROWS_A_STEP = 256;
+/** Marching a ray costs about as much as this many fragments of the engine. */
+const RAY_COST = 4;
 
 export async function uploadVoxels(gl: WebGL2RenderingContext, model: PreviewModel, task: Task): Promise<Drawable> {
   const { entries, bricks, shift, dims } = model.cells;
@@ -21,10 +22,7 @@ export async function uploadVoxels(gl: WebGL2RenderingContext, model: PreviewMod
   };
   const own = { ...tables, shift, cellDims: dims, colorSlots: colors.length / 2 };
   return {
-    draw(uniforms) {
-      useProgram(gl, VOXEL_SHADERS, { ...uniforms, ...own });
-      gl.drawArrays(gl.TRIANGLES, 0, 3);
-    },
+    draw: (target, uniforms, area) => target.fill(VOXEL_SHADERS, { ...uniforms, ...own }, area, RAY_COST),
     dispose: () => Object.values(tables).forEach((table) => gl.deleteTexture(table)),
   };
 }

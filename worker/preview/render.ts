@@ -1,4 +1,6 @@
 // The GPU renderer. It reads its pixels back, so that a picture outlives the context and never holds up the page.
+import type { Task } from '../../src/core/task.js';
+import { inPicture } from '../../src/preview/camera.js';
 import { occlusionTaps } from '../../src/preview/lighting.js';
 import type { RenderPlan } from '../../src/preview/render-plan.js';
 import { clamp, perAxis } from '../../src/core/vector.js';
@@ -6,53 +8,37 @@ import type { RgbaImage } from '../../src/core/types.js';
 import { resetState } from '../gl/context.js';
 import { watchErrors } from '../gl/errors.js';
 import { finish } from '../gl/fences.js';
-import { useProgram } from '../gl/programs.js';
-import { checkFramebuffer, createTexture } from '../gl/textures.js';
 import type { Drawable } from './drawable.js';
 import { SHADE_SHADERS } from './shaders.js';
+import { type Area, Target } from './target.js';
+
+/** Making a pixel of its samples costs about as much as this many fragments of the engine. */
+const SHADING_COST = 8;
 
 /** It throws `gpu-failed` if the context is lost, runs out of memory, or refuses a shader or a picture this large. */
 export async function renderDrawable(
   gl: WebGL2RenderingContext,
   drawable: Drawable,
   plan: RenderPlan,
+  task: Task,
 ): Promise<RgbaImage> {
   const [width, height] = plan.size.map((side) => side / plan.samples);
   const uniforms = { ...plan, axes: plan.axes.flat(), steps: plan.steps.flat() };
   const checkErrors = watchErrors(gl);
   // The targets are made for each picture, so that forty scenes of forty sizes keep none.
-  const framebuffer = gl.createFramebuffer();
+  const target = new Target(gl, task);
   const pixels = gl.createBuffer();
-  const textures: WebGLTexture[] = [];
-  const attach = (attachment: GLenum, format: GLenum, [across, down]: number[]) => {
-    const texture = createTexture(gl, format, across, down);
-    textures.push(texture);
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, attachment, gl.TEXTURE_2D, texture, 0);
-    gl.bindTexture(gl.TEXTURE_2D, null);
-    gl.viewport(0, 0, across, down);
-    checkFramebuffer(gl);
-    return texture;
-  };
-
   try {
-    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
-    const found = attach(gl.COLOR_ATTACHMENT0, gl.RG32UI, plan.size);
-    if (plan.mesh) attach(gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT24, plan.size);
-    gl.clear(gl.DEPTH_BUFFER_BIT);
-    scissor(gl, plan, 1);
-    drawable.draw(uniforms);
-    resetState(gl);
-
-    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, null, 0);
-    attach(gl.COLOR_ATTACHMENT0, gl.RGBA8, [width, height]);
-    scissor(gl, plan, plan.samples);
-    useProgram(gl, SHADE_SHADERS, { ...uniforms, found, taps: occlusionTaps(plan.reach) });
-    gl.drawArrays(gl.TRIANGLES, 0, 3);
-    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, pixels);
-    gl.bufferData(gl.PIXEL_PACK_BUFFER, width * height * 4, gl.STREAM_READ);
-    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, 0);
-    resetState(gl);
+    const found = target.attach(gl.RG32UI, plan.size, plan.showsMesh);
+    await drawable.draw(target, uniforms, areaOf(plan, 1));
+    target.attach(gl.RGBA8, [width, height]);
+    const shading = { ...uniforms, found, taps: occlusionTaps(plan) };
+    await target.fill(SHADE_SHADERS, shading, areaOf(plan, plan.samples), SHADING_COST);
+    target.on(() => {
+      gl.bindBuffer(gl.PIXEL_PACK_BUFFER, pixels);
+      gl.bufferData(gl.PIXEL_PACK_BUFFER, width * height * 4, gl.STREAM_READ);
+      gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, 0);
+    });
 
     await finish(gl);
     const data = new Uint8ClampedArray(width * height * 4);
@@ -62,31 +48,22 @@ export async function renderDrawable(
     return { width, height, data };
   } finally {
     resetState(gl);
-    gl.deleteFramebuffer(framebuffer);
+    target.dispose();
     gl.deleteBuffer(pixels);
-    for (const texture of textures) gl.deleteTexture(texture);
   }
 }
 
 /** Keeps drawing to the box of the voxels, since software pays as much for an empty sample as for a short ray. */
-function scissor(
-  gl: WebGL2RenderingContext,
-  { mesh, low, high, corner, voxel, axes, size }: RenderPlan,
-  scale: number,
-): void {
-  if (mesh) return;
-  const [[left, right], [top, bottom]] = size.map((side, k) => {
-    const ends = perAxis((a) => voxel[a] * axes[k][a]).map((rate, a) =>
-      [low, high].map((end) => (end[a] - corner[a]) * rate),
-    );
-    const reach = (pick: typeof Math.min) =>
-      clamp(
-        ends.reduce((sum, pair) => sum + pick(...pair), 0),
-        0,
-        side,
-      ) / scale;
-    return [Math.floor(reach(Math.min)), Math.ceil(reach(Math.max))];
-  });
-  gl.enable(gl.SCISSOR_TEST);
-  gl.scissor(left, top, right - left, bottom - top);
+function areaOf(plan: RenderPlan, scale: number): Area {
+  const { showsMesh, low, high, size } = plan;
+  const corners = Array.from({ length: 8 }, (_, i) =>
+    inPicture(
+      plan,
+      perAxis((a) => ((i >> a) & 1 ? high : low)[a]),
+    ),
+  );
+  return size.flatMap((side, k) => {
+    const places = showsMesh ? [0, side] : corners.map((corner) => clamp(corner[k], 0, side));
+    return [Math.floor(Math.min(...places) / scale), Math.ceil(Math.max(...places) / scale)];
+  }) as Area;
 }

@@ -1,9 +1,9 @@
 // Makes a pixel of its samples. The twin of src/preview/shade.ts, which explains each step.
 uniform usampler2D found;
 uniform ivec2 size;
-uniform int samples;
+uniform int samples, tapCount;
 uniform float crisp, reach;
-uniform ivec2 taps[16];
+uniform ivec2 taps[MOST_TAPS];
 
 out vec4 pixel;
 
@@ -38,12 +38,13 @@ float smoothLight(ivec2 at, float depth) {
 float openness(ivec2 at, float depth) {
   float occlusion = 0.0;
   for (int i = 0; i < taps.length(); i++) {
+    if (i == tapCount) break;
     vec2 offset = vec2(taps[i]);
     vec2 heights = depth - vec2(depthAt(at + taps[i]), depthAt(at - taps[i]));
     vec2 sines = heights * inversesqrt(heights * heights + dot(offset, offset) + OCCLUSION_SOFTENING);
     occlusion += saturate(sines.x + sines.y - OCCLUSION_BIAS) * saturate(1.5 - max(heights.x, heights.y) / reach / 2.0);
   }
-  return 1.0 - OCCLUSION * occlusion / float(taps.length());
+  return 1.0 - OCCLUSION * occlusion / float(tapCount);
 }
 
 void main() {

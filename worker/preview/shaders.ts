@@ -1,4 +1,4 @@
-import { LIGHTING } from '../../src/preview/lighting.js';
+import { LIGHTING, TAP_COUNTS } from '../../src/preview/lighting.js';
 import type { Shaders } from '../gl/programs.js';
 import common from './common.glsl';
 import mesh from './mesh.glsl';
@@ -11,4 +11,7 @@ const head = constants.join('') + common;
 
 export const VOXEL_SHADERS: Shaders = { name: 'voxel picture', fragment: head + voxels };
 export const MESH_SHADERS: Shaders = { name: 'mesh picture', vertex: meshVertex, fragment: head + mesh };
-export const SHADE_SHADERS: Shaders = { name: 'shading', fragment: head + shade };
+export const SHADE_SHADERS: Shaders = {
+  name: 'shading',
+  fragment: `#define MOST_TAPS ${TAP_COUNTS.mesh}\n${head}${shade}`,
+};

@@ -4,7 +4,7 @@ uniform mat3 steps;
 uniform ivec3 low, high, cut;
 uniform uint plain, inner;
 uniform int samples;
-uniform float crisp, lines;
+uniform float crisp, lines, lineWidth;
 
 // See gpu-voxels.ts.
 uniform usampler2DArray cells, bricks, colors;
@@ -76,7 +76,7 @@ float faceShade(ivec3 front, ivec3 axis, vec3 offset) {
   float s = along(a, abs(offset));
   float t = along(b, abs(offset));
   float covered = alongU * s * (1.0 - t) + alongV * t * (1.0 - s) + diagonal * s * t;
-  float line = saturate(LINE_WIDTH - min((0.5 - s) * along(a, voxel), (0.5 - t) * along(b, voxel)) / float(samples));
+  float line = saturate(lineWidth - min((0.5 - s) * along(a, voxel), (0.5 - t) * along(b, voxel)) / float(samples));
   return (1.0 - CORNER_SHADE * covered) * (1.0 - lines * line);
 }
 

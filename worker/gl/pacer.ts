@@ -1,6 +1,6 @@
 import type { Task } from '../../src/core/task.js';
 import { clamp } from '../../src/core/vector.js';
-import { placeFence, reachFence } from '../gl/fences.js';
+import { placeFence, reachFence } from './fences.js';
 
 /** The range of a stride, in fragments: from what software draws in a moment to what a graphics card does. */
 const SHORTEST_STRIDE = 1 << 19;
