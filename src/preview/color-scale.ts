@@ -2,6 +2,7 @@
 import type { Task } from '../core/task.js';
 import { clamp } from '../core/vector.js';
 import type { Field } from '../volume/field.js';
+import { type Label, labelColor, labelsOf } from '../volume/labels.js';
 import { greyOf, type GreyWindow, windowOf } from './scan.js';
 
 export type Legend =
@@ -24,7 +25,7 @@ const SEQUENTIAL = [0xfbf6d9, 0xb5e0b8, 0x52b5c2, 0x2a72b5, 0x1d2c73];
 /** `window` is that of `values`, which else get one that suits them. */
 export async function colorScaleOf(field: Field, task: Task, window?: GreyWindow): Promise<ColorScale> {
   if (field.kind === 'fraction') return rampScale('fraction', SEQUENTIAL, [0, 0.5, 1], 0);
-  if (field.kind === 'label') return labelScale(await labelsIn(field.data, task), field.names ?? []);
+  if (field.kind === 'label') return labelScale(await labelsIn(field.data, task), labelsOf(field));
   if (field.kind === 'values') return greyScale(window ?? windowOf(field.data, await rangeOf(field.data, task)));
   const [low, high] = await rangeOf(field.data, task);
   // Each side has its own length, since a solid is often far thinner than the space around it.
@@ -82,17 +83,14 @@ async function labelsIn(data: Field['data'], task: Task): Promise<number[]> {
   return [...labels].sort((a, b) => a - b);
 }
 
-function labelScale(labels: number[], names: string[]): ColorScale {
-  const colors = new Map(labels.map((label) => [label, labelColor(label - 1)]));
-  const entries = [...colors].map(([label, color]) => ({ label, name: names[label - 1] || `label ${label}`, color }));
+function labelScale(values: number[], table: Label[]): ColorScale {
+  const listed = new Map(table.map((label) => [label.value, label]));
+  const entries = values.map((label) => {
+    const { name, color = labelColor(label) } = { ...listed.get(label) };
+    return { label, name: name || `label ${label}`, color };
+  });
+  const colors = new Map(entries.map(({ label, color }) => [label, color]));
   return { legend: { kind: 'labels', entries }, colorOf: (label) => colors.get(label) };
-}
-
-/** Hues step by the golden angle and brightness takes turns, so that labels near in number differ most. */
-function labelColor(index: number): number {
-  const hue = 4.3 + index * 2.399963;
-  const brightness = [170, 160, 140][index % 3];
-  return rgbOf((shift) => brightness + 82 * Math.cos(hue - ((2 - shift / 8) * 2 * Math.PI) / 3 - 0.6));
 }
 
 const rgbOf = (channel: (shift: number) => number) =>
