@@ -5,6 +5,7 @@ import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { embedWorker } from './build/embed.js';
 import { oneEarlyChunk } from './build/early-chunk.js';
 import { writeNotices } from './build/notices.js';
+import { writeOcct } from './build/occt.js';
 import { browserOptions, nodeOptions, withoutFormatCode, withoutOptionHelp } from './build/options.js';
 import { shrink } from './build/shrink.js';
 import { formats, options } from './build/tables.js';
@@ -46,4 +47,5 @@ await Promise.all(old.filter((name) => name !== 'index.d.ts').map((name) => rm(`
 
 const results = (await Promise.all([buildNode(), buildBrowser()])).flat();
 await writeFile('dist/options.json', `${JSON.stringify({ options, formats }, null, 2)}\n`);
+await writeOcct();
 await writeNotices(results.flatMap(({ metafile }) => Object.values(metafile.outputs)));

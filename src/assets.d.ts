@@ -11,6 +11,10 @@ declare module '*.wasm' {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }
+declare module '*.wasm.gz' {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}
 declare module '*.so' {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;

@@ -6,6 +6,7 @@ import { build, transform } from 'esbuild';
 import { createHash } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
+import { holdsOcct, OCCT_BANNER } from './occt.js';
 import { browserOptions } from './options.js';
 import { shrink } from './shrink.js';
 
@@ -62,17 +63,19 @@ class ModuleGraph {
 /**
  * Writes the late modules, packed so that they are small on the page's thread and no tool or charset can change them.
  * Their numbers hold for one build only, so their names carry a hash of it, and no cache can mix two builds.
+ * The module with the number `occt` is under another licence, and says so.
  */
-async function writeChunks(scripts, earlyScript) {
+async function writeChunks(scripts, earlyScript, occt) {
   const hash = createHash('sha256')
     .update([earlyScript, ...scripts].join())
     .digest('hex')
     .slice(0, 8);
-  const paths = scripts.map((_, number) => `./chunks/${hash}-${number}.js`);
+  const paths = scripts.map((_, number) => `./chunks/${hash}-${number === occt ? 'occt' : number}.js`);
   await mkdir('dist/chunks', { recursive: true });
   for (const [number, script] of scripts.entries()) {
     const packed = gzipSync(script.length < LARGE_SCRIPT ? await shrink(script) : script, { level: 9 });
-    await writeFile(`dist/${paths[number]}`, `export default "${packed.toString('base64')}";\n`);
+    const banner = number === occt ? OCCT_BANNER : '';
+    await writeFile(`dist/${paths[number]}`, `${banner}export default "${packed.toString('base64')}";\n`);
   }
   return paths;
 }
@@ -86,7 +89,9 @@ export async function embedWorker({ outputs }) {
   const early = (await scriptsOf(graph.early)).join('');
   const script = await shrink(`${loader.text}${early}loader.start(${graph.numberOf(MAIN)});`);
 
-  const chunks = (await writeChunks(await scriptsOf(graph.late), script)).map((path) => `() => import('${path}')`);
+  const occt = graph.late.findIndex((path) => holdsOcct(outputs[path]));
+  const paths = await writeChunks(await scriptsOf(graph.late), script, occt);
+  const chunks = paths.map((path) => `() => import('${path}')`);
   const contents = `export const script = ${JSON.stringify(script)}; export const chunks = [${chunks}];`;
   return {
     name: 'embedded-worker',

@@ -1,6 +1,7 @@
 import { transform } from 'esbuild';
 import { readFile } from 'node:fs/promises';
 import { kernels } from './kernels.js';
+import { occtWasm } from './occt.js';
 
 /** Drops comments and spare white space. A preprocessor directive keeps its own line. */
 function minifyGlsl(source) {
@@ -104,5 +105,5 @@ export const browserOptions = {
   target: 'es2022',
   minify: true,
   legalComments: 'none',
-  plugins: [text, kernels, withoutNode, leanTwgl],
+  plugins: [text, kernels, occtWasm, withoutNode, leanTwgl],
 };

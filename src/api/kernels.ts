@@ -6,6 +6,7 @@ export const KERNELS: Record<KernelName, () => Promise<Kernel<never, never, unkn
   corrections: async () => (await import('../voxelize/winding/corrections.js')).correctionsKernel,
   paint: async () => (await import('../color/paint-kernel.js')).paintKernel,
   image: async () => (await import('../formats/mesh/kernels.js')).imageKernel,
+  step: async () => (await import('../formats/step/tessellate.js')).stepKernel,
   polygon: async () => (await import('../formats/mesh/kernels.js')).polygonKernel,
   distance: async () => (await import('../fields/block-meter.js')).distanceKernel,
   wholeDistance: async () => (await import('../fields/site-meter.js')).wholeDistanceKernel,

@@ -1,4 +1,4 @@
-import { type Remote, wrap } from 'comlink';
+import { type Remote, transfer, wrap } from 'comlink';
 import type { WorkerApi } from '../../worker/main.js';
 import { messageOf, VoxelError } from '../core/error.js';
 import type { Progress } from '../core/types.js';
@@ -46,7 +46,8 @@ function start(): Connection {
   };
   const die = (why: string) => end(new VoxelError('worker-failed', `${why}; try again, or use a smaller size or mesh`));
 
-  const onMessage = ({ data }: MessageEvent<ProgressNotice>) => peers.get(data.session)?.report(data.progress);
+  const onMessage = ({ data, ports }: MessageEvent<ProgressNotice | { startsHelper: true }>) =>
+    'startsHelper' in data ? startHelper(ports, signal) : peers.get(data.session)?.report(data.progress);
   const onError = (event: ErrorEvent) => {
     event.preventDefault();
     // A script that could not be fetched gives a plain event.
@@ -60,6 +61,13 @@ function start(): Connection {
   addEventListener('pagehide', () => end(PAGE_LEFT), { signal });
   watch(api, signal, die);
   return { api, peers };
+}
+
+/** For a worker that cannot start its own: see src/core/threads/web.ts. The helper ends with that worker at the latest. */
+function startHelper([calls, life]: readonly MessagePort[], signal: AbortSignal): void {
+  const helper = spawnOrExplain();
+  void wrap<WorkerApi>(helper).help(transfer(calls, [calls]));
+  signal.addEventListener('abort', (life.onmessage = () => helper.terminate()));
 }
 
 function spawnOrExplain(): Worker {

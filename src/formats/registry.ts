@@ -95,6 +95,12 @@ const REGISTRY = {
     readMesh: async () => (await import('./3mf/read.js')).read3mf,
     writeMesh: async () => (await import('./3mf/write.js')).write3mf,
   },
+  step: {
+    label: 'STEP',
+    extensions: ['.step', '.stp'],
+    signature: /^\s*ISO-10303-21\s*;/,
+    readMesh: async () => (await import('./step/read.js')).readStep,
+  },
   binvox: {
     label: 'binvox',
     extensions: ['.binvox'],

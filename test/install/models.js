@@ -6,6 +6,7 @@ import h5wasm from 'h5wasm/node';
 import { MeshoptEncoder } from 'meshoptimizer';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { stlBinary } from '../support/mesh-files.js';
+import { stepBox } from '../support/step-files.js';
 
 const positions = Float32Array.of(0, 0, 0, 4, 0, 0, 0, 2, 0, 0, 0, 1, 4, 2, 0, 4, 0, 1, 0, 2, 1, 4, 2, 1);
 const QUADS = [0, 2, 4, 1, 3, 5, 7, 6, 0, 1, 5, 3, 2, 6, 7, 4, 0, 3, 6, 2, 1, 4, 7, 5];
@@ -14,7 +15,7 @@ const indices = Uint32Array.from({ length: 36 }, (_, i) => QUADS[4 * Math.floor(
 /** The solid voxels of that 4 × 2 × 1 box. */
 export const countAt = (size) => size ** 3 / 8;
 
-export const LATE_MODELS = ['part.h5', 'draco.glb', 'meshopt.glb'];
+export const LATE_MODELS = ['part.h5', 'draco.glb', 'meshopt.glb', 'part.step'];
 
 async function writeGlb(path, Compression) {
   const document = new Document();
@@ -40,6 +41,7 @@ async function writeHdf5(path) {
 export async function writeModels(folder) {
   await mkdir(folder, { recursive: true });
   await writeFile(`${folder}/part.stl`, stlBinary({ positions, indices }));
+  await writeFile(`${folder}/part.step`, stepBox([4, 2, 1]));
   await writeHdf5(`${folder}/part.h5`);
   await writeGlb(`${folder}/draco.glb`, KHRDracoMeshCompression);
   await writeGlb(`${folder}/meshopt.glb`, EXTMeshoptCompression);

@@ -33,6 +33,12 @@ export interface HelperApi {
   stop(): void;
 }
 
+export interface ThreadRequest {
+  onDeath(): void;
+  /** Whether the work cannot be aborted without a thread of its own. */
+  isEssential: boolean;
+}
+
 /** A started thread, as Node and browsers both give it. */
 export interface Thread {
   endpoint: Endpoint;

@@ -1,3 +1,4 @@
+import { messageOf, VoxelError } from '../error.js';
 import type { Task } from '../task.js';
 import type { Kernel, KernelName } from './kernel.js';
 import { Helper } from './pool.js';
@@ -26,6 +27,38 @@ export async function offThread<Piece, Result>(
     } catch {
       helper.end();
       task.signal?.throwIfAborted();
+    }
+  }
+  return (await kernel(undefined, task))(piece);
+}
+
+/**
+ * The same for a call that may take minutes, which therefore gets a helper whatever `threads` is, while the calling
+ * thread waits. It is given up after far longer than the `expected` ms. Only where no thread can start at all does the
+ * calling thread do it.
+ */
+export async function onEndableThread<Piece, Result>(
+  name: string,
+  kernel: Kernel<undefined, Piece, Result>,
+  piece: Piece,
+  expected: number,
+  task: Task,
+): Promise<Result> {
+  task.signal?.throwIfAborted();
+  const helper = Helper.borrowAny({ isEssential: true });
+  let hasStarted = false;
+  if (helper) {
+    try {
+      await helper.waitFor(helper.start(name, undefined), LONGEST_CALL, task);
+      hasStarted = true;
+      const result = await helper.waitFor(helper.run(piece), expected, task);
+      helper.giveBack();
+      return result as Result;
+    } catch (cause) {
+      helper.end();
+      task.signal?.throwIfAborted();
+      const message = `the work took too long or too much memory (${messageOf(cause)}); the file may be damaged`;
+      if (hasStarted) throw new VoxelError('worker-failed', message, { cause });
     }
   }
   return (await kernel(undefined, task))(piece);

@@ -2,7 +2,7 @@
 import { coreCount, startThread } from '#threads';
 import { wrap, type Remote } from 'comlink';
 import type { Task } from '../task.js';
-import type { HelperApi, KernelName } from './kernel.js';
+import type { HelperApi, KernelName, Thread } from './kernel.js';
 
 /** Each thread has its own copy of a job's input, so by default there are no more than this. */
 const MOST_THREADS = 8;
@@ -24,10 +24,10 @@ export class Helper {
     return busy.size + 1 < threadLimit(task) ? Helper.borrowAny() : undefined;
   }
 
-  /** The same, however many are busy. */
-  static borrowAny(): Helper | undefined {
+  /** The same, however many are busy. One that `isEssential` starts in Firefox too, with the page's help. */
+  static borrowAny({ isEssential = false } = {}): Helper | undefined {
     try {
-      const [helper = new Helper()] = idle.keys();
+      const [helper = new Helper(isEssential)] = idle.keys();
       helper.#wake();
       busy.add(helper);
       return helper;
@@ -37,11 +37,16 @@ export class Helper {
     }
   }
 
-  readonly #thread = startThread(() => this.end());
-  readonly #api: Remote<HelperApi> = wrap(this.#thread.endpoint);
+  readonly #thread: Thread;
+  readonly #api: Remote<HelperApi>;
   /** The `reject` of each call under way. */
   readonly #waiting = new Set<(reason: Error) => void>();
   #ended = false;
+
+  constructor(isEssential: boolean) {
+    this.#thread = startThread({ onDeath: () => this.end(), isEssential });
+    this.#api = wrap(this.#thread.endpoint);
+  }
 
   /** Both reject if the thread dies. */
   start(kernel: KernelName, input: unknown): Promise<void> {

@@ -1,10 +1,11 @@
 import { quote, VoxelError } from '../../core/error.js';
 import { headOf, isText } from '../../io/bytes.js';
 import type { SourceFile } from '../source-file.js';
+import { refusedFormatOf } from '../refused.js';
 import { formatByName, formatBySignature, FORMATS, type MeshFormat } from '../registry.js';
 import { hasStlLength, startsLikeBinaryStl } from '../stl/binary.js';
 
-const READABLE = 'STL, OBJ, PLY, OFF, glTF, GLB, 3MF or HDF5';
+const READABLE = 'STL, OBJ, PLY, OFF, glTF, GLB, 3MF, STEP or HDF5';
 
 const GLTF_KEY = /"(asset|accessors|buffers|bufferViews|extensionsUsed|meshes|scenes)"/;
 
@@ -22,9 +23,7 @@ const WRONG_FILES: [RegExp, string][] = [
   [/^%PDF-/, 'it is a PDF document, not a mesh'],
   [/^(Rar!|7z\uFFFD|\uFFFD7zXZ|BZh\d1AY)/, 'it is an archive of another kind than zip or gzip; unpack it first'],
   [/^BLENDER[-_\d]/, `it is a Blender file; export it as ${READABLE}`],
-  [/^(Kaydara FBX|; FBX)/, `it is an FBX file; export it as ${READABLE}`],
   [/^ BDV/, 'it is an OpenVDB file, which can be written but not read'],
-  [/^ISO-10303-21/, `it is a STEP file, which holds no triangles; export it as ${READABLE}`],
 ];
 
 /** How a file is packed, if it is. A 3MF counts as a zip. */
@@ -40,8 +39,9 @@ export function packingOf(bytes: Uint8Array): 'gzip' | 'zip' | undefined {
 export function detectFormat({ name, bytes }: SourceFile, chosen?: MeshFormat): MeshFormat {
   if (hasStlLength(bytes)) return chosen ?? 'stl';
   const head = headOf(bytes);
-  const wrong = WRONG_FILES.find(([start]) => start.test(head));
-  if (wrong) throw new VoxelError('unknown-format', wrong[1]);
+  const refused = refusedFormatOf(bytes);
+  const wrong = refused ? `it ${refused}` : WRONG_FILES.find(([start]) => start.test(head))?.[1];
+  if (wrong) throw new VoxelError('unknown-format', wrong);
   const signed = formatBySignature('readMesh', bytes, head);
   if (!signed && formatBySignature('readVolume', bytes, head)) {
     throw new VoxelError('unknown-format', 'it holds voxels, not a mesh; read it with loadVolume');

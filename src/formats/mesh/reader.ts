@@ -1,4 +1,4 @@
-import type { Mesh } from '../../mesh/mesh.js';
+import type { IndexedMesh, Mesh } from '../../mesh/mesh.js';
 import type { Host } from '../../io/host.js';
 import type { SourceFile } from '../source-file.js';
 import type { Task } from '../../core/task.js';
@@ -9,6 +9,8 @@ export interface Reading {
   file: SourceFile;
   /** Whether to read colours, materials and textures. */
   color: boolean;
+  /** The shortest side of the voxels that a mesh is read for. A format of exact surfaces gives triangles to suit it. */
+  voxelSizeOf?: (mesh: IndexedMesh) => Promise<number>;
   host: Host;
   task: Task;
   /** What had to be left out. */

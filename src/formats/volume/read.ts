@@ -16,6 +16,7 @@ import { streamVolume, type Findings } from '../../volume/stream.js';
 import { Volume } from '../../volume/volume.js';
 import { headerOf, type GridHeader } from '../../volume/voxel-grid.js';
 import { withHdf5 } from '../hdf5/open.js';
+import { refusedFormatOf } from '../refused.js';
 import { FORMATS, formatsWith } from '../registry.js';
 import { denseBytes } from './dense.js';
 import { formatOf, isGzipped } from './detect.js';
@@ -177,7 +178,8 @@ function whyUnknown(bytes: Uint8Array): string {
   if (bytes.length === 0) return 'is empty';
   if (/<(!doctype html|html)/i.test(head)) return 'is an HTML page; check the URL';
   if (head.startsWith(' BDV')) return 'is an OpenVDB file, which can be written but not read';
-  if (head.includes('DICM')) return 'is a DICOM file; convert its series to NIfTI or NRRD';
+  const refused = refusedFormatOf(bytes);
+  if (refused) return refused;
   const labels = formatsWith('readVolume').map((name) => FORMATS[name].label);
   return `is not an ${labels.slice(0, -1).join(', ')} or ${labels.at(-1)} volume`;
 }

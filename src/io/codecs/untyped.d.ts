@@ -42,3 +42,8 @@ declare module 'draco3dgltf/draco_decoder_gltf_nodejs.js' {
   }
   export default function createModule(settings: object): Promise<Draco>;
 }
+declare module 'occt-import-js' {
+  export default function createModule(
+    settings: object,
+  ): Promise<{ ReadStepFile(bytes: Uint8Array, settings: object): object }>;
+}
