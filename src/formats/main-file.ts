@@ -4,7 +4,7 @@ import type { NamedFile } from '../io/siblings.js';
 import { formatByName } from './registry.js';
 
 /** Files that come along with a model or a header, and are never the main one. */
-const COMPANION = /\.(mtl|bin|raw|img|png|jpe?g|webp|bmp|gif|tga|ktx2|txt|md)(\.gz)?$/i;
+const COMPANION = /\.(mtl|bin|z?raw|img|png|jpe?g|webp|bmp|gif|tga|ktx2|txt|md)(\.gz)?$/i;
 
 /** macOS puts a hidden twin beside each file that it copies or zips. */
 export const isHidden = ({ name = '' }: NamedFile) => baseName(name).startsWith('.');

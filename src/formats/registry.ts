@@ -154,6 +154,15 @@ const REGISTRY = {
     readVolume: async () => (await import('./nifti/read.js')).readNifti,
     writeVolume: async () => (await import('./nifti/write.js')).writeNifti,
   },
+  mha: {
+    label: 'MetaImage',
+    // A .mhd is written with its values in it, which ITK and VTK read as well.
+    extensions: ['.mha', '.mhd'],
+    signature: /^\s*(?:\w+ *=.*\r?\n){0,40}(?:NDims|ObjectType) *=/i,
+    holds: GRID_AND_NUMBERS,
+    readVolume: async () => (await import('./mha/read.js')).readMha,
+    writeVolume: async () => (await import('./mha/write.js')).writeMha,
+  },
   npz: {
     label: 'NumPy archive',
     extensions: ['.npz'],

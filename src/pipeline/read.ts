@@ -7,6 +7,7 @@ import type { SourceFile } from '../formats/source-file.js';
 import { isVolumeFile, readVolumeFile, readVoxelFile } from '../formats/volume/load.js';
 import type { Host } from '../io/host.js';
 import { asMesh, isScene, type MeshSource } from '../io/source.js';
+import type { IndexedMesh } from '../mesh/mesh.js';
 import { hasOperations } from '../ops/operations.js';
 import { Field, FIELD_KINDS, isField, type FieldKind } from '../volume/field.js';
 import { Volume, type VolumeFields } from '../volume/volume.js';
@@ -58,8 +59,10 @@ export async function readEach<T>(
 }
 
 export async function readOne(host: Host, source: Source, options: ReadOptions): Promise<Loaded> {
+  const voxelSizeOf = async (mesh: IndexedMesh) =>
+    (await import('./voxel-size.js')).voxelSizeOf(mesh, options as ResolvedOptions);
   if (options.meshesOnly || asMesh(source, false) || isScene(source)) {
-    const { mesh, name } = await readNamedMesh(source as MeshSource, options, host);
+    const { mesh, name } = await readNamedMesh(source as MeshSource, { ...options, voxelSizeOf }, host);
     return new Loaded(mesh, name);
   }
   if (source instanceof Volume || source instanceof Field) return new Loaded(source);
@@ -72,7 +75,7 @@ export async function readOne(host: Host, source: Source, options: ReadOptions):
   const holdsVoxels = (options.format ?? 'hdf5') === 'hdf5' && (await isVolumeFile(file));
   if (holdsVoxels) return new Loaded(await readVoxels(file, options, task), file.name);
   await options.onMeshFile?.(file, task);
-  return new Loaded(await readMeshFile(file, options, host, task), file.name);
+  return new Loaded(await readMeshFile(file, { ...options, voxelSizeOf }, host, task), file.name);
 }
 
 async function readVoxels(file: SourceFile, options: ReadOptions, task: Task): Promise<Volume | Field> {

@@ -6,6 +6,7 @@ import { BOX_FILES } from '../support/box-files.js';
 import { measure } from '../support/measure.js';
 import { BOX_MEASURES } from '../support/mesh-files.js';
 import { REAL_FILES, tryRealFile } from '../support/real-files.js';
+import { stepFile } from '../support/step-files.js';
 
 describe('mesh files in a browser', () => {
   for (const [name, content] of Object.entries(BOX_FILES)) {
@@ -22,6 +23,14 @@ describe('mesh files in a browser', () => {
       expect(found).to.eql(expected);
     });
   }
+
+  it('ends the thread that reads a STEP file on an abort, and goes on at once', async () => {
+    const balls = Array.from({ length: 3000 }, (_, i) => ({ name: 'ball', at: [3 * i, 0, 0], bodies: [{ ball: 1 }] }));
+    const slow = new Blob([stepFile({ name: 'balls', parts: balls })]);
+    const ended = await loadMesh(slow, { signal: AbortSignal.timeout(1000) }).catch((error) => error);
+    expect(ended.name).to.equal('TimeoutError');
+    expect(measure(await loadMesh(new Blob([BOX_FILES['box.step']])))).to.eql(BOX_MEASURES);
+  });
 
   it('joins files, and hands their parts back to the worker', async () => {
     const mesh = await joinMeshes(['text.stl', 'box.obj'].map((name) => new File([BOX_FILES[name]], name)));

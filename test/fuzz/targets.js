@@ -115,12 +115,21 @@ function addVoxelTarget(name, files, load) {
 }
 
 // HDF5 is parsed by the HDF5 library, not by us.
-const EXTENSIONS = { binvox: 'binvox', vox: 'vox', nrrd: 'nrrd', npy: 'npy', vti: 'vti', nifti: 'nii', npz: 'npz' };
+const EXTENSIONS = {
+  binvox: 'binvox',
+  vox: 'vox',
+  nrrd: 'nrrd',
+  npy: 'npy',
+  vti: 'vti',
+  nifti: 'nii',
+  npz: 'npz',
+  mha: 'mha',
+};
 for (const [format, extension] of Object.entries(EXTENSIONS)) {
   const fileOf = async (voxels, options) => ({ [`a.${extension}`]: await encodeVolume(voxels, format, options) });
   addVoxelTarget(`${format} volume`, await fileOf(volume), loadVolume);
   if (!['binvox', 'vox'].includes(format)) addVoxelTarget(`${format} field`, await fileOf(field), loadField);
-  if (['nrrd', 'vti', 'nifti'].includes(format)) {
+  if (['nrrd', 'vti', 'nifti', 'mha'].includes(format)) {
     addVoxelTarget(`packed ${format} field`, await fileOf(field, { compress: true }), loadField);
   }
 }
@@ -128,3 +137,8 @@ for (const [format, extension] of Object.entries(EXTENSIONS)) {
 const NHDR = `NRRD0005\ntype: short\ndimension: 4\nsizes: 2 3 2 2\nkinds: vector domain domain domain\nspace: RAS
 space directions: none (0,1,0) (1,0,0) (0,0,2)\nspace origin: (1,2,3)\nendian: big\nencoding: raw\nbyte skip: 2\ndata file: a.raw\n`;
 addVoxelTarget('detached NRRD', { 'a.nhdr': NHDR, 'a.raw': new Uint8Array(50).fill(1) }, loadVolume);
+
+const MHD = `NDims = 3\nDimSize = 3 2 2\nElementNumberOfChannels = 2\nElementSpacing = 1 2 3\nOrientation = 0 1 0 1 0 0 0 0 1
+ElementByteOrderMSB = True\nElementType = MET_SHORT\nHeaderSize = -1\nElementDataFile = a%d.raw 1 2 1\n`;
+const slice = new Uint8Array(26).fill(1);
+addVoxelTarget('detached MetaImage', { 'a.mhd': MHD, 'a1.raw': slice, 'a2.raw': slice }, loadVolume);

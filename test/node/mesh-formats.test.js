@@ -15,7 +15,7 @@ const VERTICES = 'v 0 0 0\nv 1 0 0\nv 0 1 0\n';
 for (const [name, content] of Object.entries(BOX_FILES)) {
   test(`${name} is read with its name, with none and with a wrong one`, async () => {
     for (const as of [name.toUpperCase(), 'download', 'wrong.off']) assertBox(await load(as, content));
-    assert.equal((await load(name, content)).up, /stl|3mf/.test(name) ? 'z' : 'y');
+    assert.equal((await load(name, content)).up, /stl|3mf|step/.test(name) ? 'z' : 'y');
   });
 
   test(`${name} is refused wherever it is cut off`, async () => {

@@ -8,7 +8,7 @@ import { gzipSync } from 'node:zlib';
 import puppeteer from 'puppeteer-core';
 import { voxelize } from 'voxel-view';
 import { knot } from '../../bench/yardstick.js';
-import { writeModels } from '../install/models.js';
+import { countAt, writeModels } from '../install/models.js';
 import { chromiumOptions } from '../support/browser.js';
 import { codeOf } from '../support/docs.js';
 import { nextOutcome, openPage } from '../support/page.js';
@@ -87,4 +87,20 @@ test('under a policy without WebAssembly, a fine mesh gives the same voxels', as
   const mesh = { positions: [...positions], indices: [...indices] };
   await page.$eval('voxel-view', (view, mesh) => void Object.assign(view, { mesh, size: 64, solid: true }), mesh);
   assert.equal((await nextOutcome(page)).count, (await voxelize(mesh, { size: 64 })).count);
+});
+
+test('STEP is fetched on first use, and a policy that forbids it is named in the error', async (t) => {
+  const policy = (source) => ({ 'Content-Security-Policy': `script-src 'self' blob: ${source}; worker-src blob:` });
+  async function outcomeUnder(source) {
+    const page = await open(t, '', policy(source), (page) => page.removeAllListeners('console'));
+    await nextOutcome(page);
+    await page.$eval('voxel-view', (view) => void (view.src = 'part.step'));
+    return nextOutcome(page);
+  }
+  assert.equal((await outcomeUnder("'unsafe-eval'")).count, countAt(64));
+  for (const source of ["'wasm-unsafe-eval'", '']) {
+    const { code, message } = await outcomeUnder(source);
+    assert.equal(code, 'worker-failed');
+    assert.match(message, /STEP.*Content Security Policy must allow 'unsafe-eval'/);
+  }
 });

@@ -1,6 +1,7 @@
 // One box in every form of file, in Node and in a browser.
 import { GltfWriter, withDraco, withMeshopt } from './gltf-files.js';
 import { BOX, obj, off, ply, stlBinary, stlText, threeMf } from './mesh-files.js';
+import { stepBox } from './step-files.js';
 
 /** `encodeDraco(BOX)`, whose encoder runs only in Node. */
 export const DRACO_BOX = Uint8Array.from(
@@ -25,4 +26,5 @@ export const BOX_FILES = {
   'draco.glb': withDraco(BOX, DRACO_BOX).glb(),
   'meshopt.glb': (await withMeshopt(BOX)).glb(),
   'box.3mf': threeMf(BOX),
+  'box.step': stepBox([1, 2, 3]),
 };

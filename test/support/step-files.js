@@ -59,7 +59,9 @@ class StepWriter {
 
   /** It stands on the origin. */
   cylinder([radius, height]) {
-    const [bottom, top] = [0, height].map((z) => this.circle(this.vertex([radius, 0, z]), this.frame([0, 0, z]), radius));
+    const [bottom, top] = [0, height].map((z) =>
+      this.circle(this.vertex([radius, 0, z]), this.frame([0, 0, z]), radius),
+    );
     return [
       this.face(`CYLINDRICAL_SURFACE('',${this.frame([0, 0, 0])},${real(radius)})`, [[bottom, true]], [[top, false]]),
       this.face(`PLANE('',${this.frame([0, 0, 0], [0, 0, -1])})`, [[bottom, false]]),
@@ -101,7 +103,10 @@ class StepWriter {
       `STYLED_ITEM('',(@),${solid})`,
       `MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(@),${this.context})`,
     ];
-    wrappers.reduce((inner, outer) => this.add(outer.replace('@', inner)), this.add(`COLOUR_RGB('',${color.map(real)})`));
+    wrappers.reduce(
+      (inner, outer) => this.add(outer.replace('@', inner)),
+      this.add(`COLOUR_RGB('',${color.map(real)})`),
+    );
     return solid;
   }
 

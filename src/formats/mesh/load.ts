@@ -21,6 +21,9 @@ export interface LoadOptions extends TaskOptions {
   root?: string;
 }
 
+/** The same, with what a run knows beside them. */
+type ReadOptions = LoadOptions & Pick<Reading, 'voxelSizeOf'>;
+
 export interface NamedMesh {
   mesh: IndexedMesh;
   name?: string;
@@ -32,7 +35,7 @@ export async function readMesh(source: MeshSource, options: LoadOptions, host: H
 }
 
 /** The same, with the name of the file, if it is one. */
-export async function readNamedMesh(source: MeshSource, options: LoadOptions, host: Host): Promise<NamedMesh> {
+export async function readNamedMesh(source: MeshSource, options: ReadOptions, host: Host): Promise<NamedMesh> {
   const task = new Task('load', options);
   const given = asMesh(source, options.color ?? false);
   if (given) return { mesh: await checkMesh(given, task) };
@@ -44,13 +47,13 @@ export async function readNamedMesh(source: MeshSource, options: LoadOptions, ho
 
 export async function readMeshFile(
   file: SourceFile,
-  { format, color = false }: LoadOptions,
+  { format, color = false, voxelSizeOf }: ReadOptions,
   host: Host,
   task: Task,
 ): Promise<IndexedMesh> {
   try {
     const own = packingOf(file.bytes) ? await (await import('./unpack.js')).unpack(file, task, format) : file;
-    const reading: Reading = { file: own, color, host, task, warnings: [] };
+    const reading: Reading = { file: own, color, voxelSizeOf, host, task, warnings: [] };
     const read = await FORMATS[detectFormat(own, format)].readMesh();
     const mesh = await checkOrMend({ up: 'y', space: spaceOf(own.bytes), ...(await read(reading)) }, reading);
     task.report(1);

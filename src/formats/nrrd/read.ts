@@ -2,6 +2,7 @@
 import { quote } from '../../core/error.js';
 import { inflate, type Chunks } from '../../io/deflate.js';
 import { badFile } from '../../io/errors.js';
+import { numberedNames } from '../../io/numbered-names.js';
 import type { SourceFile } from '../source-file.js';
 import { checkDims, numbersIn, readNotes, type StoredArray, type VolumeReader } from '../volume/reader.js';
 import { binaryValues, checkChannels, checkLength, product, textValues } from '../volume/values.js';
@@ -10,8 +11,6 @@ import { X_FASTEST } from '../volume/walk.js';
 import { axesOf, placeOf, type Axes } from './grid.js';
 import { perAxisWords, readHeader, type NrrdHeader } from './header.js';
 import { joinLayers, readSegments } from './segments.js';
-
-const MOST_FILES = 1 << 16;
 
 const ENCODINGS: [RegExp, Storage][] = [
   [/^raw$/i, 'raw'],
@@ -97,15 +96,7 @@ function dataFiles({ fields, listedFiles }: NrrdHeader): string[] | undefined {
   const field = fields.get('datafile');
   if (field === undefined) return undefined;
   if (/^LIST\b/.test(field)) return listedFiles;
-  const [pattern, ...range] = field.split(/\s+/);
-  const [placeholder, zero, width] = /%(0?)(\d?)d/.exec(pattern) ?? [];
-  if (!placeholder || range.length < 3) return [field];
-  const [first, last, step] = numbersIn('the range of data file', range.join(' '));
-  const length = Math.floor((last - first) / step) + 1;
-  if (!(length >= 1 && length <= MOST_FILES))
-    throw badFile(`data file, ${quote(field)}, must name 1 to ${MOST_FILES} files`);
-  const numberOf = (i: number) => String(first + i * step).padStart(Number(width), zero || ' ');
-  return Array.from({ length }, (_, i) => pattern.replace(placeholder, numberOf(i)));
+  return numberedNames('data file', field) ?? [field];
 }
 
 function valuesIn(bytes: Uint8Array, header: NrrdHeader, type: ValueType, storage: Storage, count: number) {

@@ -3,6 +3,7 @@ import { VoxelError } from '../../core/error.js';
 import { checkBytes } from '../../core/limits.js';
 import { onEndableThread } from '../../core/threads/off-thread.js';
 import { cutOff } from '../../io/errors.js';
+import { meshBounds } from '../../mesh/bounds.js';
 import type { IndexedMesh } from '../../mesh/mesh.js';
 import type { Reader, Reading } from '../mesh/reader.js';
 import { stepKernel, type StepJob } from './tessellate.js';
@@ -28,7 +29,8 @@ export const readStep: Reader = async (reading) => {
 
   let mesh = await tessellate(reading, { share: USUAL_DEFLECTION });
   if (voxelSizeOf) {
-    const side = meanSideOf(mesh);
+    const box = await meshBounds(mesh, task);
+    const side = (box[3] + box[4] + box[5] - (box[0] + box[1] + box[2])) / 3;
     const length = Math.max(VOXEL_DEFLECTION * (await voxelSizeOf(mesh)), LEAST_DEFLECTION * side);
     // Rounding must not cost a second reading.
     if (1.01 * length < USUAL_DEFLECTION * side) {
@@ -45,17 +47,4 @@ async function tessellate({ file, color, task }: Reading, deflection: StepJob['d
   const result = await onEndableThread('step', stepKernel, { bytes: file.bytes, color, deflection }, expected, task);
   if ('mesh' in result) return result.mesh;
   throw new VoxelError(result.code, result.message);
-}
-
-function meanSideOf({ positions }: IndexedMesh): number {
-  let sum = 0;
-  for (let axis = 0; axis < 3; axis++) {
-    let [min, max] = [Infinity, -Infinity];
-    for (let i = axis; i < positions.length; i += 3) {
-      min = Math.min(min, positions[i]);
-      max = Math.max(max, positions[i]);
-    }
-    sum += max - min;
-  }
-  return sum / 3;
 }

@@ -48,7 +48,9 @@ async function tessellate({ bytes, color, deflection }: StepJob): Promise<Indexe
     angularDeflection: ANGULAR_DEFLECTION,
   };
   const read = await (await import('../../io/codecs/occt.js')).startOcct();
-  const { root, meshes, log } = await orBadFile('it is damaged, or too large to read', () => read(bytes, fineness));
+  // The library takes no byte order mark.
+  const text = bytes.subarray(bytes[0] === 0xef ? 3 : 0);
+  const { root, meshes, log } = await orBadFile('it is damaged, or too large to read', () => read(text, fineness));
   const complaint = log.map((line) => /ERR \w+ *: *([^*]+)/.exec(line)?.[1].trim()).find(Boolean);
   if (!root || !meshes) throw badFile(`it is damaged${complaint ? ` (${complaint})` : ''}; export it again`);
 

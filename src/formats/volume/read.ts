@@ -63,7 +63,8 @@ export async function readGridOf(source: unknown, host: Host, signal?: AbortSign
 
 export async function readVolume(source: SourceFile, task: Task, { threshold, kind }: ReadOptions): Promise<Volume> {
   if (kind === 'distance' && threshold !== undefined) {
-    const message = 'threshold takes the voxels over it, which of distances are the outside; leave it out, or set offset';
+    const message =
+      'threshold takes the voxels over it, which of distances are the outside; leave it out, or set offset';
     throw new VoxelError('bad-option', message);
   }
   return withFile(source, task, async (file) => {
