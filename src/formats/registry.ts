@@ -160,6 +160,7 @@ const REGISTRY = {
     extensions: ['.mha', '.mhd'],
     signature: /^\s*(?:\w+ *=.*\r?\n){0,40}(?:NDims|ObjectType) *=/i,
     holds: GRID_AND_NUMBERS,
+    packed: 'asked',
     readVolume: async () => (await import('./mha/read.js')).readMha,
     writeVolume: async () => (await import('./mha/write.js')).writeMha,
   },

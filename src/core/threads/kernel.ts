@@ -15,6 +15,7 @@ export type KernelName =
   | 'paint'
   | 'image'
   | 'polygon'
+  | 'step'
   | 'distance'
   | 'wholeDistance'
   | 'fraction'

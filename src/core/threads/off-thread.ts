@@ -38,7 +38,7 @@ export async function offThread<Piece, Result>(
  * calling thread do it.
  */
 export async function onEndableThread<Piece, Result>(
-  name: string,
+  name: KernelName,
   kernel: Kernel<undefined, Piece, Result>,
   piece: Piece,
   expected: number,
