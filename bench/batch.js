@@ -1,16 +1,15 @@
 // The command on a folder of small meshes: as one batch, and as a shell loop that starts it for each file.
-// `node bench/batch.js OTHER/dist/cli.js` has the loop run another build, such as that of an earlier release.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { obj } from '../test/support/mesh-files.js';
 import { knot } from './yardstick.js';
 
 const MESHES = 200;
 const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
-const env = { ...process.env, NODE: process.execPath, CLI, LOOPED: resolve(process.argv[2] ?? CLI) };
+const env = { ...process.env, NODE: process.execPath, CLI };
 
 const folder = mkdtempSync(join(tmpdir(), 'voxel-view-bench-'));
 function seconds(line) {
@@ -22,7 +21,7 @@ function seconds(line) {
 try {
   mkdirSync(join(folder, 'loop'));
   for (let i = 0; i < MESHES; i++) writeFileSync(join(folder, `${i}.obj`), obj(knot(50 + i, 12)));
-  const loop = seconds('for f in *.obj; do "$NODE" "$LOOPED" $f loop/${f%.obj}.npy 64 -q; done');
+  const loop = seconds('for f in *.obj; do "$NODE" "$CLI" $f loop/${f%.obj}.npy 64 -q; done');
   console.log(`${MESHES} meshes of 1,200 to 6,000 triangles, at size 64\nshell loop: ${loop.toFixed(1)} s`);
   const batches = {
     'batch, the same files': '--out-dir batch --to npy',

@@ -1,13 +1,12 @@
 // What colour and a preview cost: on a CAD-like rod against a ball, on two threads against one, and in the whole command.
 // `node bench/color.js MODEL` times the command on that textured model, and else on a knot with a generated texture.
-// With a BASELINE (see builds.js), it also compares the time that a preview adds.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode } from 'fast-png';
 import { CylinderGeometry, Quaternion, SphereGeometry, Vector3 } from 'three';
 import { voxelize } from 'voxel-view';
 import { obj } from '../test/support/mesh-files.js';
-import { BASELINE, BUILDS, commandOf, OURS, ratio, scratchFolder } from './builds.js';
+import { commandOf, ratio, scratchFolder } from './tools.js';
 import { knot, race } from './yardstick.js';
 
 const FACETS = 5000;
@@ -32,7 +31,7 @@ function texturedKnot(folder) {
 
 const folder = scratchFolder();
 const model = process.argv[2] ?? texturedKnot(folder);
-const toVox = (...flags) => commandOf(OURS, model, join(folder, 'a.vox'), '256', '--surface', 'thin', ...flags);
+const toVox = (...flags) => commandOf(model, join(folder, 'a.vox'), '256', '--surface', 'thin', ...flags);
 const paint = (mesh, size, threads) => () => voxelize(mesh, { size, threads, color: true });
 
 const PAIRS = {
@@ -47,13 +46,11 @@ for (const [name, pair] of Object.entries(PAIRS)) {
 }
 console.table(rows);
 
-const toNpy = (build, ...flags) => commandOf(build, model, join(folder, 'a.npy'), '256', ...flags);
-const times = await race(BUILDS.flatMap((build) => [toNpy(build), toNpy(build, '--preview', join(folder, 'b.png'))]));
-const [added, baseline] = [times[1] - times[0], times[3] - times[2]];
+const toNpy = (...flags) => commandOf(model, join(folder, 'a.npy'), '256', ...flags);
+const [plain, withPreview] = await race([toNpy(), toNpy('--preview', join(folder, 'b.png'))]);
 console.table({
   'the command, 256³, to .npy': {
-    'file to file, ms': Math.round(times[0]),
-    '--preview adds, ms': Math.round(added),
-    ...(BASELINE && { 'added / baseline': ratio(added, baseline) }),
+    'file to file, ms': Math.round(plain),
+    '--preview adds, ms': Math.round(withPreview - plain),
   },
 });

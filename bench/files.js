@@ -1,9 +1,7 @@
 // Volume files: their size, the time to write and read them, and the longest wait for an abort, on the knot.
-// With a BASELINE (see builds.js), it also compares the reading of the formats that have been there from the start.
 import { encodeVolume, loadField, loadVolume, voxelize, voxelizeField } from 'voxel-view';
-import { BASELINE, BUILDS, libraryOf, ratio, watch } from './builds.js';
 import { CUBE, MESHES } from './meshes.js';
-import { race } from './yardstick.js';
+import { watch } from './tools.js';
 
 const FORMS = [
   ['npy'],
@@ -33,24 +31,8 @@ async function compare(title, voxels, load) {
   console.table(rows);
 }
 
-async function compareReading(volume) {
-  const libraries = await Promise.all(BUILDS.map(libraryOf));
-  const rows = {};
-  for (const [format, options] of [['npy'], ['hdf5'], ['nrrd', { compress: true }], ['vti'], ['binvox'], ['vox']]) {
-    const bytes = await encodeVolume(volume, format, options);
-    const [ours, baseline] = await race(
-      libraries.map((library) => () => library.loadVolume(bytes)),
-      4,
-    );
-    rows[format] = { 'read, ms': Math.round(ours), 'read / baseline': ratio(ours, baseline) };
-  }
-  console.log('A solid at 384³');
-  console.table(rows);
-}
-
 const mesh = MESHES['knot, 70,000 triangles']();
 const options = { size: 512, bounds: CUBE };
 await compare('A solid at 512³', await voxelize(mesh, options), loadVolume);
 const band = await voxelizeField(mesh, { ...options, size: 256, field: 'distance', band: 3 });
 await compare('Distances in a band of 3 at 256³', band, loadField);
-if (BASELINE) await compareReading(await voxelize(mesh, { ...options, size: 384 }));

@@ -1,8 +1,8 @@
-// The GPU engine on Chromium's software WebGL2: node bench/gpu.js [MODE] [--size 512] [--dist FOLDER]
+// The GPU engine on Chromium's software WebGL2: node bench/gpu.js [MODE] [--size 512]
 //   host   skips the draws and clears, so that a call takes as long as on an endlessly fast GPU. It is the default.
 //   count  counts vertices and fragments.
 //   real   draws, and gives the processor time of all the browser's processes. That says nothing of a graphics card.
-// The knot has a million triangles at 512³, and as many to a voxel at other sizes. `--dist` measures another build.
+// The knot has a million triangles at 512³, and as many to a voxel at other sizes.
 import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { cpus, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -11,7 +11,7 @@ import puppeteer from 'puppeteer-core';
 import { chromiumOptions } from '../test/support/browser.js';
 import { serve } from '../test/support/serve.js';
 
-const options = { size: { type: 'string', default: '512' }, dist: { type: 'string' } };
+const options = { size: { type: 'string', default: '512' } };
 const { values: flags, positionals } = parseArgs({ options, allowPositionals: true });
 const [mode = 'host'] = positionals;
 const RULES = { solid: {}, conservative: { surface: 'conservative' }, vote: { fill: 'vote' } };
@@ -49,7 +49,7 @@ async function prepare(mode, size, rules) {
 }
 
 const folder = await mkdtemp(join(tmpdir(), 'voxel-view-'));
-await cp(flags.dist ?? new URL('../dist', import.meta.url), join(folder, 'dist'), { recursive: true });
+await cp(new URL('../dist', import.meta.url), join(folder, 'dist'), { recursive: true });
 for (const path of ['yardstick.js', 'gpu-spy.js', '../test/support/workers.js']) {
   await cp(new URL(path, import.meta.url), join(folder, basename(path)));
 }

@@ -1,9 +1,9 @@
 // How the time and the memory of `loadMesh` grow from 100,000 to a million triangles, and how its time compares with the
-// loader of three.js, or with a BASELINE (see builds.js). `file to file` is the whole command, to HDF5 at 256³.
+// loader of three.js. `file to file` is the whole command, to HDF5 at 256³.
 // It takes the commonest formats. `node bench/reading.js 'ply|off'` takes the files whose name matches that instead.
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { BASELINE, commandOf, libraryOf, OURS, ratio, scratchFolder, watch } from './builds.js';
+import { commandOf, ratio, scratchFolder, watch } from './tools.js';
 import { inOwnProcess, peakGrowth } from './process.js';
 import { knot, race } from './yardstick.js';
 
@@ -67,7 +67,7 @@ async function threeReader(path) {
 
 /** Runs in a process of its own. Processor time, unlike the clock's, hardly changes with the machine's load. */
 async function measureHere(reader, warmUp, path) {
-  const read = reader === 'three' ? await threeReader(path) : (await libraryOf(reader)).loadMesh;
+  const read = reader === 'three' ? await threeReader(path) : (await import('voxel-view')).loadMesh;
   await read(warmUp);
   const growth = peakGrowth();
   const [times, waits] = [[], []];
@@ -85,11 +85,7 @@ async function measureHere(reader, warmUp, path) {
 
 const measure = (...args) => inOwnProcess(import.meta.filename, ...args);
 
-function compareWithOthers(ours, warmUp, path) {
-  if (BASELINE) {
-    const { milliseconds, bytes } = measure(BASELINE, warmUp, path);
-    return { 'time / baseline': ratio(ours.milliseconds, milliseconds), 'memory / baseline': ratio(ours.bytes, bytes) };
-  }
+function compareWithThree(ours, warmUp, path) {
   if (!(extname(path) in THREE_LOADERS)) return {};
   return { 'three.js takes ×': ratio(measure('three', warmUp, path).milliseconds, ours.milliseconds) };
 }
@@ -103,10 +99,10 @@ async function compare(filter = COMMONEST) {
     const paths = meshes.map((_, i) => join(folder, `${i}-${name}`));
     for (const [i, mesh] of meshes.entries()) writeFileSync(paths[i], await write(mesh));
     const [warmUp, ...files] = paths;
-    const [small, large] = files.map((path) => ({ size: statSync(path).size, ...measure(OURS, warmUp, path) }));
+    const [small, large] = files.map((path) => ({ size: statSync(path).size, ...measure('ours', warmUp, path) }));
     const growth = (key) => +(large[key] / small[key]).toFixed(1);
-    const others = compareWithOthers(large, warmUp, files[1]);
-    const [command] = await race([commandOf(OURS, files[1], join(folder, 'out.h5'), '256')], 2);
+    const others = compareWithThree(large, warmUp, files[1]);
+    const [command] = await race([commandOf(files[1], join(folder, 'out.h5'), '256')], 2);
     rows[name] = {
       'file, MB': Math.round(large.size / 1e6),
       'time, ms': Math.round(large.milliseconds),

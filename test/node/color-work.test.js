@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { encode as encodePng } from 'fast-png';
 import { CylinderGeometry, Quaternion, SphereGeometry, Triangle, Vector3 } from 'three';
 import { loadMesh, voxelize } from 'voxel-view';
+import { withHelp } from '../support/helpers.js';
 import { measure } from '../support/measure.js';
 import { BOX, obj } from '../support/mesh-files.js';
 import { seeded } from '../support/random.js';
@@ -41,7 +42,7 @@ test('on a leaning rod of slivers or of few facets, each voxel has the colour of
 test('colours are the same on one thread and on three', async () => {
   const mesh = numbered(new SphereGeometry(1, 100, 100));
   const paint = async (threads) => (await voxelize(mesh, { size: 300, color: true, threads })).colors;
-  assert.deepEqual(await paint(3), await paint(1));
+  assert.deepEqual(await withHelp('paint', () => paint(3)), await paint(1));
 });
 
 test('a large image and a long polygon, which another thread takes so that an abort can end it, read as ever', async () => {

@@ -8,6 +8,7 @@ import { knot } from '../../bench/yardstick.js';
 import { box, flipped, join, tetrahedron, unitGrid } from '../rules/meshes.js';
 import { digestOf, PINNED } from '../support/field-digests.js';
 import { BoxScene, distanceTo, eachVoxel, steepestStep, trianglesOf, volumeOf } from '../support/field-reference.js';
+import { withHelp } from '../support/helpers.js';
 import { seeded } from '../support/random.js';
 
 const near = (actual, expected, tolerance, what) =>
@@ -380,19 +381,20 @@ test('threads change no label', async () => {
     positions: trianglesOf({ positions: positions.map((value) => value + i / 20), indices }).flat(2),
   }));
   const make = (threads) => voxelizeField(assembly(knots), { field: 'label', size: [400, 400, 100], threads });
-  const [alone, shared] = [await make(1), await make(3)];
+  const [alone, shared] = [await make(1), await withHelp('changes', () => make(3))];
   assert.ok(Buffer.from(alone.data.buffer).equals(Buffer.from(shared.data.buffer)));
   assert.deepEqual(shared.warnings, alone.warnings);
 });
 
 test('threads change no number', async () => {
   const { positions, indices } = knot(100, 12);
-  for (const options of [
-    { field: 'distance', size: 96 },
-    { field: 'fraction', size: [96, 96, 256] },
-  ]) {
+  for (const [kernel, options] of Object.entries({
+    distance: { field: 'distance', size: 96, band: 3 },
+    wholeDistance: { field: 'distance', size: 96 },
+    fraction: { field: 'fraction', size: [96, 96, 256] },
+  })) {
     const make = (threads) => voxelizeField({ positions, indices: indices.subarray(30) }, { ...options, threads });
-    const [alone, shared] = [await make(1), await make(3)];
+    const [alone, shared] = [await make(1), await withHelp(kernel, () => make(3))];
     assert.ok(Buffer.from(alone.data.buffer).equals(Buffer.from(shared.data.buffer)));
   }
 });

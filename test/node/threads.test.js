@@ -4,15 +4,9 @@ import { test } from 'node:test';
 import { cone, voxelize, voxelizeLayers } from 'voxel-view';
 import { withCracks } from '../../bench/damage.js';
 import { knot } from '../../bench/yardstick.js';
+import { helpers, withHelp } from '../support/helpers.js';
 import { longJob } from '../support/long-job.js';
 import { seeded } from '../support/random.js';
-
-const helpers = [];
-let answers = 0;
-process.on('worker', (worker) => {
-  helpers.push(worker);
-  worker.on('message', () => answers++).unref();
-});
 
 const { mesh, options } = longJob(seeded(1));
 const run = (more) => voxelize(mesh, { ...options, ...more });
@@ -21,14 +15,6 @@ const bytesOf = ({ data }) => Buffer.from(data.buffer);
 function assertSame(volume, expected) {
   assert.equal(volume.count, expected.count);
   assert.ok(bytesOf(volume).equals(bytesOf(expected)), 'the bits differ');
-}
-
-/** The result of a job, which must have sent work to a helper. */
-async function withHelp(job) {
-  const before = answers;
-  const result = await job();
-  assert.ok(answers > before, 'no helper took part');
-  return result;
 }
 
 test('a small job starts no thread, nor does a long one that may not', async () => {
@@ -43,7 +29,7 @@ for (const rule of [
   { surface: 'conservative', solid: true, fill: 'parity' },
 ]) {
   test(`three threads give the bits of one, and are used again: ${JSON.stringify(rule)}`, async () => {
-    assertSame(await run({ ...rule, threads: 3 }), await run({ ...rule, threads: 1 }));
+    assertSame(await withHelp('strip', () => run({ ...rule, threads: 3 })), await run({ ...rule, threads: 1 }));
     assert.ok(helpers.length === 1 || helpers.length === 2, `${helpers.length} helpers started`);
   });
 }
@@ -52,13 +38,13 @@ test('strips that cut through small and large triangles give the votes of one th
   const [large, small] = [longJob(seeded(2), 500), longJob(seeded(3), 60_000, 8)];
   const mixed = { positions: Float32Array.from([...large.mesh.positions, ...small.mesh.positions]) };
   const vote = (threads) => voxelize(mixed, { ...options, fill: 'vote', threads });
-  assertSame(await withHelp(() => vote(3)), await vote(1));
+  assertSame(await withHelp('strip', () => vote(3)), await vote(1));
 });
 
 test('threads give the winding number of one, on a mesh with a crack along every edge', async () => {
   const cracked = withCracks(knot(120, 12), 0.05, seeded(1));
   const fill = (threads) => voxelize(cracked, { size: [48, 64, 140], fill: 'winding', threads });
-  assertSame(await withHelp(() => fill(3)), await fill(1));
+  assertSame(await withHelp('corrections', () => fill(3)), await fill(1));
 });
 
 test('helpers that die between two layers lose no voxel', async () => {

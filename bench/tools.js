@@ -1,19 +1,14 @@
-// `BASELINE=FOLDER node bench/SCRIPT.js` compares this build with that of another checkout, in the scripts that import this.
+// What several benchmarks share.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 
-export const OURS = resolve(import.meta.dirname, '..');
-export const BASELINE = process.env.BASELINE && resolve(process.env.BASELINE);
-export const BUILDS = BASELINE ? [OURS, BASELINE] : [OURS];
+const CLI = resolve(import.meta.dirname, '../dist/cli.js');
 
-export const libraryOf = (build) => import(pathToFileURL(join(build, 'dist/node.js')));
-
-/** Gives the function that runs a build's command once. */
-export function commandOf(build, ...args) {
-  return () => execFileSync(process.execPath, [join(build, 'dist/cli.js'), ...args], { stdio: 'ignore' });
+/** Gives the function that runs the command once. */
+export function commandOf(...args) {
+  return () => execFileSync(process.execPath, [CLI, ...args], { stdio: 'ignore' });
 }
 
 /** A new folder, which is removed at the end. */
