@@ -3,6 +3,7 @@ export type {
   ConvertOptions,
   EncodeOptions,
   FieldOptions,
+  LoadFieldOptions,
   LoadVolumeOptions,
   OperationOptions,
   ToMeshOptions,

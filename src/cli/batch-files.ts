@@ -1,9 +1,14 @@
 // A batch's inputs, and the names of its outputs. Those depend only on the inputs, so that a batch can be resumed.
-import { readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { meshFormatOf } from '../formats/main-file.js';
+import { formatOf } from '../formats/volume/detect.js';
 import { baseName, unescapeName } from '../io/names.js';
 import { nodeHost } from '../io/node-host.js';
+import { holdsMesh } from './holds-mesh.js';
+
+const MARK_BYTES = 256;
 
 /** An extension, with the ".gz" that may follow it. */
 const EXTENSION = /(?<=.)\.[^.]+(\.gz)?$/i;
@@ -13,20 +18,66 @@ const folded = (name: string) => name.normalize().toLowerCase();
 
 /** The meshes and zips in and below a folder. Anything else stays as it is, and reading it tells what is wrong. */
 export function expandFolder(input: string, outputFolder: string): string[] {
-  const meshes = meshesIn(input, resolve(outputFolder)).sort();
+  const meshes = meshesIn(input, new Set(), realPathOf(outputFolder)).sort();
   return meshes.length > 0 ? meshes : [input];
 }
 
-function meshesIn(folder: string, skipped: string): string[] {
+/** It follows links, but enters no folder twice, and not the one that is `skipped`. */
+function meshesIn(folder: string, entered: Set<string>, skipped: string): string[] {
   try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.name.startsWith('.') || resolve(path) === skipped) return [];
-      if (entry.isDirectory()) return meshesIn(path, skipped);
-      return meshFormatOf(entry) || /\.zip$/i.test(entry.name) ? [path] : [];
-    });
+    entered.add(realPathOf(folder));
+    // Links come last, so that a file that can be reached both ways has its own path.
+    const entries = readdirSync(folder, { withFileTypes: true });
+    return entries
+      .sort((a, b) => +a.isSymbolicLink() - +b.isSymbolicLink())
+      .flatMap((entry) => {
+        const path = join(folder, entry.name);
+        if (entry.name.startsWith('.')) return [];
+        if (!entry.isDirectory() && !(entry.isSymbolicLink() && isFolder(path))) {
+          return meshFormatOf(entry) || /\.zip$/i.test(entry.name) ? [path] : [];
+        }
+        const real = realPathOf(path);
+        return real === skipped || entered.has(real) ? [] : meshesIn(path, entered, skipped);
+      });
   } catch {
     return [folder];
+  }
+}
+
+const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
+const realPathOf = (path: string) => (existsSync(path) ? realpathSync(path) : resolve(path));
+
+/**
+ * Leaves out what an earlier run of this batch wrote among its inputs: a file that we made, and that has the name of
+ * another input's output. Any other file stays an input, and so is never replaced.
+ */
+export async function withoutOutputs(inputs: string[], folder: string, extension: string): Promise<string[]> {
+  const target = realPathOf(folder);
+  const ours = new Set<string>();
+  for (const input of inputs) {
+    const mayBeOutput = input.endsWith(extension) && realPathOf(dirname(input)) === target && existsSync(input);
+    if (mayBeOutput && (await isOurs(input))) ours.add(input);
+  }
+  const named = new Set(outputStems(inputs.filter((input) => !ours.has(input))).map((stem) => stem + extension));
+  return inputs.filter((input) => !(ours.has(input) && named.has(basename(input))));
+}
+
+/** Our meshes and zips name us in their first or last bytes. Of HDF5 and the other formats, we write only voxels. */
+async function isOurs(path: string): Promise<boolean> {
+  const file = await open(path).catch(() => undefined);
+  if (!file) return false;
+  try {
+    const { size } = await file.stat();
+    const textAt = async (at: number) => (await file.read(Buffer.alloc(MARK_BYTES), 0, MARK_BYTES, at)).buffer;
+    const ends = [await textAt(0), await textAt(Math.max(0, size - MARK_BYTES))];
+    return (
+      ends.some((bytes) => bytes.includes('voxel-view')) ||
+      (formatOf(ends[0]) !== undefined && !(await holdsMesh(path)))
+    );
+  } catch {
+    return false;
+  } finally {
+    await file.close();
   }
 }
 
@@ -54,7 +105,8 @@ export function outputStems(inputs: string[]): string[] {
 function pathParts(input: string): string[] {
   try {
     const { host, pathname } = nodeHost.locate(input);
-    return `${host}${unescapeName(pathname)}`.replace(/[\\/]+$/, '').split(/[\\/]/);
+    const parts = `${host}${pathname}`.replace(/\/+$/, '').split('/');
+    return parts.map((part) => unescapeName(part).replaceAll('/', '_').replaceAll(sep, '_'));
   } catch {
     // Reading it will fail, and tell why.
     return [baseName(input)];

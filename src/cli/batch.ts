@@ -6,7 +6,7 @@ import { nodeHost } from '../io/node-host.js';
 import { resolveOptions } from '../pipeline/read.js';
 import type { Batch } from './args.js';
 import { Lane } from './batch-lane.js';
-import { expandFolder, outputStems } from './batch-files.js';
+import { expandFolder, outputStems, withoutOutputs } from './batch-files.js';
 import { cannotWrite, onInterrupt } from './drafts.js';
 import { usageError, type Flags } from './flags.js';
 import { KeptFiles } from './kept-files.js';
@@ -28,12 +28,8 @@ export async function runBatch({ inputs, folder, extension, flags }: Batch, scri
   // Read once, so that a bad file ends the batch before its first input.
   const { like } = await resolveOptions(nodeHost, { like: flags.like });
   makeFolder(folder);
-  const items = planItems(
-    inputs.flatMap((input) => expandFolder(input, folder)),
-    folder,
-    extension,
-    flags,
-  );
+  const found = inputs.flatMap((input) => expandFolder(input, folder));
+  const items = planItems(await withoutOutputs(found, folder, extension), folder, extension, flags);
   const waiting = items.filter(({ outcome }) => !outcome).reverse();
   const threads = Math.min(flags.threads ?? Infinity, availableParallelism());
   enlargeWorkerHeaps();
@@ -112,10 +108,15 @@ function printItem({ input, output, outcome }: Item, { json, quiet }: Flags): vo
   if (!outcome) return;
   if (json) print('stdout', JSON.stringify({ input, output, ...outcome }));
   if ('error' in outcome) {
-    // A reader's message starts with the file's name, which the input's path makes needless.
-    return print('stderr', `voxel-view: ${input}: ${outcome.error.message.replace(`${basename(input)}: `, '')}`);
+    return print('stderr', `voxel-view: ${input}: ${withoutName(outcome.error.message, input)}`);
   }
   if (quiet) return;
   if ('warnings' in outcome) for (const line of warningLines(outcome)) print('stderr', `${input}: ${line}`);
   if (!json) print('stdout', `${output}: ${'skipped' in outcome ? 'skipped, as it exists' : summaryOf(outcome)}`);
+}
+
+/** A reader's message starts with the file's name, which the input's path before it makes needless. */
+function withoutName(message: string, input: string): string {
+  const start = `${basename(input)}: `;
+  return message.startsWith(start) ? message.slice(start.length) : message;
 }

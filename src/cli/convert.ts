@@ -5,6 +5,8 @@ import { formatsFor } from '../formats/registry.js';
 import { isFieldStream } from '../formats/volume/writer.js';
 import { hasOperations } from '../ops/operations.js';
 import type { RunOptions } from '../pipeline/job.js';
+import { onlyPassesOn } from '../pipeline/pass-on.js';
+import { Loaded } from '../pipeline/read.js';
 import { run, type Result } from '../pipeline/run.js';
 import { held } from '../pipeline/sample.js';
 import { FIELD_KINDS } from '../volume/field.js';
@@ -15,6 +17,7 @@ import type { Draft } from './drafts.js';
 import { optionsFor, usageError, type Flags } from './flags.js';
 import { readInputs } from './inputs.js';
 import { KeptFiles } from './kept-files.js';
+import { roomForLevelSet } from './level-set.js';
 import { firstFileOf, outputFormatOf } from './output-format.js';
 import { writeOutputs, type Made, type WriteFile } from './outputs.js';
 import { gridReport, warningInFlags, warningLines, type Report } from './report.js';
@@ -49,11 +52,17 @@ export async function convert(conversion: Conversion, { onProgress, onDraft }: C
     {
       onNamedFile: (url, by) => kept.add(url, `a file that ${by} names`),
       listsUnread: format.holds === 'slices' || paths.some((path) => existsSync(path)),
+      passesOn: inputs.length === 1 && !flags.pieces && onlyPassesOn(options),
     },
   );
   for (const path of paths) kept.checkOutput(path);
 
-  const result = await make(await run(nodeRuntime, loaded, options), options, flags);
+  const [first] = loaded;
+  if (format.name === 'vdb' && first instanceof Loaded) Object.assign(options, roomForLevelSet(first.content, options));
+  const result: Made =
+    first instanceof Loaded
+      ? await make(await run(nodeRuntime, loaded as Loaded[], options), options, flags)
+      : { voxels: first };
   const targets = new Set<string>();
   const write: WriteFile = (path, fill) => {
     kept.checkOutput(path);

@@ -1,4 +1,4 @@
-import { VoxelError } from './error.js';
+import { messageOf, VoxelError } from './error.js';
 import type { Vec3 } from './types.js';
 import { say, type Wording } from './wording.js';
 
@@ -35,4 +35,15 @@ export function checkTriangleCount(count: number): void {
 export function checkAxes(what: string | Wording, dims: Vec3, advice: string | Wording): void {
   if (Math.max(...dims) <= MAX_AXIS) return;
   throw new VoxelError('too-large', say`${what} is over the limit of ${MAX_AXIS} voxels an axis; ${advice}`);
+}
+
+/** As V8, SpiderMonkey and JavaScriptCore say it. */
+export const isOutOfMemory = (error: unknown) =>
+  !(error instanceof VoxelError) && /allocation failed|out of memory/i.test(messageOf(error));
+
+/** The error to throw for one that was caught: the same, unless it is the platform's own for a lack of memory. */
+export function explainMemory(error: unknown): unknown {
+  if (!isOutOfMemory(error)) return error;
+  const message = 'there is not enough free memory; allow the program more, or use a smaller file or grid';
+  return new VoxelError('too-large', message, { cause: error });
 }

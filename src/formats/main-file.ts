@@ -15,7 +15,9 @@ export const meshFormatOf = ({ name = '' }: NamedFile) => formatByName('readMesh
 /** The one file of several that the others belong to. */
 export function mainFile<T extends NamedFile>(files: T[]): T {
   const visible = files.filter((file) => !isHidden(file));
-  const known = visible.filter((file) => meshFormatOf(file) ?? formatByName('readVolume', file.name ?? ''));
+  const known = visible.filter(
+    (file) => meshFormatOf(file) ?? formatByName('readVolume', file.name?.replace(/(\.hdr)\.gz$/i, '$1') ?? ''),
+  );
   const mains = known.length > 0 ? known : visible.filter(({ name = '' }) => !COMPANION.test(name));
   if (mains.length === 1) return mains[0];
   const names = quote((mains.length > 0 ? mains : files).map(({ name }) => name));

@@ -1,7 +1,11 @@
 import { run } from '#run';
-import { checkOptions, type EncodeOptions, type LoadVolumeOptions } from '../pipeline/options/index.js';
+import {
+  checkOptions,
+  type EncodeOptions,
+  type LoadFieldOptions,
+  type LoadVolumeOptions,
+} from '../pipeline/options/index.js';
 import { checkPacks } from '../pipeline/options/files.js';
-import type { TaskOptions } from '../core/task.js';
 import { checkFormat, type VolumeFormat } from '../formats/registry.js';
 import type { FileSource } from '../io/source.js';
 import type { Field } from '../volume/field.js';
@@ -39,12 +43,12 @@ export async function loadVolume(source: FileSource, options?: LoadVolumeOptions
 }
 
 /**
- * Reads a volume file and keeps its numbers. The field's `kind` is `values`, unless the file names another.
+ * Reads a volume file and keeps its numbers. The field's `kind` is `values`, unless the file or the option `kind` names another.
  *
  * @example
  * const scan = await loadField('ct.nii.gz');
  * console.log(scan.get(100, 100, 40), scan.toWorld(100, 100, 40));
  */
-export async function loadField(source: FileSource, options?: TaskOptions | number): Promise<Field> {
-  return run('loadField', checkOptions('task', unlessIndex(options)), source);
+export async function loadField(source: FileSource, options?: LoadFieldOptions | number): Promise<Field> {
+  return run('loadField', checkOptions('loadField', unlessIndex(options)), source);
 }

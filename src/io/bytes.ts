@@ -12,3 +12,5 @@ export function isText(bytes: Uint8Array): boolean {
   const controls = head.filter((byte) => byte < 9 || (byte > 13 && byte < 32)).length;
   return controls <= head.length / 100;
 }
+
+export const isGzipped = (bytes: Uint8Array) => bytes[0] === 0x1f && bytes[1] === 0x8b;

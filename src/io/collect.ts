@@ -1,5 +1,5 @@
 import { messageOf, VoxelError } from '../core/error.js';
-import { checkBytes, MAX_BINARY_BYTES, MAX_TEXT_BYTES } from '../core/limits.js';
+import { checkBytes, explainMemory, isOutOfMemory, MAX_BINARY_BYTES, MAX_TEXT_BYTES } from '../core/limits.js';
 import type { Task } from '../core/task.js';
 import { extensionOf } from './names.js';
 
@@ -8,7 +8,11 @@ export const READ_SHARE = 0.5;
 
 const TEXT_EXTENSIONS = ['obj', 'mtl', 'off', 'gltf'];
 
-export function checkFileSize(name: string, size: number, isText = TEXT_EXTENSIONS.includes(extensionOf(name))): void {
+const namesText = (name: string) => TEXT_EXTENSIONS.includes(extensionOf(name));
+
+export const sizeLimitOf = (name: string) => (namesText(name) ? MAX_TEXT_BYTES : MAX_BINARY_BYTES);
+
+export function checkFileSize(name: string, size: number, isText = namesText(name)): void {
   if (isText) checkBytes(name, size, MAX_TEXT_BYTES, 'save it in a binary format, or simplify it');
   else checkBytes(name, size, MAX_BINARY_BYTES, 'simplify or split it');
 }
@@ -54,7 +58,7 @@ export async function loading<T>(what: string, task: Task, read: () => Promise<T
     return await read();
   } catch (cause) {
     task.signal?.throwIfAborted();
-    if (cause instanceof VoxelError) throw cause;
+    if (cause instanceof VoxelError || isOutOfMemory(cause)) throw explainMemory(cause);
     throw loadFailed(what, explain(cause), { cause });
   }
 }

@@ -1,4 +1,5 @@
 // The platform's own deflate, in a gzip or a zlib (`deflate`) wrapper.
+import { Inflater } from '#inflater';
 import { messageOf } from '../core/error.js';
 import { badFile } from './errors.js';
 
@@ -13,7 +14,7 @@ export async function* inflate(bytes: Uint8Array, wrapper: Wrapper): AsyncGenera
   const packed = new ReadableStream<BufferSource>({
     pull: (stream) => (at < bytes.length ? stream.enqueue(bytes.slice(at, (at += 1 << 13))) : stream.close()),
   });
-  const reader = packed.pipeThrough(new DecompressionStream(wrapper)).getReader();
+  const reader = packed.pipeThrough(new Inflater(wrapper)).getReader();
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
   } catch (error) {

@@ -1,7 +1,9 @@
 import { messageOf, VoxelError } from '../core/error.js';
+import type { Wording } from '../core/wording.js';
 
 // These leave out the file's name, which `readMeshFile` puts before every message.
-export const badFile = (message: string, options?: ErrorOptions) => new VoxelError('bad-file', message, options);
+export const badFile = (message: string | Wording, options?: ErrorOptions) =>
+  new VoxelError('bad-file', message, options);
 
 export const cutOff = (detail: string) => badFile(`the file is cut off: ${detail}; download or export it again`);
 

@@ -23,7 +23,8 @@ export function unescapeName(text: string): string {
 /** The file name in a URL. */
 export function nameOf(url: URL): string {
   if (url.protocol === 'data:' || url.protocol === 'blob:') return `the ${url.protocol} URL`;
-  return baseName(unescapeName(url.pathname)) || url.host;
+  // In a URL every folder ends with a slash, so a backslash is a part of the name, as it may be on Linux.
+  return unescapeName(url.pathname.slice(url.pathname.lastIndexOf('/') + 1)) || url.host;
 }
 
 /** A file's name as Windows and macOS compare it. */

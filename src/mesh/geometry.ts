@@ -27,25 +27,37 @@ export function fromGeometry({ attributes, index, drawRange }: Geometry, withCol
   if (!position?.array || position.itemSize < 3) {
     throw new VoxelError('bad-mesh', 'the BufferGeometry has no position attribute with x, y and z');
   }
-  const corners = index ? index.array.length : position.count;
+  const vertices = verticesIn(position);
+  const corners = index ? index.array.length : vertices;
   const start = Math.min(drawRange.start, corners);
-  const end = Math.min(start + Math.max(0, drawRange.count), corners);
-  checkTriangleCount(Math.floor((end - start) / 3));
+  // Corners that make no whole triangle are not drawn.
+  const triangles = Math.floor(Math.min(Math.max(0, drawRange.count), corners - start) / 3);
+  const end = start + 3 * triangles;
+  checkTriangleCount(triangles);
 
-  const mesh: Mesh = { positions: valuesOf(position, 3) };
+  const mesh: Mesh = { positions: valuesOf(position, 3, vertices) };
   const drawn = (_: number, i: number) => index?.array[start + i] ?? start + i;
   if (end - start < corners) mesh.indices = new Uint32Array(end - start).map(drawn);
   else if (index) mesh.indices = index.array as Mesh['indices'];
   // three.js holds vertex colours in linear light.
-  if (withColor && color?.count === position.count) mesh.colors = new Float32Array(valuesOf(color, 3)).map(toSrgb);
-  if (uv?.count === position.count) mesh.uvs = new Float32Array(valuesOf(uv, 2));
+  if (withColor && color?.count === position.count)
+    mesh.colors = new Float32Array(valuesOf(color, 3, vertices)).map(toSrgb);
+  if (uv?.count === position.count) mesh.uvs = new Float32Array(valuesOf(uv, 2, vertices));
   return mesh;
 }
 
-/** The first `width` numbers of each item. */
-function valuesOf(attribute: Attribute, width: 2 | 3): Float32Array | Float64Array {
-  const { array, count, itemSize, isInterleavedBufferAttribute } = attribute;
-  if (array instanceof Float32Array && itemSize === width && !isInterleavedBufferAttribute) return array;
+/** A buffer that is filled as it goes may end in spare vertices that are not finite. Those do not count. */
+function verticesIn(position: Attribute): number {
+  let count = Math.floor(position.count);
+  while (count > 0 && !Number.isFinite(position.getX(count - 1))) count--;
+  return count;
+}
+
+/** The first `width` numbers of each of the first `count` items. */
+function valuesOf(attribute: Attribute, width: 2 | 3, count: number): Float32Array | Float64Array {
+  const { array, itemSize, isInterleavedBufferAttribute } = attribute;
+  if (array instanceof Float32Array && itemSize === width && !isInterleavedBufferAttribute)
+    return array.length === count * width ? array : array.subarray(0, count * width);
   // The getters undo interleaving, normalized integers and half floats.
   const values = new (array instanceof Float32Array ? Float32Array : Float64Array)(count * width);
   for (let i = 0; i < count; i++) {

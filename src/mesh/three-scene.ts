@@ -18,8 +18,8 @@ export interface ObjectDescription {
   name: string;
   /** 4 × 4, column by column. */
   world: number[];
-  /** Of an InstancedMesh: such a matrix for each instance, and maybe r g b in linear light. */
-  instances?: { matrices: Float32Array; colors?: Float32Array };
+  /** Of an InstancedMesh: such a matrix for each instance, and maybe r g b in linear light, and its own positions. */
+  instances?: { matrices: Float32Array; colors?: Float32Array; poses?: Float64Array[] };
   /** The triangles of each material. */
   draws: { mesh: Mesh; material?: MaterialDescription }[];
 }
@@ -34,12 +34,21 @@ export interface MaterialDescription {
 // What we use of three.js's own classes.
 interface ThreeObject {
   name: string;
+  visible: boolean;
+  children: ThreeObject[];
+  /** Of an LOD, the finest first. */
+  levels?: { object: ThreeObject }[];
+  autoUpdate?: boolean;
   isMesh?: boolean;
   isSkinnedMesh?: boolean;
   isBatchedMesh?: boolean;
   matrixWorld: { elements: number[] };
   position: { clone(): ThreeVector };
-  geometry: Geometry & { groups: { start: number; count: number; materialIndex?: number }[] };
+  geometry: Geometry & {
+    isLineSegmentsGeometry?: boolean;
+    morphAttributes: { position?: unknown[] };
+    groups: { start: number; count: number; materialIndex?: number }[];
+  };
   material: ThreeMaterial | ThreeMaterial[];
   morphTargetInfluences?: number[];
   count: number;
@@ -47,7 +56,8 @@ interface ThreeObject {
   instanceColor?: { array: Float32Array } | null;
   updateWorldMatrix(parents: boolean, children: boolean): void;
   updateMatrixWorld(force: boolean): void;
-  traverseVisible(visit: (object: ThreeObject) => void): void;
+  morphTexture?: object | null;
+  getMorphAt(index: number, target: ThreeObject): void;
   getVertexPosition(index: number, target: ThreeVector): ThreeVector;
 }
 
@@ -83,15 +93,38 @@ export function describeScene(source: Object3D, withColor: boolean): SceneDescri
   root.updateMatrixWorld(true);
   const images = new Map<unknown, RgbaImage | undefined>();
   const threeObjects: ObjectDescription[] = [];
-  root.traverseVisible((object) => {
-    const { name, isMesh, isBatchedMesh, matrixWorld, instanceMatrix, instanceColor, count } = object;
-    if (!isMesh || !('position' in object.geometry.attributes)) return;
+  for (const object of root.visible ? drawnObjects(root) : []) {
+    const { name, isMesh, isBatchedMesh, geometry, matrixWorld, instanceMatrix, instanceColor, count } = object;
+    // A thick line, such as a Line2, is a mesh whose triangles only its shader puts in place.
+    if (!isMesh || geometry.isLineSegmentsGeometry || !('position' in geometry.attributes)) continue;
     if (isBatchedMesh) throw new VoxelError('bad-mesh', 'a BatchedMesh is not read; use an InstancedMesh, or meshes');
     const colors = withColor ? instanceColor?.array : undefined;
-    const instances = instanceMatrix && { matrices: instanceMatrix.array.subarray(0, 16 * count), colors };
-    threeObjects.push({ name, world: matrixWorld.elements, instances, draws: drawsOf(object, withColor, images) });
-  });
+    const draws = drawsOf(object, withColor, images);
+    const poses = object.morphTexture && draws[0] ? instancePoses(object, draws[0].mesh.positions.length) : undefined;
+    const instances = instanceMatrix && { matrices: instanceMatrix.array.subarray(0, 16 * count), colors, poses };
+    threeObjects.push({ name, world: matrixWorld.elements, instances, draws });
+  }
   return { threeObjects };
+}
+
+/** An object and what is visible below it. Of an LOD that is its finest level, whichever a camera last chose. */
+function* drawnObjects(object: ThreeObject): Generator<ThreeObject> {
+  yield object;
+  const levels = object.levels?.map((level) => level.object) ?? [];
+  const chosen = levels.find(({ visible }) => visible || object.autoUpdate);
+  for (const child of object.children) {
+    if (levels.includes(child) ? child === chosen : child.visible) yield* drawnObjects(child);
+  }
+}
+
+/** The positions of each instance, with the weights that `setMorphAt` gave it. */
+function instancePoses(object: ThreeObject, length: number): Float64Array[] {
+  const instance: ThreeObject = Object.create(object);
+  instance.morphTargetInfluences = object.geometry.morphAttributes.position?.map(() => 0) ?? [];
+  return Array.from({ length: object.count }, (_, copy) => {
+    object.getMorphAt(copy, instance);
+    return posedPositions(instance, length);
+  });
 }
 
 function drawsOf(object: ThreeObject, withColor: boolean, images: Map<unknown, RgbaImage | undefined>) {
@@ -126,7 +159,9 @@ function describeMaterial({ color, alphaTest, map }: ThreeMaterial, images: Map<
   if (!map?.image?.width || map.isCompressedTexture) return described;
   if (!images.has(map.image)) images.set(map.image, pixelsOf(map.image));
   if (map.matrixAutoUpdate) map.updateMatrix();
-  const { wrapS, wrapT, magFilter, flipY, matrix } = map;
+  const { wrapS, wrapT, magFilter, matrix } = map;
+  // WebGL cannot flip an ImageBitmap as it takes it in.
+  const flipY = map.flipY && !`${map.image}`.endsWith('ImageBitmap]');
   const image = images.get(map.image);
   return { ...described, map: image && { image, wrapS, wrapT, magFilter, flipY, matrix: matrix.elements } };
 }

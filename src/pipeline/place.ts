@@ -3,7 +3,7 @@ import { compose, IDENTITY, multiply, type Affine } from '../core/affine.js';
 import { VoxelError } from '../core/error.js';
 import { Task } from '../core/task.js';
 import type { Box, Vec3 } from '../core/types.js';
-import { MILLIMETERS } from '../core/units.js';
+import { millimetresIn } from '../core/units.js';
 import { perAxis, triple } from '../core/vector.js';
 import { say } from '../core/wording.js';
 import { meshBounds } from '../mesh/bounds.js';
@@ -35,7 +35,7 @@ export async function place(given: Content, options: ResolvedOptions): Promise<{
     // Its lengths are no longer those of its file.
     mesh = { ...mesh, unit: undefined };
   }
-  const [from, to] = [mesh.unit, like?.unit].map((unit) => MILLIMETERS.get(unit ?? ''));
+  const [from, to] = [mesh.unit, like?.unit].map((unit) => millimetresIn(unit));
   if (from && to && from !== to) {
     await move(toMatrix(scaling(from / to)));
     mesh = { ...mesh, unit: like?.unit };

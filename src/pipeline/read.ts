@@ -4,7 +4,7 @@ import type { Progress } from '../core/types.js';
 import { readMeshFile, readNamedMesh } from '../formats/mesh/load.js';
 import { openSource } from '../formats/open.js';
 import type { SourceFile } from '../formats/source-file.js';
-import { isVolumeFile, readVolumeFile, readVoxelFile } from '../formats/volume/load.js';
+import { isVolumeFile, readVoxelFile } from '../formats/volume/load.js';
 import type { Host } from '../io/host.js';
 import { asMesh, isScene, type MeshSource } from '../io/source.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
@@ -44,13 +44,13 @@ export async function read(host: Host, sources: (Source | Loaded)[], options: Re
 }
 
 /** Has `readSource` read one after another, each with its share of the progress. */
-export async function readEach<T>(
+export async function readEach<T, Read>(
   sources: T[],
   options: ReadOptions,
-  readSource: (source: T, options: ReadOptions) => Loaded | Promise<Loaded>,
-): Promise<Loaded[]> {
+  readSource: (source: T, options: ReadOptions) => Read | Promise<Read>,
+): Promise<Read[]> {
   const whole = new Task('load', options);
-  const inputs: Loaded[] = [];
+  const inputs: Read[] = [];
   for (const [i, source] of sources.entries()) {
     const onProgress = ({ fraction }: Progress) => whole.report((i + fraction) / sources.length);
     inputs.push(await readSource(source, { ...options, onProgress }));
@@ -59,10 +59,8 @@ export async function readEach<T>(
 }
 
 export async function readOne(host: Host, source: Source, options: ReadOptions): Promise<Loaded> {
-  const voxelSizeOf = async (mesh: IndexedMesh) =>
-    (await import('./voxel-size.js')).voxelSizeOf(mesh, options as ResolvedOptions);
   if (options.meshesOnly || asMesh(source, false) || isScene(source)) {
-    const { mesh, name } = await readNamedMesh(source as MeshSource, { ...options, voxelSizeOf }, host);
+    const { mesh, name } = await readNamedMesh(source as MeshSource, forMeshes(options), host);
     return new Loaded(mesh, name);
   }
   if (source instanceof Volume || source instanceof Field) return new Loaded(source);
@@ -70,22 +68,30 @@ export async function readOne(host: Host, source: Source, options: ReadOptions):
   if (isVoxelGrid(source)) return new Loaded(isField(source) ? new Field(source) : new Volume(source as VolumeFields));
 
   const task = new Task('load', options);
-  const file = await openSource(source, host, task, options);
+  return readFile(host, await openSource(source, host, task, options), options, task);
+}
+
+export async function readFile(host: Host, file: SourceFile, options: ReadOptions, task: Task): Promise<Loaded> {
   // Of the formats of meshes, only HDF5 may hold voxels instead.
   const holdsVoxels = (options.format ?? 'hdf5') === 'hdf5' && (await isVolumeFile(file));
   if (holdsVoxels) return new Loaded(await readVoxels(file, options, task), file.name);
   await options.onMeshFile?.(file, task);
-  return new Loaded(await readMeshFile(file, { ...options, voxelSizeOf }, host, task), file.name);
+  return new Loaded(await readMeshFile(file, forMeshes(options), host, task), file.name);
 }
 
-async function readVoxels(file: SourceFile, options: ReadOptions, task: Task): Promise<Volume | Field> {
-  const kinds = usableKinds(options);
-  if (kinds.length > 0 && options.threshold === undefined) {
-    const voxels = await readVoxelFile(file, task);
-    if (voxels instanceof Volume || kinds.includes(voxels.kind)) return voxels;
-  }
-  return readVolumeFile(file, task, options);
+const forMeshes = (options: ReadOptions) => ({
+  ...options,
+  voxelSizeOf: async (mesh: IndexedMesh) =>
+    (await import('./voxel-size.js')).voxelSizeOf(mesh, options as ResolvedOptions),
+});
+
+function readVoxels(file: SourceFile, options: ReadOptions, task: Task): Promise<Volume | Field> {
+  // Labels that meet an operation are read as they are, so that `join` can tell whether bits would lose them.
+  const labels = hasOperations(options) ? (options.kinds ?? FIELD_KINDS).filter(mayBeLabels) : [];
+  return readVoxelFile(file, task, { ...options, kinds: [...usableKinds(options), ...labels] });
 }
+
+export const mayBeLabels = (kind: FieldKind) => kind === 'label' || kind === 'values';
 
 /** The kinds of field that can pass through the later stages as numbers. */
 export function usableKinds({ kinds = FIELD_KINDS, style, ...options }: ReadOptions): FieldKind[] {

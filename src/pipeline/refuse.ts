@@ -21,7 +21,8 @@ export function refuseTooLarge({ size = DEFAULT_SIZE, voxelSize, tight, like, fi
 export function refuseUnused(inputs: Loaded[], options: ResolvedOptions): void {
   const [{ name = 'the input' }] = inputs;
   if (inputs.every(({ content }) => isMesh(content))) {
-    if (options.threshold !== undefined) throw badOption(say`{threshold} is for volume files, and ${name} is none`);
+    const unused = (['threshold', 'kind'] as const).find((option) => options[option] !== undefined);
+    if (unused) throw badOption(say`${mention(unused)} is for volume files, and ${name} is none`);
   } else if (inputs.length === 1) {
     const [unused] = optionRows().find(([option, { needsMesh }]) => needsMesh && option in options) ?? [];
     if (unused) throw badOption(say`${mention(unused)} is for meshes, and ${name} holds voxels already; leave it out`);

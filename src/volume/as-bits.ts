@@ -2,6 +2,7 @@
 // distances, "all but 0" would be the whole box.
 import { VoxelError } from '../core/error.js';
 import type { Task } from '../core/task.js';
+import { say } from '../core/wording.js';
 import type { Field } from './field.js';
 
 const STEP = 1 << 20;
@@ -11,8 +12,8 @@ export const isMeasurement = (value: number) => value < 0 || value % 1 > 0 || va
 
 export function needsThreshold(example: number): VoxelError {
   const found = `the numbers, such as ${+example.toPrecision(7)}, are neither a mask nor labels, so which voxels are solid is not known`;
-  const advice = 'set threshold to take those over it, as for a scan, or set kind to distance or fraction';
-  return new VoxelError('bad-option', `${found}; ${advice}`);
+  const advice = say`give {threshold} to take those over it, as for a scan, or say what they are with {kind}: distance or fraction`;
+  return new VoxelError('bad-option', say`${found}; ${advice}`);
 }
 
 /** Refuses a field whose solid voxels could only be guessed. */

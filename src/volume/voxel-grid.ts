@@ -3,6 +3,7 @@ import { quote } from '../core/error.js';
 import { checkAxes } from '../core/limits.js';
 import type { EngineReport, Space, Up, Vec3, Warning } from '../core/types.js';
 import { perAxis } from '../core/vector.js';
+import type { NiftiForms } from './nifti-forms.js';
 import { isTurned, placeGrid, type Placement } from './placement.js';
 
 /** Where a grid's voxels lie: all that is known of a volume or a field before its first voxel. */
@@ -12,6 +13,7 @@ export interface GridHeader extends Placement {
   up: Up;
   unit?: string;
   transform?: number[];
+  nifti?: NiftiForms;
 }
 
 export interface VolumeStats extends EngineReport {
@@ -33,6 +35,7 @@ export interface GridFields {
   up?: Up;
   unit?: string;
   transform?: number[];
+  nifti?: NiftiForms;
   warnings?: Warning[];
   stats?: VolumeStats;
 }
@@ -60,7 +63,15 @@ export function headerOf(fields: GridFields): GridHeader {
   });
   const transform = optional<number[]>('transform', AFFINE);
   const axes = { space: checkValue<Space>('space', SPACE, space), up: checkValue<Up>('up', UP, up) };
-  return { dims, ...placement, ...axes, unit, ...(transform && { transform }) };
+  const isItsGrid = space === 'ras' && given.nifti?.affine.every((value, i) => value === placement.affine[i]);
+  return {
+    dims,
+    ...placement,
+    ...axes,
+    unit,
+    ...(transform && { transform }),
+    ...(isItsGrid && { nifti: given.nifti }),
+  };
 }
 
 /** The grid of `depth` slices of a grid, from slice `z` up. */
@@ -90,6 +101,8 @@ export abstract class VoxelGrid implements GridHeader {
   declare readonly unit?: string;
   /** How the options moved the mesh, if they did: a 4 × 4 matrix, column by column, from its own coordinates to these. */
   declare readonly transform?: number[];
+  /** How the NIfTI file that it came from, or that it is `like`, spells this grid. A NIfTI output repeats that. */
+  declare readonly nifti?: NiftiForms;
   /** What may be wrong with the result, each with what to try. */
   readonly warnings: Warning[];
   /** How it was made from its mesh. One that was read from a file has none. */

@@ -6,6 +6,7 @@ import { perAxis } from '../core/vector.js';
 import { say, worded } from '../core/wording.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
+import { formWarnings } from '../volume/nifti-forms.js';
 import { directionsOf, inSpace, isSheared } from '../volume/orientation.js';
 import { isTurned } from '../volume/placement.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
@@ -21,7 +22,7 @@ export async function placeLike(
 ): Promise<PlacedMesh> {
   const space = options.space ?? given.space ?? 'lps';
   const { mesh, used, grid, hits } = await placeInSpace(given, like, space, task);
-  const warnings: Warning[] = [...(given.warnings ?? [])];
+  const warnings: Warning[] = [...(given.warnings ?? []), ...formWarnings(like.nifti)];
   if (!hits) {
     const other = space === 'lps' ? 'ras' : 'lps';
     if ((await placeInSpace(given, like, other, task)).hits) {

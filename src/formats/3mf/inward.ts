@@ -96,7 +96,7 @@ function scramble(vertex: number): number {
 }
 
 /** Six times the signed volume between the point `o` and a triangle. All four are places in `p`. */
-function tripleProduct(p: ArrayLike<number>, o: number, a: number, b: number, c: number): number {
+export function tripleProduct(p: ArrayLike<number>, o: number, a: number, b: number, c: number): number {
   const bx = p[b] - p[o];
   const by = p[b + 1] - p[o + 1];
   const bz = p[b + 2] - p[o + 2];

@@ -3,7 +3,7 @@ import type { Task } from '../../core/task.js';
 import type { IndexedMesh } from '../../mesh/mesh.js';
 import { setByCorner } from '../mesh/corners.js';
 import type { Group, GroupMesh } from '../mesh/scene.js';
-import { findInwardBodies } from './inward.js';
+import { findInwardBodies, tripleProduct } from './inward.js';
 import type { ModelObject } from './model.js';
 import type { PaletteTables } from './palette.js';
 import type { TriangleVolume } from './slicer.js';
@@ -54,6 +54,27 @@ export async function groupsOf(object: ModelObject, settings: ObjectSettings, ta
     await task.pause();
   }
   return groups;
+}
+
+/** A slicer turns over each part of a project that is inside out, and prints it. An object with no `volumes` is one part. */
+export async function turnPartsOutward(object: ModelObject, volumes: TriangleVolume[], task: Task): Promise<void> {
+  const [positions, indices] = [object.coordinates.items, object.indices.items];
+  const triangles = object.indices.length / 3;
+  const byCorner = object.colorRows.length > 0 ? [indices, object.colorRows.items] : [indices];
+  for (const { from, to } of volumes.length > 0 ? volumes : [{ from: 0, to: triangles }]) {
+    const eachTriangle = (visit: (corner: number) => void) =>
+      task.inSteps(Math.min(to, triangles) - from, STEP, (first, end) => {
+        for (let triangle = from + first; triangle < from + end; triangle++) visit(3 * triangle);
+      });
+    let volume = 0;
+    await eachTriangle((i) => {
+      volume += tripleProduct(positions, 3 * indices[3 * from], 3 * indices[i], 3 * indices[i + 1], 3 * indices[i + 2]);
+    });
+    if (!(volume < 0)) continue;
+    await eachTriangle((i) => {
+      for (const list of byCorner) [list[i + 1], list[i + 2]] = [list[i + 2], list[i + 1]];
+    });
+  }
 }
 
 /** `rows` has each corner's row in the palette, or −1. */

@@ -10,9 +10,9 @@ import { flatten, type Group, partsOf, place, type Run } from '../mesh/scene.js'
 import { Archive, partKey } from './archive.js';
 import { settleInwardParts } from './inward.js';
 import { ModelParser, type Reference } from './model.js';
-import { groupsOf } from './object.js';
+import { groupsOf, turnPartsOutward } from './object.js';
 import type { PaletteTables } from './palette.js';
-import { readSlicerObjects, type SlicerObject } from './slicer.js';
+import { componentAt, readSlicerObjects, type SlicerObject } from './slicer.js';
 
 const DEFAULT_UNIT = 'millimeter';
 const MODIFIERS = "a slicer's modifiers and support blockers or enforcers";
@@ -79,13 +79,15 @@ class BuildReader {
     const groups = new Map<string, Group>();
     const parents: Parent[] = [{ group: root, references: main.items, unit }];
     for (const parent of parents) {
-      for (const { part, id, transform, printable } of parent.references) {
+      for (const [index, { part, id, transform, printable }] of parent.references.entries()) {
         const { model, palette } = await this.#modelAt(part);
         const object = model.objects.get(id);
         if (!object) throw badFile(`${parent.group.name} uses object ${id}, which ${quote(part)} does not define`);
-        const component = parent.slicer?.components.get(id);
+        const component = parent.slicer && componentAt(parent.slicer, index, id);
         const negative = parent.negative || component?.role === 'negative';
-        const isModifier = component?.role === 'unprinted' || (object.type === 'other' && parent.group !== root);
+        const isModifier = component
+          ? component.role === 'unprinted'
+          : object.type === 'other' && parent.group !== root;
         const unprinted = whyUnprinted(printable, object.type, isModifier && !negative);
         if (unprinted) {
           this.#leftOut.add(unprinted);
@@ -93,7 +95,7 @@ class BuildReader {
         }
 
         const innerUnit = model.unit ?? unit;
-        const key = `${part} ${id} ${negative}`;
+        const key = `${part} ${id} ${negative} ${component?.name}`;
         let group = groups.get(key);
         if (!group) {
           const slicer = model === main ? slicerObjects.get(id) : undefined;
@@ -101,6 +103,7 @@ class BuildReader {
           const volumes = slicer?.volumes ?? [];
           if (volumes.some(({ role }) => role === 'unprinted')) this.#leftOut.add(MODIFIERS);
           for (const shape of object.unread) this.#leftOut.add(`${shape}; export it as plain triangles`);
+          if (component ?? slicer) await turnPartsOutward(object, volumes, task);
           const own = await groupsOf(object, { name: name ?? object.name, negative, volumes, palette }, task);
           group = { name: object.name, children: own.map((piece) => place(piece)) };
           groups.set(key, group);

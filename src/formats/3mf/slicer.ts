@@ -22,8 +22,13 @@ export interface TriangleVolume extends SlicerVolume {
 export interface SlicerObject {
   name?: string;
   volumes: TriangleVolume[];
-  /** By the id of the component's object. */
-  components: Map<number, SlicerVolume>;
+  /** In the order of the components, each with the id of its object. */
+  components: { id: number; volume: SlicerVolume }[];
+}
+
+/** What a slicer says of a component. Copies of a mesh repeat its id, so the place in the list counts first. */
+export function componentAt({ components }: SlicerObject, place: number, id: number): SlicerVolume | undefined {
+  return (components[place]?.id === id ? components[place] : components.find((other) => other.id === id))?.volume;
 }
 
 const ROLES = new Map<string | undefined, SlicerVolume['role']>([
@@ -42,9 +47,9 @@ export async function readSlicerObjects(archive: Archive): Promise<Map<number, S
   const handler: XmlHandler = {
     open(tag, { id, firstid, lastid, subtype, key, value }, decode) {
       const owner = volume ?? object;
-      if (tag === 'object') objects.set(Number(id), (object = { volumes: [], components: new Map() }));
+      if (tag === 'object') objects.set(Number(id), (object = { volumes: [], components: [] }));
       else if (tag === 'part')
-        object?.components.set(Number(id), (volume = { role: ROLES.get(subtype) ?? 'unprinted' }));
+        object?.components.push({ id: Number(id), volume: (volume = { role: ROLES.get(subtype) ?? 'unprinted' }) });
       else if (tag === 'volume') {
         const range: TriangleVolume = { role: 'solid', from: Number(firstid) >>> 0, to: (Number(lastid) >>> 0) + 1 };
         object?.volumes.push(range);

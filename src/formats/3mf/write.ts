@@ -1,4 +1,5 @@
 // 3MF, which names its unit and has z up. Colours are a colour group of the materials extension.
+import { IDENTITY } from '../../core/affine.js';
 import type { Task } from '../../core/task.js';
 import { MILLIMETERS } from '../../core/units.js';
 import { writeZip } from '../../io/codecs/zip-writer.js';
@@ -18,7 +19,9 @@ const RELATIONSHIPS = `${XML}<Relationships xmlns="http://schemas.openxmlformats
 const CORE = 'xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"';
 const MATERIALS = 'xmlns:m="http://schemas.microsoft.com/3dmanufacturing/material/2015/02"';
 /** A quarter turn about x. */
-const Y_UP_TO_Z_UP = '1 0 0 0 0 1 0 -1 0 0 0 0';
+const Y_UP_TO_Z_UP = [1, 0, 0, 0, 0, 1, 0, -1, 0, 0, 0, 0];
+/** Those that the format knows. Any other is scaled to millimetres. */
+const UNITS = ['micron', 'millimeter', 'centimeter', 'inch', 'foot', 'meter'];
 
 const utf8 = (text: string) => new TextEncoder().encode(text);
 
@@ -34,7 +37,11 @@ export const write3mf: MeshWriter = (mesh, sink, task) =>
 
 async function* modelXml(mesh: IndexedMesh, task: Task): AsyncGenerator<Uint8Array> {
   const { indices, colors, up } = mesh;
-  const unit = mesh.unit && MILLIMETERS.has(mesh.unit) ? mesh.unit : 'millimeter';
+  const unit = UNITS.find((known) => known === mesh.unit) ?? 'millimeter';
+  const scale = unit === mesh.unit ? 1 : (MILLIMETERS.get(mesh.unit ?? '') ?? 1);
+  const turn = up === 'y' ? Y_UP_TO_Z_UP : IDENTITY;
+  const transform =
+    turn === IDENTITY && scale === 1 ? '' : ` transform="${Array.from(turn, (n) => n * scale).join(' ')}"`;
   const palette = colors && (await findPalette(colors, task));
   const { kept, numberOf } = await weldVertices(mesh, task);
   const text = coordinateText(mesh);
@@ -57,7 +64,7 @@ async function* modelXml(mesh: IndexedMesh, task: Task): AsyncGenerator<Uint8Arr
     [0.5, 1],
   );
   yield utf8('</triangles>\n</mesh>\n</object>\n</resources>\n');
-  yield utf8(`<build><item objectid="1"${up === 'y' ? ` transform="${Y_UP_TO_Z_UP}"` : ''}/></build>\n</model>\n`);
+  yield utf8(`<build><item objectid="1"${transform}/></build>\n</model>\n`);
 
   function triangle(a: number, b: number, c: number): string {
     const [v1, v2, v3] = [numberOf[a], numberOf[b], numberOf[c]];

@@ -4,7 +4,7 @@ import { quote, VoxelError } from '../../core/error.js';
 import { checkTriangleCount } from '../../core/limits.js';
 import { Task } from '../../core/task.js';
 import type { Progress, Warning } from '../../core/types.js';
-import { MILLIMETERS } from '../../core/units.js';
+import { MILLIMETERS, millimetresIn } from '../../core/units.js';
 import type { Host } from '../../io/host.js';
 import type { MeshSource } from '../../io/source.js';
 import type { IndexedMesh, Material, MeshPart } from '../../mesh/mesh.js';
@@ -75,7 +75,7 @@ function warningsOf({ mesh, name }: NamedMesh): Warning[] {
 }
 
 function millimetersIn(unit: string): number {
-  const length = MILLIMETERS.get(unit);
+  const length = millimetresIn(unit);
   if (length) return length;
   const known = [...MILLIMETERS.keys()].join(', ');
   throw new VoxelError('bad-mesh', `the meshes' units differ, and ${quote(unit)} is not one of ${known}`);

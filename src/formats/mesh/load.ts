@@ -1,4 +1,5 @@
 import { VoxelError } from '../../core/error.js';
+import { explainMemory } from '../../core/limits.js';
 import { withoutUndefined } from '../../core/objects.js';
 import { checkMesh } from '../../mesh/check.js';
 import type { IndexedMesh, Mesh } from '../../mesh/mesh.js';
@@ -8,6 +9,8 @@ import type { SourceFile } from '../source-file.js';
 import { asMesh, asScene, type MeshSource } from '../../io/source.js';
 import { Task, type TaskOptions } from '../../core/task.js';
 import type { Space } from '../../core/types.js';
+import { MILLIMETERS } from '../../core/units.js';
+import { say, wordingOf } from '../../core/wording.js';
 import { detectFormat, packingOf } from './detect.js';
 import { FORMATS, type MeshFormat } from '../registry.js';
 import type { Reading } from './reader.js';
@@ -55,13 +58,14 @@ export async function readMeshFile(
     const own = packingOf(file.bytes) ? await (await import('./unpack.js')).unpack(file, task, format) : file;
     const reading: Reading = { file: own, color, voxelSizeOf, host, task, warnings: [] };
     const read = await FORMATS[detectFormat(own, format)].readMesh();
-    const mesh = await checkOrMend({ up: 'y', space: spaceOf(own.bytes), ...(await read(reading)) }, reading);
+    const mesh = await checkOrMend({ up: 'y', ...notesOf(own.bytes), ...(await read(reading)) }, reading);
     task.report(1);
     return withoutUndefined({ ...mesh, warnings: reading.warnings.length > 0 ? reading.warnings : undefined });
-  } catch (error) {
+  } catch (caught) {
     task.signal?.throwIfAborted();
+    const error = explainMemory(caught);
     if (!(error instanceof VoxelError) || error.message.includes(file.name)) throw error;
-    throw new VoxelError(error.code, `${file.name}: ${error.message}`, { cause: error.cause });
+    throw new VoxelError(error.code, say`${file.name}: ${wordingOf(error)}`, { cause: error.cause });
   }
 }
 
@@ -77,8 +81,10 @@ async function checkOrMend(mesh: Mesh, reading: Reading): Promise<IndexedMesh> {
   }
 }
 
-/** 3D Slicer writes `SPACE=RAS` or `SPACE=LPS` in an STL's header, or in a comment at the top of a text. */
-function spaceOf(bytes: Uint8Array): Space | undefined {
-  const named = /\bSPACE=(RAS|LPS)/.exec(new TextDecoder().decode(bytes.subarray(0, 1024)));
-  return named?.[1].toLowerCase() as Space | undefined;
+/** 3D Slicer writes `SPACE=RAS` or `SPACE=LPS` in an STL's header, or in a comment at the top of a text. We add the unit. */
+function notesOf(bytes: Uint8Array): Pick<Mesh, 'space' | 'unit' | 'up'> {
+  const head = new TextDecoder().decode(bytes.subarray(0, 1024));
+  const space = /\bSPACE=(RAS|LPS)/.exec(head)?.[1].toLowerCase() as Space | undefined;
+  const [, unit = '', isZUp] = /\bvoxel-view (?:SPACE=\w+ )?UNIT=([a-z]+)( UP=z)?/.exec(head) ?? [];
+  return MILLIMETERS.has(unit) ? { space, unit, up: isZUp ? 'z' : 'y' } : { space };
 }

@@ -110,7 +110,8 @@ export async function flatten(root: Group, task: Task): Promise<Whole> {
     if (walk.depth === 1) object++;
     if (part) whole.runs.push({ name: part.name, triangles: 0, subtract: part.subtract, inward: part.inward, object });
     work += GROUP_WORK;
-    if (mesh) {
+    // A scale of 0 is how scenes hide a thing. It draws nothing, and must not stretch the grid.
+    if (mesh && !collapses(walk.transform)) {
       const length = Math.max(mesh.positions.length, mesh.indices.length);
       for (let from = 0; from < length; from += STEP) {
         if (from > 0) await task.pause();
@@ -127,7 +128,30 @@ export async function flatten(root: Group, task: Task): Promise<Whole> {
     await task.pause();
   }
   await task.pause();
-  return { ...whole, runs: whole.runs.filter((run) => run.triangles > 0) };
+  return corner < whole.indices.length ? trimmed(whole, vertex, corner) : { ...whole, runs: runsOf(whole) };
+}
+
+const runsOf = ({ runs }: Whole) => runs.filter((run) => run.triangles > 0);
+
+/** Without the room that was left over. */
+function trimmed(whole: Whole, vertices: number, corners: number): Whole {
+  return {
+    positions: whole.positions.subarray(0, 3 * vertices),
+    indices: whole.indices.subarray(0, corners),
+    colors: whole.colors?.subarray(0, 3 * vertices),
+    uvs: whole.uvs?.subarray(0, 2 * vertices),
+    ofTriangle: whole.ofTriangle?.subarray(0, corners / 3),
+    runs: runsOf(whole),
+  };
+}
+
+/** Whether a transform leaves no triangle an area: it maps space to a point or a line. */
+function collapses(m: Affine): boolean {
+  for (let u = 0; u < 9; u += 3) {
+    const v = (u + 3) % 9;
+    for (let a = 0; a < 3; a++) if (m[u + a] * m[v + ((a + 1) % 3)] !== m[u + ((a + 1) % 3)] * m[v + a]) return false;
+  }
+  return true;
 }
 
 /**

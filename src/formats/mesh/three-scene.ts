@@ -26,10 +26,10 @@ export async function flattenScene({ threeObjects }: SceneDescription, task: Tas
       const uvs = mesh.uvs && material?.map && transformUvs(mesh.uvs, material.map);
       draws.push({ mesh: await checkMesh({ ...mesh, uvs }, task), material });
     }
-    const groupOf = (tint: ArrayLike<number> = [1, 1, 1]): Group => {
+    const groupOf = (tint: ArrayLike<number> = [1, 1, 1], pose?: Float64Array): Group => {
       const children = draws.map(({ mesh, material }) => {
         const at = material && list.push(toMaterial(material, tint, Boolean(mesh.uvs))) - 1;
-        return place({ name, mesh: { ...mesh, material: at }, children: [] });
+        return place({ name, mesh: { ...mesh, positions: pose ?? mesh.positions, material: at }, children: [] });
       });
       return { name, children };
     };
@@ -41,13 +41,18 @@ export async function flattenScene({ threeObjects }: SceneDescription, task: Tas
   return checkMesh(withoutUndefined({ ...mesh, materials, parts: partsOf(runs), up: 'y' }), task);
 }
 
-function placeInstances({ instances }: ObjectDescription, groupOf: (tint?: ArrayLike<number>) => Group): Placement[] {
+function placeInstances(
+  { instances }: ObjectDescription,
+  groupOf: (tint?: ArrayLike<number>, pose?: Float64Array) => Group,
+): Placement[] {
   if (!instances) return [place(groupOf())];
-  const { matrices, colors } = instances;
+  const { matrices, colors, poses } = instances;
   const copies = matrices.length / 16;
   const transform = (copy: number) => fromMatrix4(matrices.subarray(16 * copy, 16 * copy + 16));
-  if (!colors) return [{ group: groupOf(), copies, transform }];
-  return Array.from({ length: copies }, (_, copy) => place(groupOf(colors.subarray(3 * copy)), transform(copy)));
+  if (!colors && !poses) return [{ group: groupOf(), copies, transform }];
+  return Array.from({ length: copies }, (_, copy) =>
+    place(groupOf(colors?.subarray(3 * copy), poses?.[copy]), transform(copy)),
+  );
 }
 
 function toMaterial(

@@ -2,9 +2,8 @@
 import { quote, VoxelError } from '../../core/error.js';
 import type { Task } from '../../core/task.js';
 import type { ZipPart } from '../../io/codecs/zip.js';
-import { collect } from '../../io/collect.js';
-import { inflate } from '../../io/deflate.js';
 import { badFile, orBadFile } from '../../io/errors.js';
+import { gunzip } from '../../io/gunzip.js';
 import { baseName } from '../../io/names.js';
 import { findSibling } from '../../io/siblings.js';
 import { readEntry } from '../../io/zip-entry.js';
@@ -20,16 +19,16 @@ const MAX_WRAPPINGS = 3;
 export async function unpack(file: SourceFile, task: Task, format?: MeshFormat): Promise<SourceFile> {
   for (let wrappings = 0; wrappings <= MAX_WRAPPINGS; wrappings++) {
     const packing = packingOf(file.bytes);
-    const inner = packing && (await (packing === 'gzip' ? gunzip(file, task) : unzip(file, task, format)));
+    const inner = packing && (await (packing === 'gzip' ? ungzip(file, task) : unzip(file, task, format)));
     if (!inner) return file;
     file = inner;
   }
   throw badFile(`it is packed more than ${MAX_WRAPPINGS} times over; unpack it first`);
 }
 
-async function gunzip(file: SourceFile, task: Task): Promise<SourceFile> {
+async function ungzip(file: SourceFile, task: Task): Promise<SourceFile> {
   const name = file.name.replace(/\.gz$/i, '');
-  return { ...file, name, bytes: await collect(name, 0, inflate(file.bytes, 'gzip'), task) };
+  return { ...file, name, bytes: await gunzip(name, file.bytes, task) };
 }
 
 /** Nothing for a 3MF, which is a zip too. */

@@ -1,6 +1,7 @@
 import { hasColor, surfaceColor } from '../../color/surface.js';
 import { VoxelError } from '../../core/error.js';
 import type { Task } from '../../core/task.js';
+import { unitNamed } from '../../core/units.js';
 import { MemorySink, type Sink } from '../../io/sink.js';
 import type { IndexedMesh } from '../../mesh/mesh.js';
 import { isCut } from '../../mesh/parts.js';
@@ -18,6 +19,7 @@ export async function writeMeshFile(mesh: IndexedMesh, format: MeshOutputFormat,
     const advice = 'voxelize it, and write what toMesh gives';
     throw new VoxelError('bad-mesh', `the mesh has parts to subtract, which the file would hold as solid; ${advice}`);
   }
+  if (mesh.unit) mesh = { ...mesh, unit: unitNamed(mesh.unit) };
   const write = await FORMATS[format].writeMesh();
   const needsBaking = FORMATS[format].holds?.includes('colors') && mesh.materials && hasColor(mesh);
   const written = await write(needsBaking ? await bakeColors(mesh, task) : mesh, sink, task);

@@ -1,5 +1,6 @@
 // What the writers of meshes share.
 import type { Task } from '../../core/task.js';
+import { MILLIMETERS } from '../../core/units.js';
 import type { Sink } from '../../io/sink.js';
 import type { IndexedMesh } from '../../mesh/mesh.js';
 
@@ -14,8 +15,15 @@ export interface WrittenMesh {
 /** How many vertices or triangles are written between two pauses. */
 export const RECORDS_PER_STEP = 1 << 13;
 
-/** For a file's header. 3D Slicer reads the patient axes from there, and takes LPS if none are named. */
-export const commentFor = ({ space }: IndexedMesh) => (space === 'ras' ? 'voxel-view SPACE=RAS' : 'voxel-view');
+/**
+ * For the header of a file that has no field for these. 3D Slicer reads the patient axes from there, and takes LPS if
+ * none are named. Metres with y up are glTF's, so with a unit comes the axis.
+ */
+export function commentFor({ space, unit = '', up }: Pick<IndexedMesh, 'space' | 'unit' | 'up'>): string {
+  const hasUnit = MILLIMETERS.has(unit);
+  const notes = [space === 'ras' && 'SPACE=RAS', hasUnit && `UNIT=${unit}`, hasUnit && up === 'z' && 'UP=z'];
+  return ['voxel-view', ...notes].filter(Boolean).join(' ');
+}
 
 /** A colour channel from 0 to 1, as a byte. */
 export const toByte = (channel: number) => Math.round(255 * Math.min(1, Math.max(0, channel))) || 0;

@@ -1,6 +1,7 @@
 import { viewOf } from '../../io/bytes.js';
 import { badFile, cutOff } from '../../io/errors.js';
 import { NIFTI_1, NIFTI_2, WIDTHS, type FieldName, type Layout } from './layout.js';
+import { hasMagic } from './signature.js';
 
 const LONGEST_EXTENSIONS = 1 << 26;
 
@@ -17,6 +18,11 @@ export class Header {
     this.layout = layout;
     this.littleEndian = sizeIs(layout.size, true);
     this.#bytes = bytes;
+  }
+
+  /** It is laid out as NIfTI-1 is, but has nothing, or something else, where that has its forms, units and intent. */
+  get isAnalyze(): boolean {
+    return !hasMagic(this.#bytes, this.layout.magic);
   }
 
   numbers(name: FieldName, count = 1): number[] {

@@ -5,6 +5,7 @@ import { viewOf } from '../../io/bytes.js';
 import { labelsOf } from '../../volume/labels.js';
 import type { NumberType } from '../../volume/number-types.js';
 import { directionsOf, inSpace, isSheared } from '../../volume/orientation.js';
+import { headerOf } from '../../volume/voxel-grid.js';
 import { bytesPerVoxel, denseType, writeDense } from '../volume/dense.js';
 import { labelsNote } from '../volume/notes.js';
 import { valueTypeOf } from '../volume/values.js';
@@ -13,14 +14,18 @@ import { COMMENT_EXTENSION, DATATYPES, LABEL_INTENT, NIFTI_1, UNITS, WIDTHS, typ
 
 /** The code of a form that gives the scanner's own coordinates. */
 const SCANNER = 1;
+const UNITLESS_KINDS = ['fraction', 'label', 'values'];
 /** After the header come four bytes, of which the first says whether extensions follow. */
 const EXTENSIONS_START = NIFTI_1.size + 4;
 
 export const writeNifti: Writer<VoxelStream> = (stream, sink, task, options) =>
   writeDense(stream, sink, task, { head: headOf(stream.header), gzip: options?.compress });
 
-function headOf(header: VoxelHeader): Uint8Array {
-  const { dims, voxelSize, unit, kind, names, band = 0 } = header;
+function headOf(given: VoxelHeader): Uint8Array {
+  // A unit that NIfTI has no code for would be taken for millimetres, so the grid and its lengths are scaled to those.
+  const scale = unitCode(given.unit) === 0 ? (millimetresIn(given.unit) ?? 1) : 1;
+  const header = scale === 1 ? given : inMillimetres(given, scale);
+  const { dims, unit, kind, names, band = 0 } = header;
   const labels = labelsNote(header) && labelsOf(header);
   const comment = (names ?? labels) ? utf8(JSON.stringify({ names, labels })) : undefined;
   const extensionSize = comment ? 16 * Math.ceil((8 + comment.length) / 16) : 0;
@@ -31,20 +36,16 @@ function headOf(header: VoxelHeader): Uint8Array {
     values.forEach((value, i) => view[`set${type}`](offset + i * WIDTHS[type], value, true));
   };
 
-  const grid = inSpace(header, 'ras');
-  const { quaternion, mirror } = rotationOf(directionsOf(grid));
   view.setInt32(0, NIFTI_1.size, true);
   set('dim', 3, ...dims, 1, 1, 1, 1);
   set('datatype', datatypeOf(denseType(header)));
   set('bitsPerVoxel', 8 * bytesPerVoxel(header));
   set('dataOffset', head.length);
-  set('scaling', 1, 0);
-  set('pixdim', mirror, ...voxelSize, 1, 1, 1, 1);
+  set('scaling', kind && !UNITLESS_KINDS.includes(kind) ? scale : 1, 0);
+  set('pixdim', ...new Array<number>(8).fill(1));
+  const forms = header.nifti ?? formsFor(header);
+  for (const name of ['formCodes', 'pixdim', 'qform', 'sform'] as const) set(name, ...forms[name]);
   set('units', unitCode(unit));
-  // A qform cannot shear.
-  set('formCodes', isSheared(grid) ? 0 : SCANNER, SCANNER);
-  set('qform', ...quaternion, ...grid.affine.slice(12, 15));
-  set('sform', ...[0, 1, 2].flatMap((row) => [0, 4, 8, 12].map((column) => grid.affine[column + row])));
   set('intentCode', kind === 'label' ? LABEL_INTENT : 0);
   set('intentParameter', band);
   head.set(utf8(kind ?? ''), NIFTI_1.intentName);
@@ -56,6 +57,24 @@ function headOf(header: VoxelHeader): Uint8Array {
     head.set(comment, EXTENSIONS_START + 8);
   }
   return head;
+}
+
+function inMillimetres(header: VoxelHeader, scale: number): VoxelHeader {
+  const affine = header.affine.map((value, i) => (i < 15 ? scale * value : value));
+  const grid = headerOf({ dims: header.dims, affine, space: header.space, unit: 'millimeter' });
+  return { ...header, ...grid, nifti: undefined, band: header.band && scale * header.band };
+}
+
+function formsFor(header: VoxelHeader) {
+  const grid = inSpace(header, 'ras');
+  const { quaternion, mirror } = rotationOf(directionsOf(grid));
+  return {
+    // A qform cannot shear.
+    formCodes: [isSheared(grid) ? 0 : SCANNER, SCANNER],
+    pixdim: [mirror, ...grid.voxelSize],
+    qform: [...quaternion, ...grid.affine.slice(12, 15)],
+    sform: [0, 1, 2].flatMap((row) => [0, 4, 8, 12].map((column) => grid.affine[column + row])),
+  };
 }
 
 function datatypeOf(type: NumberType): number {

@@ -40,6 +40,8 @@ export const readNpz: VolumeReader = async ({ bytes }, task) => {
   const header = {
     dims: dimsOfShape((await readArray(voxels, task, LONGEST_HEADER)).shape),
     ...(affine ? { affine } : { origin: await triple('origin'), voxelSize: await triple('voxel_size') }),
+    // Other programs keep a transform of another shape under this name.
+    transform: product((await note('transform'))?.shape ?? []) === 16 ? await numbers('transform', 16) : undefined,
     ...readNotes({
       up: (await texts('up'))?.[0],
       space: (await texts('space'))?.[0],

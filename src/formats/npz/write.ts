@@ -8,7 +8,7 @@ import { bytesOf, joinBytes, type VoxelHeader, type VoxelStream, type Writer } f
 
 export const writeNpz: Writer<VoxelStream> = async (stream, sink, task, options) => {
   const header: VoxelHeader = stream.header;
-  const { origin, voxelSize, affine, space, up, unit, kind, names, band } = header;
+  const { origin, voxelSize, affine, transform, space, up, unit, kind, names, band } = header;
   // Distances over a whole grid hardly shrink, and take long to pack.
   const compress = options?.compress ?? (kind !== 'distance' || band !== undefined);
   const labels = labelsNote(header);
@@ -19,6 +19,7 @@ export const writeNpz: Writer<VoxelStream> = async (stream, sink, task, options)
     origin: numberArray(origin, [3]),
     voxel_size: numberArray(voxelSize, [3]),
     affine: isTurned(header) && numberArray(affine, [4, 4]),
+    transform: transform && numberArray(transform, [4, 4]),
     space: space !== 'lps' && textArray([space], []),
     up: up !== 'y' && textArray([up], []),
     unit: unit && textArray([unit], []),

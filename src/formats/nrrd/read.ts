@@ -43,11 +43,13 @@ export const readNrrd: VolumeReader = async (file, task) => {
     names: labelNames(keys),
     labels: isSegmented && segments.map(({ label }) => label),
   });
+  // Our own files name a space even for a mesh of no unit, and are told by their key `up`.
+  const isScan = /^(left|right|[lr][ap]s)/i.test(fields.get('space') ?? '') && !keys.has('up');
   const stored = () => storedArrayOf(file, header, axes);
   let joined: ReturnType<typeof joinLayers> | undefined;
   const layers = async () => (await (joined ??= joinLayers(segments, stored, task)))();
   return {
-    header: { dims, ...notes, ...placeOf(header, axes) },
+    header: { dims, usualUnit: isScan ? 'millimeter' : undefined, ...notes, ...placeOf(header, axes) },
     readNumbers: async (use) => use(await (isSegmented && axes.extra === 0 ? layers() : stored())),
   };
 };

@@ -3,4 +3,5 @@ import { formatBySignature } from '../registry.js';
 
 export const formatOf = (bytes: Uint8Array) => formatBySignature('readVolume', bytes, headOf(bytes));
 
-export const isGzipped = (bytes: Uint8Array) => bytes[0] === 0x1f && bytes[1] === 0x8b;
+/** An `.img` is bare numbers, which only the `.hdr` beside it makes sense of. */
+export const isImageOfPair = ({ name }: { name: string }) => /\.img(\.gz)?$/i.test(name);

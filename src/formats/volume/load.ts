@@ -1,13 +1,15 @@
 // The way in to volume files. It is part of the worker's first script, so the readers load on first use.
 import type { Task } from '../../core/task.js';
+import { isGzipped } from '../../io/bytes.js';
 import type { SourceFile } from '../source-file.js';
-import { formatOf, isGzipped } from './detect.js';
+import { formatOf, isImageOfPair } from './detect.js';
 import type { ReadOptions } from './read.js';
 
 const readers = () => import('./read.js');
 
 /** Whether a file holds voxels, by its content. An HDF5 or a gzipped file may hold a mesh instead. */
 export async function isVolumeFile(file: SourceFile): Promise<boolean> {
+  if (isImageOfPair(file)) return true;
   const format = formatOf(file.bytes);
   return format === 'hdf5' || isGzipped(file.bytes) ? (await readers()).holdsVoxels(file) : format !== undefined;
 }

@@ -1,6 +1,7 @@
 // What a file's numbers mean: the kind that it names, if they bear that out, or else the one that the caller names.
 import { VoxelError } from '../../core/error.js';
 import type { Task } from '../../core/task.js';
+import { mention, say, worded } from '../../core/wording.js';
 import type { FieldKind } from '../../volume/field.js';
 import { isFloat, type NumberType } from '../../volume/number-types.js';
 import type { FileHeader, LendNumbers, StoredArray } from './reader.js';
@@ -33,8 +34,8 @@ export async function settleMeaning(
   const holds = named && (await bearsOut(named, stored, survey));
   const kind = holds ? named : (asked ?? 'values');
   if (asked && asked !== kind) {
-    const message = `the file says that it holds the kind ${kind}, so kind ${asked} was not used; leave it out`;
-    warnings.push({ code: 'kind-ignored', message });
+    const said = say`the file says that its kind is ${kind}, so ${mention('kind', asked)} was not used; leave it out`;
+    warnings.push({ code: 'kind-ignored', ...worded(said) });
   }
   const notes = holds || kind === 'label' ? {} : { band: undefined, names: undefined, labels: undefined };
   return { ...header, ...notes, kind, type: await typeFor(kind, stored, survey), warnings };
@@ -54,7 +55,7 @@ async function typeFor(kind: FieldKind, stored: NumberType, survey: () => Promis
   if (kind !== 'label' || !isFloat(stored)) return stored;
   const numbers = await survey();
   if ('broken' in numbers) {
-    const message = `labels are whole numbers, and it has ${+numbers.broken.toPrecision(7)}; set another kind`;
+    const message = say`labels are whole numbers, and it has ${+numbers.broken.toPrecision(7)}; give another {kind}`;
     throw new VoxelError('bad-option', message);
   }
   if (numbers.low >= 0 && numbers.high < 2 ** 16) return 'uint16';

@@ -1,11 +1,11 @@
 // Reads a file of any volume format: its grid alone, its bits, or its numbers.
 import { VoxelError } from '../../core/error.js';
-import { BEST_RATIO, MAX_BINARY_BYTES } from '../../core/limits.js';
+import { BEST_RATIO, explainMemory, MAX_BINARY_BYTES } from '../../core/limits.js';
 import { Task } from '../../core/task.js';
-import { headOf, viewOf } from '../../io/bytes.js';
-import { collect } from '../../io/collect.js';
-import { inflate } from '../../io/deflate.js';
+import { say, wordingOf } from '../../core/wording.js';
+import { headOf, isGzipped } from '../../io/bytes.js';
 import { badFile } from '../../io/errors.js';
+import { gunzip } from '../../io/gunzip.js';
 import type { Host } from '../../io/host.js';
 import { openSource } from '../open.js';
 import type { SourceFile } from '../source-file.js';
@@ -19,7 +19,7 @@ import { withHdf5 } from '../hdf5/open.js';
 import { refusedFormatOf } from '../refused.js';
 import { FORMATS, formatsWith } from '../registry.js';
 import { denseBytes } from './dense.js';
-import { formatOf, isGzipped } from './detect.js';
+import { formatOf, isImageOfPair } from './detect.js';
 import { settleMeaning, type Meaning } from './meaning.js';
 import { checkBitsFit, type FileHeader, type LendNumbers, type OpenFile } from './reader.js';
 import { channelsOf, checkOneChannel, fileSlabs, toField } from './to-field.js';
@@ -36,6 +36,10 @@ export interface ReadOptions {
   threshold?: number;
   /** What the numbers mean, where the file does not say. */
   kind?: FieldKind;
+  /** The unit of a file that names none. */
+  unit?: string;
+  /** The kinds that the caller can use as numbers. Any other is read as bits. Default: all. */
+  kinds?: readonly FieldKind[];
 }
 
 export async function holdsVoxels(given: SourceFile): Promise<boolean> {
@@ -50,7 +54,7 @@ export async function holdsVoxels(given: SourceFile): Promise<boolean> {
 export async function readGridOf(source: unknown, host: Host, signal?: AbortSignal): Promise<GridHeader> {
   const task = new Task('load', { signal });
   const gridIn = (file: SourceFile, most?: number) =>
-    withFile(file, task, async ({ header }) => headerOf(header), most);
+    withFile(file, task, { most }, async ({ header }) => headerOf(header));
   const start = await openSource(source, host, task, { most: START_BYTES });
   try {
     return await gridIn(start, HEADER_BYTES);
@@ -61,13 +65,16 @@ export async function readGridOf(source: unknown, host: Host, signal?: AbortSign
   }
 }
 
-export async function readVolume(source: SourceFile, task: Task, { threshold, kind }: ReadOptions): Promise<Volume> {
+export async function readVolume(
+  source: SourceFile,
+  task: Task,
+  { threshold, kind, unit }: ReadOptions,
+): Promise<Volume> {
   if (kind === 'distance' && threshold !== undefined) {
-    const message =
-      'threshold takes the voxels over it, which of distances are the outside; leave it out, or set offset';
+    const message = say`{threshold} takes the voxels over it, which of distances are the outside; leave it out, or use {offset}`;
     throw new VoxelError('bad-option', message);
   }
-  return withFile(source, task, async (file) => {
+  return withFile(source, task, { unit }, async (file) => {
     checkBitsFit(file.header.dims);
     const keepsBits = threshold === undefined || (threshold >= 0 && threshold < 1);
     if ('readBits' in file && keepsBits) return new Volume({ ...file.header, ...(await file.readBits()) });
@@ -76,8 +83,8 @@ export async function readVolume(source: SourceFile, task: Task, { threshold, ki
   });
 }
 
-export function readField(source: SourceFile, task: Task, { kind }: ReadOptions): Promise<Field> {
-  return withFile(source, task, async (file) => {
+export function readField(source: SourceFile, task: Task, { kind, unit }: ReadOptions): Promise<Field> {
+  return withFile(source, task, { unit }, async (file) => {
     const { meaning, readNumbers } = await numbersOf(file, kind, task);
     return readNumbers((array) => toField(meaning, array, task));
   });
@@ -115,13 +122,14 @@ function readVolumeOr<T>(
   keep: (numbers: Numbers) => Promise<T>,
 ): Promise<Volume | T> {
   if (options.threshold !== undefined) return readVolume(source, task, options);
-  return withFile(source, task, async (file) => {
+  return withFile(source, task, options, async (file) => {
     checkBitsFit(file.header.dims);
     if ('readBits' in file && !options.kind) return new Volume({ ...file.header, ...(await file.readBits()) });
     const { meaning, readNumbers } = await numbersOf(file, options.kind, task);
-    const mayBeMask = meaning.kind === 'values' && !options.kind && file.header.kind !== 'values';
-    if (!mayBeMask || !(await readNumbers((array) => isMask(array, task)))) return keep({ meaning, readNumbers });
-    return readNumbers((array) => toVolume(meaning, array, task));
+    const mayBeMask = meaning.kind === 'values' && !options.kind;
+    const isUsable = options.kinds?.includes(meaning.kind) ?? true;
+    const asBits = !isUsable || (mayBeMask && (await readNumbers((array) => isMask(array, task))));
+    return asBits ? readNumbers((array) => toVolume(meaning, array, task)) : keep({ meaning, readNumbers });
   });
 }
 
@@ -153,13 +161,19 @@ function gridOf(header: FileHeader): GridHeader {
 }
 
 /** Lends `use` the open file, and has every error name it. Of a gzipped file, about `most` bytes are unpacked. */
-async function withFile<T>(given: SourceFile, task: Task, use: (file: OpenFile) => Promise<T>, most?: number) {
+async function withFile<T>(
+  given: SourceFile,
+  task: Task,
+  { most, unit }: { most?: number; unit?: string },
+  use: (file: OpenFile) => Promise<T>,
+) {
   try {
-    const file = await unpack(given, task, most);
+    const file = await unpack(isImageOfPair(given) ? await headerBeside(given) : given, task, most);
     const format = formatOf(file.bytes);
     if (!format) throw new VoxelError('unknown-format', `${file.name} ${whyUnknown(file.bytes)}`);
     const opened = await (await FORMATS[format].readVolume())(file, task);
     gridOf(opened.header);
+    opened.header.unit ??= unit ?? opened.header.usualUnit;
     const result = await use(opened);
     task.report(1);
     return result;
@@ -168,10 +182,18 @@ async function withFile<T>(given: SourceFile, task: Task, use: (file: OpenFile) 
   }
 }
 
-function namingFile({ name }: SourceFile, error: unknown, task: Task): unknown {
+/** The `.hdr` of an `.img`, to which it hands the values that have been read already. */
+async function headerBeside(image: SourceFile): Promise<SourceFile> {
+  const name = image.name.replace(/img(?=(\.gz)?$)/i, 'hdr');
+  const bytes = await image.sibling(name);
+  return { ...image, name, bytes, sibling: async (ref) => (ref === image.name ? image.bytes : image.sibling(ref)) };
+}
+
+function namingFile({ name }: SourceFile, caught: unknown, task: Task): unknown {
+  const error = explainMemory(caught);
   task.signal?.throwIfAborted();
   if (!(error instanceof VoxelError) || error.message.includes(name)) return error;
-  return new VoxelError(error.code, `${name}: ${error.message}`, { cause: error.cause });
+  return new VoxelError(error.code, say`${name}: ${wordingOf(error)}`, { cause: error.cause });
 }
 
 function whyUnknown(bytes: Uint8Array): string {
@@ -189,15 +211,17 @@ function whyUnknown(bytes: Uint8Array): string {
 async function unpack(file: SourceFile, task: Task, most = Infinity): Promise<SourceFile> {
   const { name, bytes } = file;
   if (!isGzipped(bytes)) return file;
-  async function* chunks() {
-    let left = most;
-    for await (const chunk of inflate(bytes, 'gzip')) {
-      yield chunk;
-      if ((left -= chunk.length) <= 0) return;
+  // A header tells sooner than unpacking does that the numbers are too many.
+  if (most === Infinity && BEST_RATIO * bytes.length > MAX_BINARY_BYTES) {
+    const start = { ...file, bytes: await gunzip(name, bytes, task, HEADER_BYTES) };
+    if (formatOf(start.bytes) === 'nifti' && start.bytes.length === HEADER_BYTES) {
+      await withFile(
+        start,
+        new Task('load'),
+        {},
+        async (opened) => 'readNumbers' in opened && opened.readNumbers(async () => {}),
+      ).catch((error) => error.code === 'too-large' && Promise.reject(error));
     }
   }
-  // A gzip ends with its unpacked size, unless it is cut off.
-  const noted = bytes.length < 4 ? 0 : viewOf(bytes).getUint32(bytes.length - 4, true);
-  const size = Math.min(noted, most, BEST_RATIO * bytes.length, MAX_BINARY_BYTES);
-  return { ...file, bytes: await collect(name, size, chunks(), task) };
+  return { ...file, bytes: await gunzip(name, bytes, task, most) };
 }

@@ -27,6 +27,8 @@ export type LendNumbers = <T>(use: (array: StoredArray) => Promise<T>) => Promis
 
 export interface FileHeader extends GridFields, Partial<Pick<FieldInit, 'kind' | 'labels' | 'names' | 'band'>> {
   dims: Vec3;
+  /** The unit that programs take if the file names none, and the user neither. */
+  usualUnit?: string;
 }
 
 /** A file's numbers, in the order in which it has them. */

@@ -2,6 +2,7 @@
 import { checkBytes, MAX_RESULT_BYTES } from '../../core/limits.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
+import { say } from '../../core/wording.js';
 import { badFile } from '../../io/errors.js';
 import { pauseAt } from '../../io/scanner.js';
 import { slabDepth, type FieldSlab } from '../../volume/field-stream.js';
@@ -20,7 +21,7 @@ export const channelsOf = ({ order }: StoredArray) => order.channels?.count ?? 1
 
 export function checkOneChannel(array: StoredArray): void {
   if (channelsOf(array) === 1) return;
-  throw badFile(`it has ${channelsOf(array)} numbers a voxel, and a field has one; save one, or set threshold`);
+  throw badFile(say`it has ${channelsOf(array)} numbers a voxel, and a field has one; save one, or give {threshold}`);
 }
 
 /** A field is a Uint16Array or a Float32Array wherever one of those holds every number of its type. */
@@ -137,7 +138,7 @@ function checkExact({ type }: Meaning, numbers: NumberArray): void {
   for (let i = 0; i < numbers.length; i++) {
     if (Math.abs(numbers[i]) <= Number.MAX_SAFE_INTEGER) continue;
     throw badFile(
-      'it has whole numbers of 2⁵³ or more, which cannot be kept apart; number them anew, or set threshold',
+      say`it has whole numbers of 2⁵³ or more, which cannot be kept apart; number them anew, or give {threshold}`,
     );
   }
 }

@@ -1,6 +1,7 @@
 // Turns a file's numbers into bits.
 import type { Task } from '../../core/task.js';
 import type { Warning } from '../../core/types.js';
+import { say, worded } from '../../core/wording.js';
 import { pauseAt } from '../../io/scanner.js';
 import { isMeasurement, needsThreshold } from '../../volume/as-bits.js';
 import { wordCount } from '../../volume/bits.js';
@@ -19,7 +20,7 @@ const SAMPLE = 4096;
 
 const LOOKS_MEASURED: Warning = {
   code: 'not-binary',
-  message: 'the numbers look like those of a scan, and all but 0 were taken as solid; set threshold',
+  ...worded(say`the numbers look like those of a scan, and all but 0 were taken as solid; give {threshold}`),
 };
 
 /** Whether bits are all that the numbers say: they are 0 and one of `MASK_LEVELS`. It stops at the first other. */

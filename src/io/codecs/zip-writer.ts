@@ -22,7 +22,7 @@ export async function writeZip(entries: Iterable<ZipEntry> | AsyncIterable<ZipEn
     const zip64 = whole || content.size !== undefined ? undefined : false;
     await zip.add(name, reader, { level: compress ? 6 : 0, dataDescriptor: !whole, zip64 });
   }
-  await zip.close();
+  await zip.close(new TextEncoder().encode('voxel-view'));
 }
 
 function streamOf(chunks: AsyncIterator<Uint8Array>): ReadableStream<Uint8Array> {

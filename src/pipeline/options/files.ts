@@ -6,8 +6,17 @@ import type { LoadOptions } from '../../formats/mesh/load.js';
 import { FORMATS, formatsWith, type FormatName } from '../../formats/registry.js';
 import { badOption, listed, READING_MESHES, READING_VOLUMES, type Rows } from './row.js';
 
-export interface LoadVolumeOptions extends TaskOptions {
-  /** Sets the voxels whose value is over it. Default: those whose value is not 0. */
+const FILE_KINDS = ['distance', 'fraction', 'label', 'values'] as const;
+
+type FileKind = (typeof FILE_KINDS)[number];
+
+export interface LoadFieldOptions extends TaskOptions {
+  /** What a file's numbers mean, where it does not say. */
+  kind?: FileKind;
+}
+
+export interface LoadVolumeOptions extends LoadFieldOptions {
+  /** Sets the voxels whose value is over it. Default: those that are solid by their kind, or of a mask, all but 0. */
   threshold?: number;
 }
 
@@ -42,6 +51,14 @@ export const FILE_ROWS = {
     value: 'N',
     group: 'files',
     summary: 'For a volume file, sets the voxels whose value is over this.',
+  },
+  kind: {
+    rule: oneOf(FILE_KINDS),
+    takenBy: ['loadField', ...READING_VOLUMES],
+    text: 'word',
+    value: 'KIND',
+    group: 'files',
+    summary: `What a volume file's numbers mean, where it does not say: ${listed(FILE_KINDS)}.`,
   },
   compress: {
     rule: FLAG,

@@ -6,7 +6,7 @@ import type { LoadOptions } from '../../formats/mesh/load.js';
 import type { Operations } from '../../ops/operations.js';
 import { COLOR_ROWS, type ColorOptions } from './color.js';
 import { checkField, FIELD_ROWS, type FieldChoices } from './fields.js';
-import { FILE_ROWS, type EncodeOptions, type LoadVolumeOptions } from './files.js';
+import { FILE_ROWS, type EncodeOptions, type LoadFieldOptions, type LoadVolumeOptions } from './files.js';
 import { checkGrid, checkLike, GRID_ROWS, type GridChoices } from './grid.js';
 import { MESH_ROWS, type MeshingOptions } from './meshes.js';
 import { OPERATION_ROWS } from './operations.js';
@@ -16,7 +16,7 @@ import { TASK_ROWS } from './task.js';
 import type { Box3Like, Matrix4Like } from './three-values.js';
 import { VOXEL_ROWS, type VoxelOptions } from './voxels.js';
 
-export type { EncodeOptions, LoadVolumeOptions, Option, Taker };
+export type { EncodeOptions, LoadFieldOptions, LoadVolumeOptions, Option, Taker };
 
 export const OPTIONS = {
   ...GRID_ROWS,
@@ -52,6 +52,7 @@ export interface ConvertOptions extends OperationOptions, ToMeshOptions, LoadVol
 export interface OptionsOf extends Record<Taker, TaskOptions> {
   loadMesh: LoadOptions;
   loadVolume: LoadVolumeOptions;
+  loadField: LoadFieldOptions;
   voxelize: VoxelizeOptions;
   voxelizeField: FieldOptions;
   applyOperations: OperationOptions;

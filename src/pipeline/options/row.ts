@@ -8,6 +8,7 @@ export type Taker =
   | 'task'
   | 'loadMesh'
   | 'loadVolume'
+  | 'loadField'
   | 'voxelize'
   | 'voxelizeField'
   | 'applyOperations'
