@@ -12,6 +12,7 @@ export const WORKS = {
 
 /** A round longer than this, in ms, is not repeated. */
 const SLOW_ROUND = 2000;
+const LOOP_ROUNDS = 6;
 
 export interface Plan {
   meshes: (keyof typeof MESHES)[];
@@ -46,11 +47,13 @@ export async function* measure({ meshes, sizes, works, engines }: Plan, signal: 
     for (const name of meshes) {
       const mesh = await answerTo(yardstick.make(name));
       for (const size of sizes) {
+        // The loop is the same for every work. Its first runs are slow, until the browser has optimized it.
+        const [loop]: number[] = await race([() => answerTo(yardstick.loop(size))], LOOP_ROUNDS);
         for (const work of works) {
           const options = engines.map((engine) => ({ ...WORKS[work], size, engine, signal }));
-          const times = await compare(() => answerTo(yardstick.loop(size)), mesh, options);
+          const times = await compare(mesh, options);
           signal.throwIfAborted();
-          yield { mesh: name, size, work, ...times };
+          yield { mesh: name, size, work, loop, ...times };
         }
       }
     }
@@ -59,13 +62,13 @@ export async function* measure({ meshes, sizes, works, engines }: Plan, signal: 
   }
 }
 
-async function compare(plainLoop: () => Promise<void>, mesh: Mesh, options: VoxelizeOptions[]) {
+async function compare(mesh: Mesh, options: VoxelizeOptions[]) {
   const bits: Uint32Array[] = [];
-  const jobs = [plainLoop, ...options.map((each, i) => async () => (bits[i] = (await voxelize(mesh, each)).data))];
+  const jobs = options.map((each, i) => async () => (bits[i] = (await voxelize(mesh, each)).data));
   const first: number[] = await race(jobs, 1);
   const later: number[] = first.reduce((sum, time) => sum + time) > SLOW_ROUND ? first : await race(jobs, 2);
-  const [loop, cpu, gpu] = first.map((time, i) => Math.min(time, later[i]));
-  return { loop, cpu, gpu, agree: bits[1] && equal(bits[0], bits[1]) };
+  const [cpu, gpu] = first.map((time, i) => Math.min(time, later[i]));
+  return { cpu, gpu, agree: bits[1] && equal(bits[0], bits[1]) };
 }
 
 function equal(a: Uint32Array, b: Uint32Array): boolean {

@@ -1,9 +1,10 @@
 import { html, render } from 'lit';
-import { cone, voxelize } from 'voxel-view';
+import { cone, voxelize, type VoxelError } from 'voxel-view';
 import { MESHES } from '../../bench/meshes.js';
 import { readAddress, writeAddress } from '../address.js';
 import { type Settings, showInControl } from '../form.js';
 import { byId } from '../shared.js';
+import { recall, remember } from '../tab-memory.js';
 import { measure, WORKS, type Plan, type Row } from './measure.js';
 import { table } from './table.js';
 
@@ -24,10 +25,18 @@ const choices = byId<HTMLFieldSetElement>('choices');
 const button = byId<HTMLButtonElement>('run');
 const results = byId('results');
 
-const statsOn = async (engine: 'auto' | 'gpu') =>
-  (await voxelize(cone(), { size: 8, engine }).catch(() => undefined))?.stats;
-const renderer = (await statsOn('gpu'))?.renderer;
-const hardware = (await statsOn('auto'))?.engine === 'gpu';
+/** Only `gpu-failed` says something about the GPU. Any other failure, as of the network, would spoil the run too. */
+async function probeGpu(): Promise<{ renderer?: string; hardware?: boolean; failure?: string }> {
+  const statsOn = async (engine: 'auto' | 'gpu') => (await voxelize(cone(), { size: 8, engine })).stats;
+  try {
+    return { renderer: (await statsOn('gpu'))?.renderer, hardware: (await statsOn('auto'))?.engine === 'gpu' };
+  } catch (thrown) {
+    const { code, message } = thrown as VoxelError;
+    return code === 'gpu-failed' ? {} : { failure: message };
+  }
+}
+
+const { renderer, hardware, failure } = await probeGpu();
 
 // Software WebGL2 would take minutes over the full set.
 const DEFAULTS = {
@@ -36,13 +45,18 @@ const DEFAULTS = {
   Work: CHOICES.Work.join('|'),
 };
 
-// The results are kept in the page's entry in the history, for a reload or the Back button.
-let state: State = { rows: [], status: '', ...history.state, ticked: { ...DEFAULTS, ...readAddress() } };
+let state: State = {
+  rows: [],
+  status: '',
+  ...recall<Partial<State>>('results'),
+  ticked: { ...DEFAULTS, ...readAddress() },
+};
 
 const tickedIn = (name: keyof typeof CHOICES) =>
   CHOICES[name].filter((value) => state.ticked[name].split('|').includes(value));
 
 function describeRenderer(): string {
+  if (failure) return `Unknown, since ${failure}.`;
   if (!renderer) return 'None: this browser has no WebGL2 in workers, so only the CPU engine runs.';
   return hardware ? renderer : `${renderer}. This is software, so the WebGL2 times say nothing of a GPU.`;
 }
@@ -63,7 +77,7 @@ function update(changes: Partial<State>): void {
   byId('status').textContent = status;
   results.hidden = rows.length === 0;
   render(table(rows), results);
-  if ('status' in changes) history.replaceState({ rows, status: running ? INTERRUPTED : status }, '');
+  if ('status' in changes) remember('results', { rows, status: running ? INTERRUPTED : status });
   writeAddress(ticked, DEFAULTS);
 }
 
@@ -105,5 +119,5 @@ addEventListener('pagehide', interrupt);
 
 render(Object.entries(CHOICES).map(checkboxes), choices);
 byId('renderer').textContent = describeRenderer();
-button.disabled = false;
+button.disabled = Boolean(failure);
 update({});

@@ -20,6 +20,8 @@ const viewOf = (page) => page.$eval('#view', ({ view, slice, camera }) => ({ vie
 const settled = (page) => page.waitForSelector('#result[aria-busy=false]');
 const shifted = (dx) => ({ ...BOX, positions: BOX.positions.map((value, i) => (i % 3 ? value : value + dx)) });
 
+const goToTab = (page, name) => Promise.all([page.waitForNavigation(), page.click(`header a::-p-text(${name})`)]);
+
 async function upload(t, page, files) {
   const folder = folderOf(t, files);
   await (await page.$('#files')).uploadFile(...Object.keys(files).map((name) => join(folder, name)));
@@ -330,6 +332,27 @@ test('a benchmark that is left says that it was interrupted', async (t) => {
   await page.goBack();
   await page.waitForSelector('#status::-p-text(Interrupted)');
   assert.equal(await textOf(page, '#run'), 'Run');
+});
+
+test('the benchmark times its loop once for all works, and its table outlasts a visit to another tab', async (t) => {
+  const page = await open(t, 'benchmark.html?Work=solid|vote');
+  await page.locator('#run').click();
+  await page.waitForSelector('#status::-p-text(Done)');
+  const loops = () => page.$$eval('tbody th + td', (cells) => cells.map(({ textContent }) => textContent));
+  const [first, second] = await loops();
+  assert.equal(first, second);
+  for (const tab of ['Manual', 'Benchmark']) await goToTab(page, tab);
+  await page.waitForSelector('td.good');
+  assert.deepEqual([await loops(), await page.$('[value=conservative]:checked')], [[first, first], null]);
+});
+
+test('a script that fails to load is not taken for a lack of WebGL2', async (t) => {
+  const page = await open(t, 'benchmark.html', async (page) => {
+    page.removeAllListeners('console');
+    await page.setRequestInterception(true);
+    page.on('request', (request) => (request.url().includes('/chunks/') ? request.abort() : request.continue()));
+  });
+  await page.waitForSelector('#renderer::-p-text(could not be loaded)');
 });
 
 test('offline, the benchmark gives an error', async (t) => {

@@ -30,6 +30,9 @@ export async function startSite() {
   });
 
   return {
+    /** The site's folder. */
+    root: join(folder, 'site'),
+
     open: (t, path, prepare) => openPage(t, browser, `${host.url}site/${path}`, prepare),
 
     /** Opens the index.html of another folder. */
