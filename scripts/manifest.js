@@ -37,10 +37,13 @@ const optionProperties = typedOptions('tag').map(([name, { text, summary }]) => 
   description: summary,
 }));
 
+/** The properties with no attribute, or with one of another name. */
+const UNLIKE_NAMES = { mesh: undefined, normalized: 'normalize' };
+
 const properties = [...(await ownProperties()), ...optionProperties].map((property) => ({
   kind: 'field',
   ...property,
-  attribute: property.name === 'mesh' ? undefined : kebabCase(property.name),
+  attribute: property.name in UNLIKE_NAMES ? UNLIKE_NAMES[property.name] : kebabCase(property.name),
 }));
 
 const source = await parse(SOURCE);

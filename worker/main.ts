@@ -5,8 +5,9 @@ import { messageOf, VoxelError } from '../src/core/error.js';
 import * as functions from './functions.js';
 import * as scenes from './scenes.js';
 import { closeSession, openSession, type Session } from './session.js';
+import { holdSource } from './sources.js';
 
-const calls = { ...functions, ...scenes };
+const calls = { ...functions, ...scenes, holdSource };
 
 const api = {
   async call(session: number, name: keyof Calls, args: unknown[]): Promise<Outcome<unknown>> {

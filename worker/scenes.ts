@@ -1,73 +1,83 @@
 // What the worker keeps and does for each element.
 import { nextTurn, Task } from '../src/core/task.js';
-import { FORMATS, type VolumeFormat } from '../src/formats/registry.js';
-import { encodeFile } from '../src/formats/volume/encode.js';
 import type { IndexedMesh } from '../src/mesh/mesh.js';
 import { transformMesh } from '../src/mesh/transform.js';
 import { isMesh, type Job } from '../src/pipeline/job.js';
-import type { Loaded } from '../src/pipeline/read.js';
 import { run, type Result } from '../src/pipeline/run.js';
+import type { Setting } from '../src/preview/numbers.js';
+import { liesInPatient, stanceOf } from '../src/preview/stance.js';
 import type { View } from '../src/preview/view.js';
 import { copyInSteps } from '../src/protocol/copy.js';
 import type * as Protocol from '../src/protocol/scene.js';
 import { Field } from '../src/volume/field.js';
 import type { Volume } from '../src/volume/volume.js';
-import { Scene } from './preview/scene.js';
+import { headerOf } from '../src/volume/voxel-grid.js';
+import { Scene, warmUpPreview } from './preview/scene.js';
+import type { Made, Outcome } from './results.js';
 import { workerRuntime } from './runtime.js';
 import { findSession, type Session } from './session.js';
+import { sourceOf } from './sources.js';
 
-interface Shown {
-  volume: Volume;
-  field?: Field;
-  mesh?: IndexedMesh;
-}
-
-type Kept = Shown & { inputs: Loaded[]; scene: Scene };
+type Kept = Outcome & { scene: Scene };
 
 const kept = new WeakMap<Session, Kept>();
 
-const keptFor = (session: Session) => kept.get(session) as Kept;
+const keptFor = (session?: Session) => kept.get(session as Session) as Kept;
 
-export async function openScene(
-  session: Session,
-  source: Protocol.SceneSource,
-  given: Protocol.SceneOptions,
-  predecessor?: Protocol.Predecessor,
-): Promise<Protocol.SceneContent> {
+export async function openScene(session: Session, order: Protocol.SceneOrder): Promise<Protocol.SceneContent> {
   const { signal } = session;
-  const options = { ...given, ...session, holdsWhole: true, ignoresUnused: true };
+  const options = { ...order.options, holdsWhole: true, ignoresUnused: true };
   // In a storm of changes, the word to stop this run is already on its way.
   await nextTurn();
   signal.throwIfAborted();
-  const before = predecessor && findSession(predecessor.session);
-  const last = before && kept.get(before);
-  const result = await run(workerRuntime, last && predecessor.sameFile ? last.inputs : [source], options);
-  const shown = await show(result);
-  const { volume, field, mesh } = shown;
+  warmUpPreview();
+  const source = sourceOf(order.source);
+  const result = await run(workerRuntime, async (resolved) => [await source.read(resolved)], {
+    ...options,
+    ...session,
+  });
+  const made = await make(result);
+  const { volume, field } = made;
+  const mesh = await meshToShow(made, result.job);
   signal.throwIfAborted();
-  const scene = new Scene(volume, mesh, last?.scene, field);
+
+  const previous = order.predecessor ? keptFor(findSession(order.predecessor))?.scene : undefined;
+  const scene = new Scene(volume, mesh, previous, field, settingOf(field ?? volume, result, order));
   signal.addEventListener('abort', () => scene.dispose());
-  kept.set(session, { inputs: result.inputs, ...shown, scene });
-  const legend =
-    field && (await (await import('../src/preview/legend.js')).legendOf(field, new Task('voxelize', { signal })));
-  return { ...(await copyInSteps({ volume, field }, signal)), legend, hasMesh: Boolean(mesh) };
+  kept.set(session, { ...made, inputs: result.inputs, options, scene });
+  const { frame, stance, middle, legend } = await scene.model();
+  const stage = { volume: headerOf(volume), frame, stance, middle };
+  return { ...(await copyInSteps({ volume, field, stage }, signal)), legend, hasMesh: Boolean(mesh) };
 }
 
-async function show({ whole, job: { input, options } }: Result): Promise<Shown> {
-  const voxels = await whole();
+async function make({ whole, mesh, job: { options } }: Result): Promise<Made> {
+  const meshed = options.style && (await mesh(options.style));
+  const voxels = meshed && !options.field ? meshed.solid : await whole();
   const [volume, field] = voxels instanceof Field ? [voxels.toVolume(), voxels] : [voxels];
-  if (!isMesh(input)) return { volume, field };
-  // The mesh view shows the mesh where its voxels are.
-  return { volume, field, mesh: options.like ? await alongGrid(input, volume, options) : input };
+  return { volume, field, mesh: meshed?.mesh };
 }
 
-/** A grid that was taken from a scan may be turned, and is drawn along its own axes. So the mesh is turned likewise. */
-async function alongGrid(given: IndexedMesh, volume: Volume, options: Job['options']) {
+/** The mesh that was made, or else the source's. A grid may be turned, and is drawn along its own axes, so the mesh is turned likewise. */
+async function meshToShow({ volume, mesh: made }: Made, { input, options }: Job): Promise<IndexedMesh | undefined> {
+  const given = made ?? input;
+  if (!isMesh(given)) return undefined;
+  if (!options.like && isMesh(input)) return given;
   const task = new Task('voxelize', { signal: options.signal });
   const { placeLike } = await import('../src/voxelize/place-like.js');
-  const { mesh, grid } = await placeLike(given, volume, options, task);
+  const { mesh, grid } = await placeLike(given, volume, made ? { space: volume.space } : options, task);
   const shift = volume.origin.map((corner, a) => corner - grid.origin[a]);
   return transformMesh(mesh, [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...shift, 1], task);
+}
+
+function settingOf(grid: Volume | Field, { inputs }: Result, { like, options, window }: Protocol.SceneOrder): Setting {
+  const scan = like ? sourceOf(like) : undefined;
+  const isPatient = [inputs[0].name, scan?.name].some((name) => liesInPatient(grid, name));
+  async function readScan(): Promise<Field | undefined> {
+    // A scan that cannot be held whole still gave its grid, so the mask is then shown alone.
+    const loaded = await scan?.read({ threads: options.threads }).catch(() => undefined);
+    return loaded?.content instanceof Field ? loaded.content : undefined;
+  }
+  return { stance: stanceOf(grid, isPatient), like: scan && readScan, window };
 }
 
 export function draw(session: Session, view: View): Promise<ImageBitmap> {
@@ -82,16 +92,16 @@ export async function findVoxel(
 ): Promise<Protocol.FoundVoxel | undefined> {
   const { scene, volume, field } = keptFor(session);
   const voxel = scene.pick(view, x, y);
-  return voxel && { voxel, description: (await import('./describe-voxel.js')).describeVoxel(volume, field, voxel) };
+  return voxel && { voxel, words: (await import('./describe-voxel.js')).describeVoxel(volume, field, voxel) };
 }
 
-export async function encodeScene(session: Session, format: VolumeFormat): Promise<Protocol.SavedFile> {
-  const { volume, field, inputs } = keptFor(session);
-  const stem = /^(.+?)\.\w+(\.gz)?$/.exec(inputs[0].name ?? '')?.[1] ?? 'volume';
-  const bytes = await encodeFile(field ?? volume, format, new Task('voxelize', { signal: session.signal }));
-  const { lossesOf } = await import('../src/formats/losses.js');
-  return {
-    file: new File([bytes], stem + FORMATS[format].extensions[0]),
-    losses: lossesOf(format, volume, { colors: Boolean(volume.colors) }),
-  };
+/** It has a session of its own, so that it can be cancelled alone and outlasts the scene. */
+export async function saveScene(
+  session: Session,
+  scene: number,
+  format: Protocol.OutputFormat,
+  options: Protocol.SaveOptions,
+): Promise<Protocol.SavedFile> {
+  const outcome = keptFor(findSession(scene));
+  return (await import('./results.js')).save(outcome, format, { ...options, ...session });
 }

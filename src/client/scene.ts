@@ -1,39 +1,43 @@
 import type { TaskOptions } from '../core/task.js';
-import type { VolumeFormat } from '../formats/registry.js';
 import type { View } from '../preview/view.js';
 import { receive } from '../protocol/messages.js';
-import type { FoundVoxel, Predecessor, SavedFile, SceneContent, SceneOptions, SceneSource } from '../protocol/scene.js';
-import { send, sendOptions } from './send.js';
+import type { FoundVoxel, OutputFormat, SavedFile, SaveOptions, SceneContent, SceneOrder } from '../protocol/scene.js';
+import { sendOptions } from './send.js';
 import { outlastingBack, Session } from './session.js';
+import type { RemoteSource } from './source.js';
+
+/** What to make a scene of. The options have been checked. */
+export interface Recipe extends Pick<SceneOrder, 'options' | 'window'> {
+  source: RemoteSource;
+  like?: RemoteSource;
+}
 
 /** A volume and its mesh, which the worker keeps for drawing. If the worker dies, the next one makes them again. */
 export class RemoteScene {
+  readonly recipe: Recipe;
   readonly signal: AbortSignal;
-  readonly #source: SceneSource;
-  readonly #options: SceneOptions;
   #session?: Session;
   #reloading?: Promise<unknown>;
 
-  /** `options` have been checked. The worker frees the scene when `signal` aborts. */
-  constructor(source: SceneSource, options: SceneOptions, signal: AbortSignal) {
-    this.#source = source;
-    this.#options = options;
+  /** The worker frees the scene when `signal` aborts. */
+  constructor(recipe: Recipe, signal: AbortSignal) {
+    this.recipe = recipe;
     this.signal = signal;
   }
 
-  /** Names this scene to the one that replaces it. */
-  asPredecessor(sameFile: boolean): Predecessor | undefined {
-    return this.#session && { session: this.#session.id, sameFile };
-  }
-
-  /** Makes the scene, and returns a copy of what it shows. */
-  load(onProgress?: TaskOptions['onProgress'], predecessor?: Predecessor): Promise<SceneContent> {
+  /** Makes the scene, and returns a copy of what it shows. `predecessor` is the one that it replaces. */
+  load(onProgress?: TaskOptions['onProgress'], predecessor?: RemoteScene): Promise<SceneContent> {
+    const { source, like, options, window } = this.recipe;
     return outlastingBack(async () => {
       const session = (this.#session = new Session({ signal: this.signal, onProgress }));
       try {
-        const source = (await send(this.#source, session.signal, this.#options.color ?? false)) as SceneSource;
-        const options = await sendOptions(this.#options, session.signal);
-        const content = await session.call('openScene', source, options, predecessor);
+        const content = await session.call('openScene', {
+          source: await source.hold(),
+          like: await like?.hold(),
+          predecessor: predecessor && predecessor.#session?.id,
+          options: await sendOptions(options, session.signal),
+          window,
+        });
         return { ...content, volume: receive(content.volume), field: receive(content.field) } as SceneContent;
       } catch (thrown) {
         session.close();
@@ -51,8 +55,10 @@ export class RemoteScene {
     return this.#ask((session) => session.call('findVoxel', view, x, y));
   }
 
-  encode(format: VolumeFormat): Promise<SavedFile> {
-    return this.#ask((session) => session.call('encodeScene', format));
+  save(format: OutputFormat, { signal, onProgress, ...options }: SaveOptions): Promise<SavedFile> {
+    return this.#askApart({ signal, onProgress }, async (session, scene) =>
+      session.call('saveScene', scene, format, await sendOptions(options, signal)),
+    );
   }
 
   #ask<T>(question: (session: Session) => Promise<T>): Promise<T> {
@@ -60,6 +66,14 @@ export class RemoteScene {
       if (this.#session?.signal.aborted) this.#reloading = this.load();
       await this.#reloading;
       return question(this.#session as Session);
+    });
+  }
+
+  /** Asks in a session of its own, so that the answer comes even if the scene is replaced meanwhile. */
+  #askApart<T>(options: TaskOptions, question: (session: Session, scene: number) => Promise<T>): Promise<T> {
+    return this.#ask(({ id }) => {
+      const session = new Session(options);
+      return question(session, id).finally(() => session.close());
     });
   }
 }

@@ -25,6 +25,9 @@ const OWN: Record<Exclude<keyof TagProperties, TagOption>, PropertyDeclaration> 
   loading: {},
   controls: BY_TEXT.flag,
   alt: {},
+  meshStyle: {},
+  normalized: { ...BY_TEXT.flag, attribute: 'normalize' },
+  window: BY_TEXT.numbers,
 };
 
 const FROM_TABLE = typedOptions('tag').map(

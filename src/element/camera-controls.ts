@@ -1,7 +1,8 @@
 import { clamp } from '../core/vector.js';
-import { orbit, pan, type Point, zoom } from './camera.js';
+import { centreOf, type Stage } from '../preview/camera.js';
+import type { Camera, View } from '../preview/view.js';
+import { orbit, pan, type Point, sideOf, zoom } from './camera.js';
 import type { Inspector } from './inspector.js';
-import { measureFit } from './measure.js';
 import type { Picture } from './picture.js';
 import type { Viewpoint } from './viewpoint.js';
 
@@ -9,6 +10,7 @@ import type { Viewpoint } from './viewpoint.js';
 const CLICK_SLOP = 5;
 /** The same for a finger. By then it is clear which way a swipe goes. */
 const TAP_SLOP = 10;
+/** An arrow key drags by this share of the picture. */
 const KEY_STEP = 1 / 16;
 const KEY_ZOOM = 1.25;
 const ARROWS: Record<string, Point | undefined> = {
@@ -74,7 +76,7 @@ export class CameraControls {
 
   #move(event: PointerEvent): void {
     const from = this.#pointers.get(event.pointerId);
-    if (!from) return void this.#inspector.hover(this.#fractions(event));
+    if (!from) return void this.#inspector.hover(this.#locate(event));
     if (this.#press) {
       const [across, down] = [Math.abs(event.x - this.#press.x), Math.abs(event.y - this.#press.y)];
       const isTouch = event.pointerType === 'touch';
@@ -91,22 +93,23 @@ export class CameraControls {
   }
 
   #up(event: PointerEvent): void {
-    if (this.#pointers.delete(event.pointerId) && this.#press) void this.#inspector.pick(this.#fractions(event));
+    if (this.#pointers.delete(event.pointerId) && this.#press) void this.#inspector.pick(this.#locate(event));
     this.#press = undefined;
   }
 
   /** A slice is flat, so it only pans. */
   #drag(step: Point, pans: boolean): void {
-    const move = pans || this.#picture.display.mode === 'slice' ? pan : orbit;
-    this.#viewpoint.moveCamera(move(this.#picture.camera, step));
+    this.#moveCamera((stage, view) => (pans || view.mode === 'slice' ? pan(stage, view, step) : orbit(view, step)));
   }
 
   /** One finger rests while the other moves. */
   #pinch(rest: Point, from: Point, to: Point): void {
-    const reach = ([x, y]: Point) => Math.max(0.01, Math.hypot(x - rest[0], y - rest[1]));
+    const reach = ([x, y]: Point) => Math.max(1, Math.hypot(x - rest[0], y - rest[1]));
     const middle: Point = [(rest[0] + from[0]) / 2, (rest[1] + from[1]) / 2];
-    const zoomed = zoom(this.#picture.camera, reach(to) / reach(from), middle);
-    this.#viewpoint.moveCamera(pan(zoomed, [(to[0] - from[0]) / 2, (to[1] - from[1]) / 2]));
+    this.#moveCamera((stage, view) => {
+      const camera = zoom(stage, view, reach(to) / reach(from), middle);
+      return pan(stage, { ...view, camera }, [(to[0] - from[0]) / 2, (to[1] - from[1]) / 2]);
+    });
   }
 
   #wheel(event: WheelEvent): void {
@@ -118,33 +121,35 @@ export class CameraControls {
   }
 
   #zoom(factor: number, around?: Point): void {
-    this.#viewpoint.moveCamera(zoom(this.#picture.camera, factor, around));
+    this.#moveCamera((stage, view) => zoom(stage, view, factor, around));
+  }
+
+  #moveCamera(move: (stage: Stage, view: View) => Camera): void {
+    const { stage } = this.#picture;
+    if (stage) this.#viewpoint.moveCamera(move(stage, this.#picture.layout()));
   }
 
   #key(event: KeyboardEvent): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const { key } = event;
-    if (ARROWS[key]) this.#drag(ARROWS[key], event.shiftKey);
+    const view = this.#picture.layout();
+    if (ARROWS[key]) this.#drag(ARROWS[key].map((step) => step * sideOf(view)) as Point, event.shiftKey);
     else if (key === '+' || key === '=') this.#zoom(KEY_ZOOM);
     else if (key === '-' || key === '_') this.#zoom(1 / KEY_ZOOM);
     else if (key === 'Home' || key === '0') this.#viewpoint.resetCamera();
-    else if (key === 'Enter') void this.#inspector.pick([0.5, 0.5]);
+    else if (key === 'Enter') void this.#inspector.pick(centreOf(view));
     else if (key === 'Escape' && this.#inspector.picked) this.#inspector.clear();
     else return;
+    // What was under the pointer is no longer, or is not what the visitor asks for.
+    void this.#inspector.hover(undefined);
     this.#picture.stopSpinning();
     event.preventDefault();
   }
 
-  /** Where an event is, from the picture's centre, in the units of the camera's `pan`. */
+  /** Where an event is, in CSS pixels from the picture's corner. A transform may have scaled the element. */
   #locate({ clientX, clientY }: MouseEvent): Point {
-    const { left, top, width, height } = this.#picture.canvas.getBoundingClientRect();
-    const { side, rise } = measureFit(this.#picture.canvas);
-    return [(clientX - left - width / 2) / side, (clientY - top - height / 2 + rise) / side];
-  }
-
-  /** Where an event is, as fractions of the picture's width and height. */
-  #fractions({ clientX, clientY }: MouseEvent): Point {
-    const { left, top, width, height } = this.#picture.canvas.getBoundingClientRect();
-    return [(clientX - left) / width, (clientY - top) / height];
+    const { canvas } = this.#picture;
+    const { left, top, width, height } = canvas.getBoundingClientRect();
+    return [((clientX - left) * canvas.clientWidth) / width, ((clientY - top) * canvas.clientHeight) / height];
   }
 }

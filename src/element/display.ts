@@ -13,8 +13,8 @@ export type Display = Pick<View, 'mode' | 'slice'>;
 
 const SLICE = /^\s*([xyz])[\s,]*(\d+)\s*$/i;
 
-export function parseDisplay({ view, slice }: TagProperties): Display {
-  const mode = checkValue<Display['mode']>('view', oneOf(VIEWS), view || 'voxels');
+export function parseDisplay({ view, slice }: TagProperties, usual: Display['mode'] = 'voxels'): Display {
+  const mode = checkValue<Display['mode']>('view', oneOf(VIEWS), view || usual);
   if (unsetIfEmpty(slice) === undefined) return { mode };
   checkValue('slice', ['an axis and an index, as in "z 40"', (text) => SLICE.test(String(text))], slice);
   const [, axis, index] = SLICE.exec(String(slice).toLowerCase()) as string[];

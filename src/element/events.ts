@@ -1,7 +1,10 @@
 import type { VoxelError } from '../core/error.js';
 import type { Progress } from '../core/types.js';
+import type { LoadDetail } from '../protocol/scene.js';
 import type { Field } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
+
+export type { LoadDetail };
 
 /** All are the listener's to keep, change or transfer: the element draws from a copy. */
 export interface VolumeDetail {
@@ -26,6 +29,7 @@ export interface ViewChangeDetail {
 
 /** The events of `<voxel-view>`. */
 export interface VoxelViewEventMap {
+  load: CustomEvent<LoadDetail>;
   volume: CustomEvent<VolumeDetail>;
   progress: CustomEvent<Progress>;
   error: CustomEvent<VoxelError>;
@@ -38,7 +42,7 @@ export function emit<Type extends keyof VoxelViewEventMap>(
   type: Type,
   detail: VoxelViewEventMap[Type]['detail'],
 ): void {
-  // Like an image's, `progress` and `error` stay on the element. A bubbling `error` would reach `window.onerror`.
-  const bubbles = type !== 'progress' && type !== 'error';
+  // Like an image's, `load`, `progress` and `error` stay on the element. A bubbling `error` would reach `window.onerror`.
+  const bubbles = !['load', 'progress', 'error'].includes(type);
   target.dispatchEvent(new CustomEvent(type, { detail, bubbles, composed: bubbles }));
 }

@@ -13,7 +13,7 @@ export class Inspector {
   showsValues = false;
   readonly #host: TagElement;
   readonly #picture: Picture;
-  /** Where the pointer is, as fractions of the picture's width and height. */
+  /** Where the pointer is, in CSS pixels. */
   #pointer?: Point;
   #asking = false;
   /** How often it was cleared. An answer that was asked for before then is out of date. */

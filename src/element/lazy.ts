@@ -11,9 +11,7 @@ export class LazyLoading implements ReactiveController {
     this.#host = host;
     host.addController(this);
     const onChange = (entries: IntersectionObserverEntry[]) => {
-      if (this.#released || !entries.some(({ isIntersecting }) => isIntersecting)) return;
-      this.#released = true;
-      host.requestUpdate();
+      if (!this.#released && entries.some(({ isIntersecting }) => isIntersecting)) this.release();
     };
     this.#observer = new IntersectionObserver(onChange, { rootMargin: '300px' });
   }
@@ -22,6 +20,12 @@ export class LazyLoading implements ReactiveController {
   mayRun(): boolean {
     const { isConnected, loading } = this.#host;
     return (this.#released = isConnected && (this.#released || String(loading).toLowerCase() !== 'lazy'));
+  }
+
+  /** Lets it run, wherever it is. */
+  release(): void {
+    this.#released = true;
+    this.#host.requestUpdate();
   }
 
   hostConnected(): void {

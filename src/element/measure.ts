@@ -6,8 +6,10 @@ import type { View } from '../preview/view.js';
 const DEFAULT_SIDE = 300;
 /** The longest side that is drawn, in device pixels. */
 const MAX_SIDE = 4096;
-/** The most of the picture's width or height that a model fills at zoom 1. */
-export const MODEL_SHARE = 0.9;
+/** The side of the box of a slice's letter, in CSS pixels, as the styles have it. */
+export const LETTER_SIDE = 16;
+/** The least share of the picture that the model gets, however much the controls take. */
+const LEAST_ROOM = 0.25;
 
 let probe: OffscreenCanvasRenderingContext2D | undefined;
 
@@ -21,21 +23,17 @@ export function measure(canvas: HTMLCanvasElement): Pick<View, 'width' | 'height
   return { width, height, color };
 }
 
-/** How the model is placed so that, at zoom 1, the toolbar and the legend cover none of it. */
-interface Fit {
-  scale: number;
-  /** The picture's shorter side times `scale`, which is the unit of the camera's `pan`. In CSS pixels, as is `rise`. */
-  side: number;
-  /** How far the model's centre lies above the picture's. */
-  rise: number;
-}
-
-export function measureFit({ clientWidth, clientHeight, parentNode }: HTMLCanvasElement): Fit {
+/** What the toolbar, the messages and the legend leave of the picture, less `margin` CSS pixels all round. */
+export function measureRoom(
+  { clientWidth, clientHeight, parentNode }: HTMLCanvasElement,
+  margin: number,
+): View['room'] {
   const clear = parentNode?.querySelector<HTMLElement>('.clear');
-  if (!clear || !clientWidth || !clientHeight) return { scale: 1, side: DEFAULT_SIDE, rise: 0 };
-  const scale = clamp(clear.offsetHeight / (MODEL_SHARE * clientHeight), 0.25, 1);
-  const rise = (clientHeight - clear.offsetHeight) / 2 - clear.offsetTop;
-  return { scale, side: scale * Math.min(clientWidth, clientHeight), rise };
+  if (!clear || !clientWidth || !clientHeight) return undefined;
+  const width = clamp(1 - (2 * margin) / clientWidth, LEAST_ROOM);
+  const height = clamp((clear.offsetHeight - 2 * margin) / clientHeight, LEAST_ROOM);
+  const middle = (clear.offsetTop + clear.offsetHeight / 2) / clientHeight;
+  return { left: (1 - width) / 2, top: middle - height / 2, width, height };
 }
 
 /** 0xRRGGBB of a CSS colour in any notation, or `undefined` for `transparent`. */

@@ -1,8 +1,9 @@
-// What the element says: progress, errors, warnings and legends. All of it is bound as text, never as markup.
+// What the element says: progress, errors, warnings and the picked voxel. All of it is bound as text, never as markup.
 import { html, nothing, type TemplateResult } from 'lit';
 import type { VoxelError } from '../core/error.js';
 import type { Warning } from '../core/types.js';
-import type { Legend } from '../preview/legend.js';
+import { reword, type Worded } from '../core/wording.js';
+import { asAttribute } from '../pipeline/options/text.js';
 import type { Volume } from '../volume/volume.js';
 import type { Inspector } from './inspector.js';
 import type { Runner } from './runner.js';
@@ -10,8 +11,8 @@ import { iconButton } from './toolbar.js';
 
 /** How much of the bar the loading takes. */
 const LOAD_SHARE = 0.3;
-/** The most labels that a legend lists. A pick names any. */
-const MOST_LABELS = 200;
+
+const forPage = (said: Worded) => reword(said, 'page', asAttribute);
 
 export function summary(volume: Volume | undefined): string {
   if (!volume) return 'Voxel model';
@@ -19,28 +20,34 @@ export function summary(volume: Volume | undefined): string {
   return `Voxel model: ${volume.count} voxels set in a grid of ${volume.dims.join(' × ')}`;
 }
 
-/** The live regions here and below are always there, since a screen reader announces only changes to one it knows. */
-export function status({ running, result }: Runner, error: VoxelError | undefined): TemplateResult {
+/**
+ * The live regions here and below are always there, since a screen reader announces only changes to one it knows.
+ * `saved` is how far a download has come.
+ */
+export function status({ running, result }: Runner, error: VoxelError | undefined, saved?: number): TemplateResult {
   const { phase = 'load', fraction = 0 } = running?.progress ?? {};
   const activity = phase === 'load' ? 'Loading' : 'Voxelizing';
   const done = phase === 'load' ? fraction * LOAD_SHARE : LOAD_SHARE + fraction * (1 - LOAD_SHARE);
   // An animation would be announced on every frame.
   const quiet = (running ?? result)?.isRefresh;
   const words = quiet ? '' : running ? `${activity}…` : result ? summary(result.volume) : '';
-  return html`${running ? html`<progress part="progress" aria-label=${activity} value=${done}></progress>` : nothing}
+  const [label, value] = running ? [activity, done] : ['Saving', saved];
+  const bar = html`<progress part="progress" aria-label=${label} value=${value}></progress>`;
+  return html`${value === undefined ? nothing : bar}
     <div class=${running && !result ? 'status' : 'unseen'} part="status" role="status">${words}</div>
     <div class="alert" role="alert">
-      ${error ? html`<div class="panel error" part="error" tabindex="0">${error.message}</div>` : nothing}
+      ${error ? html`<div class="panel error" part="error" tabindex="0">${forPage(error)}</div>` : nothing}
     </div>`;
 }
 
-/** A chip in a corner, which opens to the list. */
+/** A chip under the model, which opens to the list. */
 export function warningList(warnings: Warning[], close: () => void): TemplateResult {
   const { length } = warnings;
+  const messages = warnings.map(forPage);
   const chip = html`<div class="panel">
     <details>
-      <summary title=${warnings[0]?.message}>${length} warning${length > 1 ? 's' : ''}</summary>
-      ${warnings.map(({ message }) => html`<p part="warning">${message}</p>`)}
+      <summary title=${messages[0]}>${length}<span> warning${length > 1 ? 's' : ''}</span></summary>
+      ${messages.map((message) => html`<p part="warning">${message}</p>`)}
     </details>
     ${iconButton('Close warnings', 'M4 4l8 8M12 4l-8 8', close)}
   </div>`;
@@ -49,34 +56,7 @@ export function warningList(warnings: Warning[], close: () => void): TemplateRes
 
 /** Only a pick is announced, not each voxel that the pointer passes. */
 export function readout({ picked, hovered }: Inspector): TemplateResult {
-  const shown = hovered ?? picked;
-  return html`<div class="unseen" aria-live="polite">${picked?.description}</div>
-    ${shown ? html`<div class="panel readout" part="readout" aria-hidden="true">${shown.description}</div>` : nothing}`;
-}
-
-const css = (color: number) => `#${color.toString(16).padStart(6, '0')}`;
-
-/** Set through the property, since a Content Security Policy may forbid `style` attributes. */
-const swatch = (background: string) => html`<i .style=${`background:${background}`}></i>`;
-
-export function legendPanel(legend: Legend): TemplateResult {
-  const isRamp = legend.kind === 'ramp';
-  const items = isRamp
-    ? [
-        html`<b>${legend.title}</b>${swatch(`linear-gradient(90deg,${legend.colors.map(css)})`)}`,
-        legend.ticks.map((tick) => html`<span>${tick}</span>`),
-      ]
-    : [
-        legend.entries.slice(0, MOST_LABELS).map(({ name, color }) => html`<span>${swatch(css(color))}${name}</span>`),
-        legend.entries.length > MOST_LABELS ? `and ${legend.entries.length - MOST_LABELS} more` : '',
-      ];
-  return html`<div
-    class="panel legend ${legend.kind}"
-    part="legend"
-    role="group"
-    aria-label="Legend"
-    tabindex=${isRamp ? nothing : 0}
-  >
-    ${items}
-  </div>`;
+  const words = (hovered ?? picked)?.words.map((part) => html`<span>${part}</span>`);
+  return html`<div class="unseen" aria-live="polite">${picked?.words.join('')}</div>
+    ${words ? html`<div class="panel readout" part="readout" aria-hidden="true">${words}</div>` : nothing}`;
 }

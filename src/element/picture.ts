@@ -1,23 +1,31 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
 import type { RemoteScene } from '../client/scene.js';
+import type { Stage } from '../preview/camera.js';
 import { type Camera, HOME_CAMERA, type View } from '../preview/view.js';
 import type { Vec3 } from '../core/types.js';
 import { clamp } from '../core/vector.js';
 import type { FoundVoxel } from '../protocol/scene.js';
 import type { Point } from './camera.js';
 import type { Display } from './display.js';
-import { measure, measureFit } from './measure.js';
+import { placeLetters } from './letters.js';
+import { LETTER_SIDE, measure, measureRoom } from './measure.js';
 
 /** While the camera moves, pictures are drawn coarsely enough to take about this long, in ms. */
 const MOVING_DRAW_TIME = 50;
 /** How long the camera must rest before the sharp picture is drawn, in ms. */
 const REST = 200;
+/** A picture of this height has room for letters around a slice. In a lower one they lie on its edge. In CSS pixels. */
+const TALL = 280;
 /** Radians a millisecond: a turn in half a minute. */
 const SPIN = (2 * Math.PI) / 30_000;
 
 /** Keeps the canvas showing the scene as the camera, the display and the element's size ask, while it can be seen. */
 export class Picture implements ReactiveController {
   readonly canvas = document.createElement('canvas');
+  /** Holds the letters beside a slice. */
+  readonly letters = document.createElement('div');
+  /** Of the scene that is shown. */
+  stage?: Stage;
   display: Display = { mode: 'voxels' };
   /** The voxel to draw a ring around. */
   mark?: Vec3;
@@ -99,19 +107,21 @@ export class Picture implements ReactiveController {
   }
 
   /** Draws a new scene, seen or not, and returns its first picture. */
-  async show(scene: RemoteScene): Promise<ImageBitmap> {
+  async show(scene: RemoteScene, stage: Stage): Promise<ImageBitmap> {
     const view = this.#view();
     const bitmap = await scene.draw(view);
     scene.signal.throwIfAborted();
     this.#scene = scene;
+    this.stage = stage;
     this.#drawn = JSON.stringify(view);
-    this.#paint(bitmap);
+    this.#paint(bitmap, view);
     this.redraw();
     return bitmap;
   }
 
   clear(): void {
-    this.#scene = undefined;
+    this.#scene = this.stage = undefined;
+    this.letters.replaceChildren();
     this.canvas.width = this.canvas.height = 1;
   }
 
@@ -127,10 +137,18 @@ export class Picture implements ReactiveController {
     });
   }
 
-  /** The voxel at a point, given as fractions of the picture's width and height. */
+  /** The view that is wanted, in CSS pixels. */
+  layout(): View {
+    const { canvas, display } = this;
+    const room = measureRoom(canvas, display.mode === 'slice' && canvas.clientHeight >= TALL ? LETTER_SIDE : 0);
+    return { ...display, camera: this.#camera, room, width: canvas.clientWidth, height: canvas.clientHeight };
+  }
+
+  /** The voxel at a point, given in CSS pixels. */
   async find([x, y]: Point): Promise<FoundVoxel | undefined> {
     const view = this.#view();
-    return this.#ask((scene) => scene.find(view, x * view.width, y * view.height));
+    const { clientWidth, clientHeight } = this.canvas;
+    return this.#ask((scene) => scene.find(view, (x * view.width) / clientWidth, (y * view.height) / clientHeight));
   }
 
   /** Turns the camera by the time since the last frame, if it is to spin. After a pause it goes on where it was. */
@@ -153,7 +171,7 @@ export class Picture implements ReactiveController {
     const start = performance.now();
     const bitmap = await this.#ask((scene) => scene.draw(view));
     if (scale === 1) this.#drawTime = performance.now() - start;
-    if (bitmap) this.#paint(bitmap);
+    if (bitmap) this.#paint(bitmap, view);
     bitmap?.close();
     return true;
   }
@@ -170,19 +188,17 @@ export class Picture implements ReactiveController {
   }
 
   #view(): View {
-    const { scale, side, rise } = measureFit(this.canvas);
-    const { zoom, pan } = this.#camera;
-    const camera: Camera = { ...this.#camera, zoom: zoom * scale, pan: [pan[0], pan[1] + rise / (side * zoom)] };
-    return { ...this.display, camera, mark: this.mark, ...measure(this.canvas) };
+    return { ...this.layout(), mark: this.mark, ...measure(this.canvas) };
   }
 
-  #paint(bitmap: ImageBitmap): void {
+  #paint(bitmap: ImageBitmap, view: View): void {
     const { canvas } = this;
     const { width, height } = bitmap;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const context = canvas.getContext('2d') as CanvasRenderingContext2D;
     context.globalCompositeOperation = 'copy';
     context.drawImage(bitmap, 0, 0);
+    placeLetters(this.letters, canvas, this.stage, view);
   }
 
   /** Zooming the page, or moving it to another screen, changes the density but not the size. */

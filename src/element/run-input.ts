@@ -1,35 +1,49 @@
-import { PARSERS, typedOptions, unsetIfEmpty } from '../pipeline/options/text.js';
-import { checkOptions, isTakenBy, type OptionName, type Taker } from '../pipeline/options/index.js';
-import { checkValue, oneOf } from '../core/checks.js';
-import type { SceneOptions, SceneSource } from '../protocol/scene.js';
+// From the tag's properties to what a run needs.
+import { checkValue, isList, oneOf } from '../core/checks.js';
+import { checkOptions, isTakenBy, type OptionName } from '../pipeline/options/index.js';
+import { OPERATION_ROWS } from '../pipeline/options/operations.js';
+import { PARSERS, toFlag, toNumbers, typedOptions, unsetIfEmpty } from '../pipeline/options/text.js';
+import type { SceneOptions, SceneOrder, SceneSource } from '../protocol/scene.js';
 import { SHAPES, type ShapeName } from '../shapes/index.js';
 import type { TagProperties } from './properties.js';
+
+type Unchecked = Partial<Record<OptionName, unknown>>;
 
 /** What to voxelize and how. Nothing in it is checked yet. */
 export interface RunInput {
   mesh?: SceneSource;
   src?: string;
   shape?: string;
-  options: Partial<Record<OptionName, unknown>>;
+  options: Unchecked;
+  window?: unknown;
 }
 
-const ROWS = typedOptions('tag');
+/** The options of a function that the tag's properties give. */
+export function givenOptions(element: TagProperties, taker: 'convert' | 'encodeVolume'): Unchecked {
+  const options: Unchecked = {};
+  for (const [name, row] of typedOptions('tag')) {
+    const value = isTakenBy(taker, row) ? PARSERS[row.text ?? 'word'](element[name as keyof TagProperties]) : undefined;
+    const isOff = value === false && row.text === 'flag' && !row.isOnByDefault;
+    if (value !== undefined && !isOff) options[name] = value;
+  }
+  return options;
+}
 
-const namesTakenBy = (taker: Taker) => ROWS.filter(([, row]) => isTakenBy(taker, row)).map(([name]) => name);
+export const hasOperation = (options: Unchecked) => Object.keys(OPERATION_ROWS).some((name) => name in options);
 
 /** Holds only the source that wins, so that a change to another starts no run. It is `undefined` without any. */
 export function runInputOf(element: TagProperties): RunInput | undefined {
   const [mesh, src, shape] = [unsetIfEmpty(element.mesh), unsetIfEmpty(element.src), unsetIfEmpty(element.shape)];
-  const options: RunInput['options'] = {};
-  for (const [name, { text = 'word', isOnByDefault }] of ROWS) {
-    const value = PARSERS[text](element[name as keyof TagProperties]);
-    options[name] = value === false && text === 'flag' && !isOnByDefault ? undefined : value;
-  }
-  // The functions default to solid, and the tag to the surface. A field is that of the solid in both.
-  if (!options.field) options.solid ??= false;
-  if (mesh !== undefined) return { mesh, options };
-  if (src !== undefined) return { src: String(src), options };
-  return shape === undefined ? undefined : { shape, options };
+  const options = givenOptions(element, 'convert');
+  options.style = unsetIfEmpty(element.meshStyle);
+  options.normalize = toFlag(element.normalized) || undefined;
+  // The functions default to solid, and the tag to the surface. A field and a smooth mesh are those of the solid in both.
+  if (hasOperation(options)) options.solid = true;
+  else if (!options.field && options.style !== 'smooth') options.solid ??= false;
+  const rest = { options, window: toNumbers(element.window) };
+  if (mesh !== undefined) return { mesh, ...rest };
+  if (src !== undefined) return { src: String(src), ...rest };
+  return shape === undefined ? undefined : { shape, ...rest };
 }
 
 function sameValue(a: unknown, b: unknown): boolean {
@@ -37,21 +51,19 @@ function sameValue(a: unknown, b: unknown): boolean {
   return a.length === b.length && a.every((item, i) => Object.is(item, b[i]));
 }
 
-const sameOptions = (a: RunInput, b: RunInput, names: OptionName[]) =>
-  names.every((name) => sameValue(a.options[name], b.options[name]));
+export const sameModel = (a: RunInput, b?: RunInput) =>
+  Object.is(a.mesh, b?.mesh) && a.src === b?.src && a.shape === b?.shape;
 
 export function sameInput(a: RunInput | undefined, b: RunInput | undefined): boolean {
   if (!a || !b) return a === b;
-  const names = ROWS.map(([name]) => name);
-  return Object.is(a.mesh, b.mesh) && a.src === b.src && a.shape === b.shape && sameOptions(a, b, names);
+  const names = Object.keys({ ...a.options, ...b.options }) as OptionName[];
+  const sameOptions = names.every((name) => sameValue(a.options[name], b.options[name]));
+  return sameModel(a, b) && sameOptions && sameValue(a.window, b.window);
 }
 
-/** Whether both read one file in one way. Arrays do not count, since their owner may have changed them. */
-export function sameFile(a: RunInput, b: RunInput): boolean {
-  const isFile = a.src !== undefined || a.mesh instanceof Blob || Array.isArray(a.mesh);
-  const reading = [...namesTakenBy('loadMesh'), ...namesTakenBy('loadVolume')];
-  return isFile && a.src === b.src && a.mesh === b.mesh && sameOptions(a, b, reading);
-}
+/** Whether it need be read only once. Arrays do not count, since their owner may change them. */
+export const isFile = ({ src, mesh }: RunInput) =>
+  src !== undefined || typeof mesh === 'string' || [URL, Blob, FileList, Array].some((type) => mesh instanceof type);
 
 export function sourceOf({ mesh, src, shape }: RunInput): SceneSource {
   if (shape === undefined) return mesh ?? (src as string);
@@ -62,4 +74,11 @@ export function sourceOf({ mesh, src, shape }: RunInput): SceneSource {
 export function optionsOf({ options }: RunInput): SceneOptions {
   // A `band` that is left on the tag does no harm while it shows no field.
   return checkOptions('convert', options.field ? options : { ...options, band: undefined });
+}
+
+export function windowOf({ window }: RunInput): SceneOrder['window'] {
+  const rises = (value: unknown) =>
+    isList(value, 2, Number.isFinite) && (value as number[])[0] < (value as number[])[1];
+  if (window === undefined) return undefined;
+  return checkValue('window', ['the value of black and a higher one of white, as in "-160 240"', rises], window);
 }

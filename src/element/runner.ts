@@ -6,7 +6,8 @@ import type { Progress } from '../core/types.js';
 import type { SceneContent } from '../protocol/scene.js';
 import { emit } from './events.js';
 import type { Picture } from './picture.js';
-import { optionsOf, type RunInput, sameFile, sameInput, sourceOf } from './run-input.js';
+import { type RunInput, sameInput } from './run-input.js';
+import { Sources } from './sources.js';
 
 interface Run {
   /** Aborting it cancels the run, and later frees what the run left in the worker. */
@@ -15,19 +16,26 @@ interface Run {
   isRefresh: boolean;
 }
 
+interface Running extends Run {
+  progress?: Progress;
+  /** Resolves when it has finished, failed or been cancelled. */
+  ended?: Promise<void>;
+}
+
+export type RunResult = Run & SceneContent & { scene: RemoteScene };
+
 /** Voxelizes whatever the element asks for, one run at a time, and fires the events of each. */
 export class Runner {
   /** The latest run that finished, and what it gave. */
-  result?: Run & SceneContent & { scene: RemoteScene };
-  running?: Run & { progress?: Progress };
+  result?: RunResult;
+  running?: Running;
   error?: VoxelError;
   readonly #host: ReactiveElement;
   readonly #picture: Picture;
   readonly #beforeShowing: (content: SceneContent) => void;
+  readonly #sources = new Sources((detail) => emit(this.#host, 'load', detail));
   #input?: RunInput;
   #refreshWanted = false;
-  /** Whether the file behind `result` may have changed since it was read. */
-  #stale = false;
 
   constructor(host: ReactiveElement, picture: Picture, beforeShowing: (content: SceneContent) => void) {
     this.#beforeShowing = beforeShowing;
@@ -45,13 +53,26 @@ export class Runner {
     const changed = !sameInput(input, this.#input);
     if (!changed && (!this.#refreshWanted || this.running?.isRefresh)) return;
     this.running?.controller.abort();
-    this.#stale ||= this.#refreshWanted;
+    if (this.#refreshWanted || !input) this.#sources.forget();
     this.#refreshWanted = false;
     this.#input = input;
     this.error = undefined;
     this.running = input && { controller: new AbortController(), input, isRefresh: !changed };
-    if (this.running) void this.#run(this.running);
+    if (this.running) this.running.ended = this.#run(this.running);
     else this.#replaceResult(undefined);
+  }
+
+  /** The result of the element's present settings, once there is one. It rejects with the error of a run that fails. */
+  async settled(): Promise<RunResult> {
+    const before = this.result;
+    await this.#host.updateComplete;
+    // A refresh on every frame never comes to rest, so one that gives a result will do.
+    for (let run; (run = this.running) && !(run.isRefresh && this.result?.isRefresh && this.result !== before);) {
+      await run.ended;
+      await this.#host.updateComplete;
+    }
+    if (this.result) return this.result;
+    throw this.error ?? new VoxelError('bad-option', 'the tag shows no model; give it one, and put it in the page');
   }
 
   /** Shows and fires an error. */
@@ -68,22 +89,21 @@ export class Runner {
     this.#host.requestUpdate();
   }
 
-  async #run(run: Run & { progress?: Progress }): Promise<void> {
+  async #run(run: Running): Promise<void> {
     const { input, controller } = run;
     // Scripts that follow the one that made the element get to listen for its errors, and to call `configure`.
     await nextTurn();
     try {
       controller.signal.throwIfAborted();
-      const options = optionsOf(input);
-      const scene = new RemoteScene(sourceOf(input), options, controller.signal);
-      const predecessor = this.result?.scene.asPredecessor(!this.#stale && sameFile(input, this.result.input));
+      const scene = new RemoteScene(this.#sources.recipeFor(input), controller.signal);
+      this.#sources.prune(this.result?.scene.recipe);
       const content = await scene.load((progress) => {
         run.progress = progress;
         this.#host.requestUpdate();
         emit(this.#host, 'progress', progress);
-      }, predecessor);
+      }, this.result?.scene);
       this.#beforeShowing(content);
-      const preview = await this.#picture.show(scene);
+      const preview = await this.#picture.show(scene, content.stage);
       this.#replaceResult({ ...run, ...content, scene });
       const { volume, field } = content;
       emit(this.#host, 'volume', field ? { volume, field, preview } : { volume, preview });
@@ -100,7 +120,7 @@ export class Runner {
     this.result?.controller.abort();
     this.result = result;
     this.running = undefined;
-    this.#stale = false;
+    this.#sources.prune(result?.scene.recipe);
     if (!result) this.#picture.clear();
     this.#host.requestUpdate();
   }

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { FORMATS, formatsFor, type VolumeFormat } from '../formats/registry.js';
+import { firstSlice } from '../preview/slice-plan.js';
 import type { Slice } from '../preview/view.js';
 import type { SceneContent } from '../protocol/scene.js';
 import { AXES, type Display, VIEWS } from './display.js';
@@ -10,22 +10,25 @@ export interface ToolbarState {
   display: Display;
   content?: SceneContent;
   viewpoint: Viewpoint;
-  /** Whether a download is being made. */
-  saving: boolean;
-  save(format: VolumeFormat): void;
+  /** The controls that save and open a file. */
+  download: TemplateResult;
+  open: TemplateResult | typeof nothing;
 }
+
+/** The planes across a patient's axes, as `Stance` orders them. */
+const PATIENT_PLANES = ['Sagittal', 'Axial', 'Coronal'];
 
 const valueOf = (event: Event) => (event.target as HTMLInputElement).value;
 
-const icon = (path: string) => html`<svg viewBox="0 0 16 16" aria-hidden="true"><path d=${path}></path></svg>`;
+export const icon = (path: string) => html`<svg viewBox="0 0 16 16" aria-hidden="true"><path d=${path}></path></svg>`;
 
 export const iconButton = (label: string, path: string, onClick: () => void) =>
   html`<button aria-label=${label} title=${label} @click=${onClick}>${icon(path)}</button>`;
 
 export function toolbar(state: ToolbarState): TemplateResult {
-  return html`<div class="top" part="toolbar">${views(state)} ${downloads(state)}</div>
+  return html`<div class="top" part="toolbar">${views(state)} ${state.download}</div>
     <div class="bottom" part="toolbar">
-      ${slicer(state)}
+      ${slicer(state)} ${state.open}
       <div class="panel group reset" part="reset">
         ${iconButton('Reset camera', 'M2.6 9a5.5 5.5 0 1 0 1.3-4.7L2.5 6M2.5 2.5V6H6', () => state.viewpoint.resetCamera())}
       </div>
@@ -46,36 +49,18 @@ function views({ display, content, viewpoint }: ToolbarState): TemplateResult {
   return html`<div class="panel group" part="views" role="group" aria-label="View">${buttons}</div>`;
 }
 
-function downloads({ content, saving, save }: ToolbarState): TemplateResult {
-  const onSubmit = (event: SubmitEvent) => {
-    event.preventDefault();
-    if (!saving) save(new FormData(event.target as HTMLFormElement).get('format') as VolumeFormat);
-  };
-  const options = formatsFor(content?.field?.kind).map((format) => {
-    const { label, extensions } = FORMATS[format];
-    return html`<option value=${format} title=${label}>${extensions[0]}</option>`;
-  });
-  // While it saves, the button is not disabled, since it would lose the focus.
-  return html`<form class="panel group" part="download" @submit=${onSubmit}>
-    <select name="format" aria-label="File format" title="File format">
-      ${options}
-    </select>
-    <button aria-label="Download" title="Download" aria-disabled=${saving} ?disabled=${!content}>
-      ${icon('M8 2v8M4.5 7 8 10.5 11.5 7M3 13.5h10')}
-    </button>
-  </form>`;
-}
-
 function slicer({ display, content, viewpoint }: ToolbarState): TemplateResult | typeof nothing {
   if (!content || display.mode === 'mesh') return nothing;
-  const { dims } = content.volume;
-  const slice: Slice | undefined =
-    display.slice ?? (display.mode === 'slice' ? { axis: 2, index: dims[2] >> 1 } : undefined);
+  const { stage } = content;
+  const { dims } = stage.volume;
+  const slice = display.slice ?? (display.mode === 'slice' ? firstSlice(stage) : undefined);
+  const labelOf = (axis: Slice['axis']) =>
+    stage.stance.isPatient ? PATIENT_PLANES[stage.stance.axes.indexOf(axis)] : AXES[axis].toUpperCase();
   const axisName = slice ? AXES[slice.axis] : '';
   const onAxis = (event: Event) => {
     const chosen = valueOf(event);
     const axis = 'xyz'.indexOf(chosen) as Slice['axis'];
-    viewpoint.setSlice(chosen ? { axis, index: dims[axis] >> 1 } : undefined);
+    viewpoint.setSlice(chosen ? { axis, index: stage.middle[axis] } : undefined);
   };
   const option = (value: string, label: string) =>
     html`<option value=${value} .selected=${live(value === axisName)}>${label}</option>`;
@@ -91,7 +76,7 @@ function slicer({ display, content, viewpoint }: ToolbarState): TemplateResult |
   return html`<div class="panel group" part="slicer">
     <select aria-label="Slice axis" title="Slice axis" @change=${onAxis}>
       ${display.mode === 'slice' ? nothing : option('', 'No cut')}
-      ${AXES.map((name) => option(name, name.toUpperCase()))}
+      ${AXES.map((name, axis) => option(name, labelOf(axis as Slice['axis'])))}
     </select>
     ${slice ? slider : nothing}
   </div>`;

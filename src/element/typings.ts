@@ -1,4 +1,5 @@
 // Teaches TypeScript the tag: for `querySelector`, for listeners, and for React's JSX.
+import type { OutputFormat, SaveOptions } from '../protocol/scene.js';
 import type { Volume } from '../volume/volume.js';
 import type { VoxelViewEventMap } from './events.js';
 import type { TagProperties } from './properties.js';
@@ -21,6 +22,8 @@ export interface VoxelViewElement extends HTMLElement, TagProperties {
   readonly volume: Volume | undefined;
   /** Runs again, and reads the arrays or the file again. */
   refresh(): void;
+  /** The present result as a file, in any volume or mesh format. It waits for a run that is under way. */
+  toBlob(format: OutputFormat, options?: SaveOptions): Promise<File>;
   addEventListener: Listen & HTMLElement['addEventListener'];
   removeEventListener: Listen & HTMLElement['removeEventListener'];
 }

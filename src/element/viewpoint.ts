@@ -1,13 +1,17 @@
 import type { VoxelError } from '../core/error.js';
 import { nextTurn } from '../core/task.js';
-import { type Camera, HOME_CAMERA, type Slice } from '../preview/view.js';
+import { toVoxels } from '../preview/camera.js';
+import { type Camera, type Slice } from '../preview/view.js';
 import type { SceneContent } from '../protocol/scene.js';
-import { type GridHeader, headerOf } from '../volume/voxel-grid.js';
-import { cameraText, keepInSight, parseCamera } from './camera.js';
+import type { GridHeader } from '../volume/voxel-grid.js';
+import { cameraText, parseCamera } from './camera.js';
 import { type Display, parseDisplay, placeOf, sliceAt, sliceText } from './display.js';
 import { emit } from './events.js';
 import type { Picture } from './picture.js';
 import type { TagElement } from './attributes.js';
+
+/** The camera of the page's last `viewchange`. A page that sets it on a tag follows the visitor, and chooses no view. */
+let lastAnnounced: string | undefined;
 
 /** Brings `camera`, `view` and `slice` to the picture. The visitor's changes go to those properties too. */
 export class Viewpoint {
@@ -18,8 +22,10 @@ export class Viewpoint {
   /** Of the latest volume, whose voxels are not to be held on to. */
   #grid?: GridHeader;
   #hasMesh = true;
-  /** The camera that the page asked for, to which a reset returns. */
-  #home: Camera = HOME_CAMERA;
+  /** The view that is shown while `view` names none. */
+  #usualMode: Display['mode'] = 'voxels';
+  /** The `camera` that the page chose as the first view, to which a reset returns. */
+  #home: unknown;
   /** The property `camera` as it was last read or written. Any other value comes from the page. */
   #knownCamera: unknown;
   /** The slice that the visitor chose, and where it lies in the model. */
@@ -30,13 +36,21 @@ export class Viewpoint {
     this.#picture = picture;
   }
 
+  /** Called when the element is first put in a page, and when its attribute `camera` changes. */
+  chooseHome(camera: unknown): void {
+    if (!camera || camera !== lastAnnounced || !this.#grid) this.#home = camera;
+  }
+
   /** Called on each update. */
   read(): void {
     const host = this.#host;
     try {
-      const display = parseDisplay(host);
+      const display = parseDisplay(host, this.#usualMode);
       if (display.mode === 'mesh' && !this.#hasMesh) display.mode = 'voxels';
-      if (host.camera !== this.#knownCamera) this.#picture.camera = this.#home = parseCamera(host.camera);
+      if (host.camera !== this.#knownCamera) {
+        this.#picture.camera = parseCamera(host.camera);
+        if (this.#grid && host.camera !== this.#home) this.#picture.stopSpinning();
+      }
       this.#knownCamera = host.camera;
       this.#picture.display = display;
       this.error = undefined;
@@ -49,10 +63,19 @@ export class Viewpoint {
   }
 
   /** Called before the first picture of a new volume. The visitor's slice keeps its place, and the page's its index. */
-  adapt({ volume, hasMesh }: SceneContent): void {
+  adapt({ volume, field, stage, hasMesh }: SceneContent): void {
     const chosen = this.#chosen;
-    this.#grid = headerOf(volume);
+    const { camera } = this.#picture;
+    const grid = stage.volume;
+    // The point that the visitor looked at in another model may lie far from this one.
+    const isFar = (index: number, a: number) => Math.abs(index - grid.dims[a] / 2) > 2 * Math.max(...grid.dims);
+    if (this.#grid && this.#host.camera !== this.#home && camera.target && toVoxels(grid, camera.target).some(isFar)) {
+      this.#host.camera = cameraText({ ...camera, target: undefined });
+    }
+    this.#grid = grid;
     this.#hasMesh = hasMesh;
+    // A scan's voxels are one block.
+    this.#usualMode = field?.kind === 'values' ? 'slice' : 'voxels';
     if (chosen && chosen.text === this.#host.slice) {
       this.#host.slice = chosen.text = sliceText(sliceAt(volume, chosen.axis, chosen.place));
     }
@@ -60,13 +83,17 @@ export class Viewpoint {
   }
 
   moveCamera(camera: Camera): void {
-    const { clientWidth, clientHeight } = this.#picture.canvas;
-    this.#picture.camera = keepInSight(camera, clientWidth, clientHeight);
+    this.#picture.camera = camera;
     this.#announce();
   }
 
   resetCamera(): void {
-    this.moveCamera(this.#home);
+    try {
+      this.moveCamera(parseCamera(this.#home));
+    } catch {
+      // The page's mistake was reported when it was made.
+      this.moveCamera(parseCamera(undefined));
+    }
   }
 
   setView(view: Display['mode']): void {
@@ -92,6 +119,7 @@ export class Viewpoint {
     this.#picture.stopSpinning();
     // Written to the property, so that a page that writes it back changes nothing.
     const camera = (this.#host.camera = this.#knownCamera = cameraText(this.#picture.camera));
-    emit(this.#host, 'viewchange', { camera, view: view || 'voxels', slice: slice ?? '' });
+    lastAnnounced = camera;
+    emit(this.#host, 'viewchange', { camera, view: view || this.#usualMode, slice: slice ?? '' });
   }
 }

@@ -1,21 +1,26 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from 'lit';
+import { checkValue, oneOf } from '../core/checks.js';
+import { formatsWith, type VolumeFormat } from '../formats/registry.js';
+import { checkPacks } from '../pipeline/options/files.js';
+import { checkOptions } from '../pipeline/options/index.js';
 import { toFlag } from '../pipeline/options/text.js';
-import type { Warning } from '../core/types.js';
-import type { VolumeFormat } from '../formats/registry.js';
+import type { OutputFormat, SavedFile, SaveOptions } from '../protocol/scene.js';
 import type { Volume } from '../volume/volume.js';
 import { PROPERTIES } from './attributes.js';
 import { CameraControls, KEY_HELP } from './camera-controls.js';
-import { download } from './download.js';
+import { Downloads } from './downloads.js';
 import { Drop } from './drop.js';
+import { isMeshFormat } from './formats.js';
 import { Inspector } from './inspector.js';
 import { LazyLoading } from './lazy.js';
-import { legendPanel, readout, status, summary, warningList } from './messages.js';
+import { LegendPanel } from './legend.js';
+import { readout, status, summary, warningList } from './messages.js';
 import { Picture } from './picture.js';
 import type { TagProperties } from './properties.js';
-import { runInputOf } from './run-input.js';
-import { Runner } from './runner.js';
+import { givenOptions, runInputOf } from './run-input.js';
+import { Runner, type RunResult } from './runner.js';
 import styles from './styles.css';
-import { toolbar } from './toolbar.js';
+import { iconButton, toolbar } from './toolbar.js';
 import { Viewpoint } from './viewpoint.js';
 
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type --
@@ -36,8 +41,12 @@ export interface VoxelView extends TagProperties {}
  * - It runs as soon as it is in the page, also off screen or hidden, unless it is `loading="lazy"`. Once removed, it
  *   frees what it held.
  * - Unlike the functions, it sets only the `conservative` surface, unless it has `solid`, a `field` or another `surface`.
+ *   An operation, such as `hollow`, implies `solid`.
+ * - A file is read once, however the attributes change. Only those that say how to read it, such as `color`, read it again.
  * - What the visitor changes is written to the properties `camera`, `view` and `slice`. On a new grid, a slice that the
- *   visitor chose keeps its place in the model. A dropped file starts with no cut and with the page's camera.
+ *   visitor chose keeps its place in the model. A dropped file starts with no cut and with the first view.
+ * - The first view, to which a reset returns, is the attribute `camera`, or the property as it was when the element was put
+ *   in the page. Setting the property later only moves the camera, and stops `auto-rotate`.
  * - `transform` also takes a three.js `Matrix4`, and `bounds` a `Box3`. After changing one, set the property again.
  *
  * | To | Mouse | Touch | Keyboard |
@@ -51,18 +60,34 @@ export interface VoxelView extends TagProperties {}
  * The plain wheel and upright swipes scroll the page. Where the page does not scroll,
  * `voxel-view::part(canvas) { touch-action: none }` lets every swipe orbit.
  *
- * To follow the visitor, or to show a result that the page has worked on:
+ * To link two tags, to show a result that the page has worked on, or to upload one:
  *
  * ```js
  * view.addEventListener('viewchange', ({ detail }) => Object.assign(otherView, detail));
  * view.mesh = await hollow(await voxelize('statue.stl', { voxelSize: 0.5 }), 2);
+ * await fetch('/orders', { method: 'POST', body: await view.toBlob('3mf') });
  * ```
  *
- * With `field`, or given a `Field` or a file of numbers, the slice view shows the numbers in colour, with a legend and the
- * value under the pointer. Labels colour the voxels too, and the legend names them.
+ * The toolbar offers the formats that hold the result, the likeliest first. Its meshes are smooth, or of blocks for coloured
+ * voxels. [A page that quotes a print](recipes.md#a-page-that-quotes-a-print) is one tag and one listener.
+ *
+ * ## Fields and scans
+ *
+ * With `field`, or given a `Field` or a file of numbers, the slice view shows the numbers, with a legend and the value
+ * under the pointer. Labels colour the voxels too, and the legend names those that occur. A scan is grey, and lies behind
+ * the slices of a mask that is `like` it:
+ *
+ * ```html
+ * <voxel-view src="liver.stl" like="ct.nii.gz" solid view="slice" controls></voxel-view>
+ * ```
+ *
+ * A slice has the letter of each axis on the side to which it grows. A grid in a patient is shown as radiologists expect,
+ * however it is stored: from the feet, the front or the left, with its sides lettered R, L, A, P, S and I. That is a grid
+ * with z up that is in RAS, is turned, holds a scan, or comes from a NRRD or MetaImage file. `--preview` draws the same.
  *
  * @tagname voxel-view
  *
+ * @fires {CustomEvent<LoadDetail>} load - A new model has been read, also a dropped one or by `refresh()`, and is about to be voxelized. `detail` is `{ name, bounds, unit, triangles }`, before any option moves it.
  * @fires {CustomEvent<VolumeDetail>} volume - A run has finished. `detail` is `{ volume, preview }`, a `Volume` and an `ImageBitmap`. With a field it has `field` too, and `volume` is `field.toVolume()`. All are yours to keep. It bubbles, also out of shadow roots.
  * @fires {CustomEvent<Progress>} progress - A run has advanced. `detail` is `{ phase, fraction }`: `load` or `voxelize`, and from 0 to 1 within that phase.
  * @fires {CustomEvent<VoxelError>} error - Something failed. `detail` is the `VoxelError`, whose message the element shows too.
@@ -72,15 +97,17 @@ export interface VoxelView extends TagProperties {}
  * @csspart canvas - The picture.
  * @csspart progress - The progress bar.
  * @csspart status - The words shown while the first picture is awaited.
- * @csspart hint - The invitation to drop a file, in an empty element with `controls`.
+ * @csspart hint - The invitation to drop or choose a file, in an empty element with `controls`.
  * @csspart error - An error's message.
  * @csspart warnings - The chip that opens to the warnings of the volume, and of its last download.
  * @csspart warning - One warning.
  * @csspart legend - What a field's colours mean: the scale of a slice, or the names of labels.
+ * @csspart letter - A letter beside a slice.
  * @csspart readout - The indices, place and value of the picked voxel, or in a field's slice of the one under the pointer.
  * @csspart toolbar - Each of the two rows that `controls` adds.
  * @csspart views - The buttons that choose the view.
  * @csspart slicer - The slice's axis and slider.
+ * @csspart open - The box of the button that opens another file, where the page has named no model.
  * @csspart download - The choice of format and the download button.
  * @csspart reset - The box of the button that resets the camera.
  *
@@ -103,13 +130,13 @@ export class VoxelView extends LitElement {
   readonly #runner: Runner = new Runner(this, this.#picture, (content) => {
     this.#viewpoint.adapt(content);
     this.#inspector.clear();
-    this.#losses = [];
+    this.#legend.close();
+    this.#downloads.losses = [];
   });
+  readonly #legend: LegendPanel = new LegendPanel(this);
+  readonly #downloads: Downloads = new Downloads(this, this.#runner, (...args) => this.#save(...args));
   readonly #lazyLoading: LazyLoading = new LazyLoading(this);
   readonly #drop: Drop = new Drop(this, () => this.#viewpoint.startOver());
-  #saving = false;
-  /** What the last download's format could not keep. */
-  #losses: Warning[] = [];
   /** The warnings that the visitor closed, as JSON. They stay closed while runs give the same ones. */
   #closedWarnings = '';
 
@@ -117,6 +144,7 @@ export class VoxelView extends LitElement {
     super();
     const { canvas } = this.#picture;
     canvas.part.add('canvas');
+    this.#picture.letters.className = 'letters';
     canvas.tabIndex = 0;
     canvas.role = 'img';
     canvas.setAttribute('aria-describedby', 'keys');
@@ -134,7 +162,18 @@ export class VoxelView extends LitElement {
     this.#runner.refresh();
   }
 
+  /** The present result as a file, in any volume or mesh format, with the options of `encodeVolume` or `toMesh`. A mesh is smooth unless `style` says otherwise. It waits for a run that is under way. */
+  async toBlob(format: OutputFormat, options?: SaveOptions): Promise<File> {
+    return (await this.#save(format, options)).file;
+  }
+
+  override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
+    super.attributeChangedCallback(name, old, value);
+    if (name === 'camera') this.#viewpoint.chooseHome(value);
+  }
+
   override connectedCallback(): void {
+    if (!this.hasUpdated) this.#viewpoint.chooseHome(this.camera);
     super.connectedCallback();
     this.requestUpdate();
   }
@@ -163,29 +202,38 @@ export class VoxelView extends LitElement {
     const error = this.#viewpoint.error ?? this.#runner.error;
     const controls = toFlag(this.controls);
     const isEmpty = !running && !result && !error;
-    return html`${this.#picture.canvas}
+    const hint = html`<div class="hint" part="hint">
+      Drop a mesh file here <button class="panel" @click=${() => this.#drop.choose()}>Choose a file</button>
+    </div>`;
+    // The readout's line is kept free wherever it may appear, so that a pick moves nothing.
+    return html`${this.#picture.canvas}${this.#picture.letters}
       <span id="keys" hidden>${KEY_HELP}</span>
       <div class="overlay">
-        ${controls ? this.#toolbar() : nothing} ${status(this.#runner, error)}
-        <div class="clear">${readout(this.#inspector)} ${this.#warnings()}</div>
-        ${this.#legend()}
-        ${controls && isEmpty ? html`<div class="hint" part="hint">Drop a mesh file here</div>` : nothing}
+        ${controls ? this.#toolbar(isEmpty) : nothing} ${status(this.#runner, error, this.#downloads.progress)}
+        <div class="clear"></div>
+        <div class="notes ${controls || result?.field ? 'kept' : ''}">
+          ${this.#warnings()} ${readout(this.#inspector)}
+        </div>
+        ${this.#legend.render(result?.legend, this.#picture.display.mode)} ${controls && isEmpty ? hint : nothing}
       </div>
       ${this.#drop.hovering ? html`<div class="drop"></div>` : nothing}`;
   }
 
-  #toolbar(): TemplateResult {
+  #toolbar(isEmpty: boolean): TemplateResult {
+    const open = html`<div class="panel group open" part="open">
+      ${iconButton('Open a file', 'M2 12.5v-9h4L7.5 5H14v7.5z', () => this.#drop.choose())}
+    </div>`;
     return toolbar({
       display: this.#picture.display,
       content: this.#runner.result,
       viewpoint: this.#viewpoint,
-      saving: this.#saving,
-      save: (format) => void this.#save(format),
+      download: this.#downloads.render(),
+      open: this.#drop.isInvited && !isEmpty ? open : nothing,
     });
   }
 
   #warnings(): TemplateResult {
-    const warnings = [...(this.volume?.warnings ?? []), ...this.#losses];
+    const warnings = [...(this.volume?.warnings ?? []), ...this.#downloads.losses];
     const key = JSON.stringify(warnings);
     return warningList(key === this.#closedWarnings ? [] : warnings, () => {
       this.#closedWarnings = key;
@@ -194,27 +242,23 @@ export class VoxelView extends LitElement {
     });
   }
 
-  /** A scale colours only the slice, and labels colour the voxels too. */
-  #legend(): TemplateResult | typeof nothing {
-    const legend = this.#runner.result?.legend;
-    const { mode } = this.#picture.display;
-    return legend && (legend.kind === 'labels' ? mode !== 'mesh' : mode === 'slice') ? legendPanel(legend) : nothing;
+  async #save(format: OutputFormat, given?: SaveOptions): Promise<SavedFile> {
+    checkValue('format', oneOf([...formatsWith('writeVolume'), ...formatsWith('writeMesh')]), format);
+    const options: SaveOptions = isMeshFormat(format)
+      ? checkOptions('toMesh', given)
+      : { ...checkOptions('encodeVolume', givenOptions(this, 'encodeVolume')), ...checkOptions('encodeVolume', given) };
+    if (!isMeshFormat(format)) checkPacks(format as VolumeFormat, options);
+    return (await this.#presentResult(options.signal)).scene.save(format, options);
   }
 
-  async #save(format: VolumeFormat): Promise<void> {
-    const { result } = this.#runner;
-    if (!result) return;
-    this.#runner.dismiss();
-    this.#saving = true;
-    this.requestUpdate();
-    try {
-      const { file, losses } = await result.scene.encode(format);
-      download(file);
-      this.#losses = losses;
-    } catch (thrown) {
-      if (!result.controller.signal.aborted) this.#runner.fail(thrown);
-    }
-    this.#saving = false;
-    this.requestUpdate();
+  async #presentResult(signal?: AbortSignal): Promise<RunResult> {
+    signal?.throwIfAborted();
+    this.#lazyLoading.release();
+    await this.updateComplete;
+    if (this.#viewpoint.error) throw this.#viewpoint.error;
+    return new Promise((resolve, reject) => {
+      signal?.addEventListener('abort', () => reject(signal.reason));
+      this.#runner.settled().then(resolve, reject);
+    });
   }
 }

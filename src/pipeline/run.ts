@@ -3,7 +3,7 @@
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { hasOperations } from '../ops/operations.js';
 import type { Volume } from '../volume/volume.js';
-import type { Job, RunOptions } from './job.js';
+import type { Job, ResolvedOptions, RunOptions } from './job.js';
 import { join } from './join.js';
 import type { MeshStyle } from '../meshing/to-mesh.js';
 import { place } from './place.js';
@@ -22,12 +22,15 @@ export interface Result extends Voxels {
   mesh(style: MeshStyle): Promise<{ mesh: IndexedMesh; solid: Volume }>;
 }
 
+/** Reads the inputs for a caller that shares them between runs. */
+type Reader = (options: ResolvedOptions) => Promise<Loaded[]>;
+
 /** Several sources are the parts of one grid. The options have been checked. */
-export async function run(runtime: Runtime, sources: (Source | Loaded)[], given: RunOptions): Promise<Result> {
+export async function run(runtime: Runtime, sources: (Source | Loaded)[] | Reader, given: RunOptions): Promise<Result> {
   const engine = runtime.engine(given.engine);
   const options = await resolveOptions(runtime.host, given);
   if (options.holdsWhole) refuseTooLarge(options);
-  const inputs = await read(runtime.host, sources, options);
+  const inputs = await (Array.isArray(sources) ? read(runtime.host, sources, options) : sources(options));
   if (!options.ignoresUnused) refuseUnused(inputs, options);
   const { input, placing } = await place(await join(inputs, options), options);
   const job: Job = { input, options: { ...options, placing }, engine };

@@ -4,7 +4,7 @@ import { cross, dot, perAxis } from '../core/vector.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
 import type { Frame } from './frame.js';
 import type { Stance } from './stance.js';
-import type { View } from './view.js';
+import type { Rectangle, View } from './view.js';
 
 /** All that a camera needs to know of a model. The page gets it too, to move the camera and to letter a slice. */
 export interface Stage {
@@ -30,9 +30,20 @@ export interface Projection {
 /** The most of the picture's width or height that a model fills at zoom 1. */
 export const FILL = 0.9;
 
-export function project({ volume, frame, stance }: Stage, { camera, width, height }: View): Projection {
+/** In pixels. */
+export function roomOf({ room = { left: 0, top: 0, width: 1, height: 1 }, width, height }: View): Rectangle {
+  return { left: room.left * width, top: room.top * height, width: room.width * width, height: room.height * height };
+}
+
+/** The pixel at which the camera's target is seen. */
+export function centreOf(view: View): [x: number, y: number] {
+  const { left, top, width, height } = roomOf(view);
+  return [left + width / 2, top + height / 2];
+}
+
+export function project({ volume, frame, stance }: Stage, view: View): Projection {
   const { voxelSize } = volume;
-  const { yaw, pitch, zoom, pan, target } = camera;
+  const { yaw, pitch, zoom, target } = view.camera;
   const [sinYaw, cosYaw, sin, cos] = [Math.sin(yaw), Math.cos(yaw), Math.sin(pitch), Math.cos(pitch)];
   // No component is 0, since rays divide by them.
   const axes = [
@@ -40,11 +51,11 @@ export function project({ volume, frame, stance }: Stage, { camera, width, heigh
     [sinYaw * sin, -cos, cosYaw * sin],
     [-sinYaw * cos, -sin, -cosYaw * cos],
   ].map((rightUpFront) => perAxis((a) => stance.signs[a] * rightUpFront[stance.axes.indexOf(a)] || 1e-16));
-  const scale = (zoom * FILL * Math.min(width / frame.halfWidth, height / frame.halfHeight)) / 2;
+  const [width, height] = (['width', 'height'] as const).map((side) => Math.min(FILL * view[side], roomOf(view)[side]));
+  const scale = (zoom * Math.min(width / frame.halfWidth, height / frame.halfHeight)) / 2;
   const voxel = perAxis((a) => voxelSize[a] * scale);
   const steps = axes.map((axis) => perAxis((a) => axis[a] / voxel[a]));
-  const panUnit = Math.min(width, height) * zoom;
-  const [x, y] = [width / 2 + pan[0] * panUnit, height / 2 - pan[1] * panUnit];
+  const [x, y] = centreOf(view);
   const centre = target ? toVoxels(volume, target) : perAxis((a) => frame.centre[a] / voxelSize[a]);
   const corner = perAxis((a) => centre[a] - x * steps[0][a] - y * steps[1][a]);
   return { axes, corner, steps, voxel };

@@ -20,7 +20,7 @@ export class FieldPicture {
     const stride = (this.#stride = Math.ceil(Math.max(...header.dims) / LONGEST_SIDE));
     this.#fullDims = header.dims;
     const dims = perAxis((a) => Math.ceil(header.dims[a] / stride));
-    const data = new (header.kind === 'label' ? Uint16Array : Float32Array)(dims[0] * dims[1] * dims[2]);
+    const data = new (header.kind === 'label' ? Int32Array : Float32Array)(dims[0] * dims[1] * dims[2]);
     this.#kept = new Field({ ...header, dims, data, voxelSize: perAxis((a) => header.voxelSize[a] * stride) });
   }
 

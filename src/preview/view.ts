@@ -10,11 +10,9 @@ export interface Camera {
   zoom: number;
   /** The point that is looked at and turned around, in mesh units. Default: the middle of the model. */
   target?: Vec3;
-  /** How far that point lies right of and above the picture's centre, in units of the picture's shorter side at zoom 1. */
-  pan: [right: number, up: number];
 }
 
-export const HOME_CAMERA: Readonly<Camera> = { yaw: 0.6, pitch: 0.42, zoom: 1, pan: [0, 0] };
+export const HOME_CAMERA: Readonly<Camera> = { yaw: 0.6, pitch: 0.42, zoom: 1 };
 
 /** A blue that reads on light and dark pages alike. */
 export const DEFAULT_COLOR = 0x62a8ff;
@@ -24,6 +22,13 @@ export interface Slice {
   axis: 0 | 1 | 2;
   /** An index outside the grid counts as the nearest one inside. */
   index: number;
+}
+
+export interface Rectangle {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
 }
 
 /** One picture of a volume. The background is transparent. */
@@ -38,6 +43,8 @@ export interface View {
   /** In device pixels. */
   width: number;
   height: number;
+  /** What controls leave free for the model, as shares of the picture's width and height. Default: all of it. */
+  room?: Rectangle;
   /** 0xRRGGBB of voxels and triangles that have no colour of their own. */
   color?: number;
   /** A voxel to draw a ring around. */

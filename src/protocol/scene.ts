@@ -1,8 +1,11 @@
 // What a tag and the worker say to each other about a scene.
-import type { ConvertOptions } from '../pipeline/options/index.js';
-import type { Vec3, Warning } from '../core/types.js';
+import type { Box, Vec3, Warning } from '../core/types.js';
+import type { MeshOutputFormat, VolumeFormat } from '../formats/registry.js';
 import type { MeshSource } from '../io/source.js';
-import type { Legend } from '../preview/legend.js';
+import type { ConvertOptions, EncodeOptions, ToMeshOptions } from '../pipeline/options/index.js';
+import type { Stage } from '../preview/camera.js';
+import type { Legend } from '../preview/color-scale.js';
+import type { GreyWindow } from '../preview/scan.js';
 import type { Field } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
 
@@ -10,11 +13,31 @@ export type SceneSource = MeshSource | Volume | Field;
 
 export type SceneOptions = ConvertOptions;
 
-/** The scene that an element shows while its next one is made. */
-export interface Predecessor {
-  session: number;
-  /** Whether the new scene is of the same file, read the same way, so that it need not be read again. */
-  sameFile: boolean;
+export type OutputFormat = VolumeFormat | MeshOutputFormat;
+
+/** Those of `encodeVolume` for a volume file, and of `toMesh` for a mesh file. */
+export type SaveOptions = EncodeOptions & ToMeshOptions;
+
+/** A model as its source has it, before any option moves it. */
+export interface LoadDetail {
+  /** Its file's name, or its shape's. It is empty for arrays. */
+  name: string;
+  /** minX, minY, minZ, maxX, maxY, maxZ. */
+  bounds: Box;
+  unit?: string;
+  /** 0 for voxels. */
+  triangles: number;
+}
+
+/** What to make a scene of. Sources and scenes are named by their sessions. */
+export interface SceneOrder {
+  source: number;
+  /** What `like` names, since a scan is shown behind its mask. */
+  like?: number;
+  /** The scene that the element shows meanwhile. */
+  predecessor?: number;
+  options: SceneOptions;
+  window?: GreyWindow;
 }
 
 /** The page's copy of what a scene shows. */
@@ -23,13 +46,14 @@ export interface SceneContent {
   field?: Field;
   /** What the colours of the field mean. */
   legend?: Legend;
+  stage: Stage;
   hasMesh: boolean;
 }
 
 export interface FoundVoxel {
   voxel: Vec3;
-  /** Its indices, its place and its value, in words. */
-  description: string;
+  /** The three parts of a sentence. */
+  words: [indices: string, place: string, value: string];
 }
 
 export interface SavedFile {

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import 'axe-core/axe.js';
-import { loadVolume } from '/dist/voxel-view.js';
+import { loadVolume, voxelize } from '/dist/voxel-view.js';
 import {
   boxMesh,
   choose,
@@ -18,7 +18,8 @@ import {
   until,
 } from '../support/element.js';
 
-const WRITTEN_ONLY = ['vdb', 'png'];
+const WRITTEN_ONLY = ['vdb', 'png', 'schem', 'litematic'];
+const MESHES = ['stl', 'obj', 'ply', 'glb', '3mf'];
 
 const box = () => boxMesh([0, 0, 0], [8, 4, 2]);
 const openBox = () => ({ ...box(), indices: box().indices.subarray(3) });
@@ -51,10 +52,12 @@ describe('controls', () => {
     for (const { value } of control(element, 'File format').options) {
       const link = await save(element, value);
       names.push(link.download);
-      if (!WRITTEN_ONLY.includes(value)) expect((await loadVolume(link.href)).count).to.equal(64);
+      if (WRITTEN_ONLY.includes(value)) continue;
+      const again = await (MESHES.includes(value) ? voxelize(link.href, { size: 8 }) : loadVolume(link.href));
+      expect(again.count, value).to.equal(64);
     }
     expect(names).to.eql([...control(element, 'File format').options].map(({ text }) => `my.part${text}`));
-    expect(names).to.include.members(['my.part.h5', 'my.part.vox', 'my.part.nrrd']);
+    expect(names).to.include.members(['my.part.h5', 'my.part.vox', 'my.part.nrrd', 'my.part.stl']);
   });
 
   it('take dropped files, until the page names another source', async () => {

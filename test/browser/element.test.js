@@ -253,7 +253,8 @@ describe('on the page', () => {
     const events = ['volume', 'progress', 'error'].map((type) => record(element, type));
     element.remove();
     await frames();
-    expect(countCalls('close')).to.equal(closed + 2);
+    // Two scenes, and the mesh of each.
+    expect(countCalls('close')).to.equal(closed + 4);
     expect([element.volume, part(element, 'canvas').width, events.flat()]).to.eql([undefined, 1, []]);
     element.size = 9;
     holder.append(element);

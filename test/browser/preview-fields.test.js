@@ -1,8 +1,9 @@
 import { expect } from 'chai';
 import { onGpu, pixelAt, pixelsOf, pixelsWhere, viewOf } from '../support/pictures.js';
-import { Field, FieldPicture, legendOf, Scene, Task } from '../support/preview.source.js';
+import { colorScaleOf, Field, FieldPicture, Scene, Task } from '../support/preview.source.js';
 
 const task = new Task('load');
+const legendOf = async (field) => (await colorScaleOf(field, task)).legend;
 const channels = (rgb) => [rgb >> 16, (rgb >> 8) & 255, rgb & 255];
 const sceneOf = (field) => new Scene(field.toVolume(), undefined, undefined, field);
 const row = (kind, values, more) =>
@@ -25,7 +26,7 @@ async function sliceColors(field) {
 describe('the picture of a field', () => {
   it('gives the deepest, the surface and the farthest distance the ends and the middle of its legend', async () => {
     const field = row('distance', [-2, 0, 30], { unit: 'mm' });
-    const { title, ticks, colors } = await legendOf(field, task);
+    const { title, ticks, colors } = await legendOf(field);
     expect([title, ticks]).to.deep.equal(['distance (mm)', ['-2', '0', '30']]);
     const expected = [colors[0], colors[colors.length >> 1], colors.at(-1)];
     expect(await sliceColors(field)).to.deep.equal(expected.map((rgb) => [...channels(rgb), 255]));
@@ -40,12 +41,12 @@ describe('the picture of a field', () => {
   });
 
   it('passes over values that are not finite', async () => {
-    expect((await legendOf(row('values', [NaN, 4, Infinity, 8]), task)).ticks).to.deep.equal(['4', '6', '8']);
+    expect((await legendOf(row('values', [NaN, 4, Infinity, 8]))).ticks).to.deep.equal(['4', '6', '8']);
   });
 
   it('colours each label as its legend does, in the slice and as voxels', async () => {
     const field = row('label', [2, 0, 1], { names: ['bolt', 'nut'] });
-    const { entries } = await legendOf(field, task);
+    const { entries } = await legendOf(field);
     expect(entries.map(({ name }) => name)).to.deep.equal(['bolt', 'nut']);
     const [left, , right] = await sliceColors(field);
     expect([right, left]).to.deep.equal(entries.map(({ color }) => [...channels(color), 255]));
@@ -61,7 +62,7 @@ describe('the picture of a field', () => {
     const picture = new FieldPicture(field);
     for (let z = 0; z < 3; z++) await picture.add({ z, depth: 1, data: field.data.subarray(z, z + 1) }, task);
     const image = await picture.render(200, task);
-    for (const { color } of (await legendOf(field, task)).entries) {
+    for (const { color } of (await legendOf(field)).entries) {
       const swatch = pixelsWhere(image, (r, g, b) => ((r << 16) | (g << 8) | b) === color).filter(([, y]) => y > 150);
       expect(swatch).to.have.length(14 * 14);
     }

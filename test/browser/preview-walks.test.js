@@ -10,7 +10,7 @@ const ball = new Volume(fieldsOf([24, 24, 24], (...at) => Math.hypot(...at.map((
 /** Each changes one thing, as a visitor would. */
 const MOVES = [
   (view, random) => (view.camera.zoom = 0.5 * 40 ** random()),
-  (view, random) => (view.camera.pan = [random() - 0.5, random() - 0.5]),
+  (view, random) => (view.camera.target = [24 * random(), 24 * random(), 24 * random()]),
   (view, random) => Object.assign(view.camera, { yaw: 7 * random(), pitch: 3 * random() - 1.5 }),
   (view, random) => (view.slice = { axis: Math.floor(3 * random()), index: 8 + Math.floor(16 * random()) }),
   (view, random) => {

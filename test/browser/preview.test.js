@@ -44,7 +44,7 @@ describe('the voxel view', () => {
     'voxels that are not cubes': [() => blobs(5, [40, 12, 20], { voxelSize: [1e-3, 4e-3, 2e-3] })],
     'a cut, zoomed and panned': [
       () => ball(40),
-      { slice: { axis: 0, index: 25 }, camera: { zoom: 2, pan: [0.1, 0.2] } },
+      { slice: { axis: 0, index: 25 }, camera: { zoom: 2, target: [16, 12, 20] } },
     ],
     'a grid 8192 long': [() => volumeOf([8192, 3, 2], lopsided), { camera: { zoom: 300 } }],
   };
@@ -116,15 +116,19 @@ describe('the voxel view', () => {
     }
   });
 
-  it('pans by the shorter side, and zooms about the middle', async () => {
-    const boxAt = async (camera) => boxOf(covered(await picture(ball(16), viewOf({ camera }))));
-    const [small, moved, large] = [
-      await boxAt({ zoom: 0.25 }),
-      await boxAt({ zoom: 0.25, pan: [1, 0.5] }),
-      await boxAt({ zoom: 0.5 }),
-    ];
-    expect(moved.map((side, i) => side - small[i])).to.deep.equal([20, -10, 20, -10]);
-    expect(large[2] - large[0]).to.be.closeTo(2 * (small[2] - small[0]), 3);
+  it('has its target in the middle of its room, and zooms about that', async () => {
+    const middleAt = async (camera, room) => {
+      const [left, top, right, bottom] = boxOf(covered(await picture(ball(16), viewOf({ camera, room }))));
+      return [(left + right + 1) / 2, (top + bottom + 1) / 2, right - left + 1];
+    };
+    const [x, y, side] = await middleAt({ ...FRONT, zoom: 0.25, target: [8, 8, 8] });
+    expect([x, y]).to.deep.equal([48, 40]);
+    // The ball's top left corner.
+    const [cornerX, cornerY, twice] = await middleAt({ ...FRONT, zoom: 0.5, target: [0, 16, 8] });
+    expect(twice).to.be.closeTo(2 * side, 2);
+    for (const offset of [cornerX - x, cornerY - y]) expect(offset).to.be.closeTo(twice / 2, 1);
+    const lowRight = { left: 0.5, top: 0.5, width: 0.5, height: 0.5 };
+    expect((await middleAt({ ...FRONT, target: [8, 8, 8] }, lowRight)).slice(0, 2)).to.deep.equal([72, 60]);
   });
 
   it('keeps the framing of a model that has barely changed, and only then', async () => {
@@ -240,7 +244,7 @@ describe('the mesh view', () => {
   it('covers what the voxels cover, also with coordinates in the millions', async () => {
     const far = { ...uvSphere(), positions: Float64Array.from(uvSphere().positions, (v) => v + 7e6) };
     const volume = ball(48, { ...grid, origin: [7e6 - 1, 7e6 - 1, 7e6 - 1] });
-    const camera = { zoom: 0.7, pan: [0.2, -0.1], yaw: 2 };
+    const camera = { zoom: 0.7, yaw: 2 };
     const voxels = boxOf(covered(await picture(volume, viewOf({ camera }), far)));
     const image = await picture(volume, viewOf({ camera, mode: 'mesh' }), far);
     boxOf(covered(image)).forEach((side, i) => expect(side).to.be.closeTo(voxels[i], 1));

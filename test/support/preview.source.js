@@ -7,5 +7,5 @@ export { Volume } from '../../src/volume/volume.ts';
 export { getContext } from '../../worker/gl/context.ts';
 export { Scene } from '../../worker/preview/scene.ts';
 export { FieldPicture } from '../../src/preview/field-picture.ts';
-export { legendOf } from '../../src/preview/legend.ts';
+export { colorScaleOf } from '../../src/preview/color-scale.ts';
 export { Field } from '../../src/volume/field.ts';

@@ -1,0 +1,60 @@
+// What a tag's result gives on request: files and measures. It loads on first use.
+import { Task } from '../src/core/task.js';
+import { lossesOf, meshLossesOf } from '../src/formats/losses.js';
+import { FORMATS, type MeshOutputFormat, type VolumeFormat } from '../src/formats/registry.js';
+import { encodeFile } from '../src/formats/volume/encode.js';
+import type { IndexedMesh } from '../src/mesh/mesh.js';
+import type { RunOptions } from '../src/pipeline/job.js';
+import { TASK_ROWS } from '../src/pipeline/options/task.js';
+import type { Loaded } from '../src/pipeline/read.js';
+import { run } from '../src/pipeline/run.js';
+import type { OutputFormat, SavedFile, SaveOptions } from '../src/protocol/scene.js';
+import type { Field } from '../src/volume/field.js';
+import type { Volume } from '../src/volume/volume.js';
+import { workerRuntime } from './runtime.js';
+
+export interface Made {
+  volume: Volume;
+  field?: Field;
+  /** With the option `style`. */
+  mesh?: IndexedMesh;
+}
+
+/** What a run made, and what of. */
+export interface Outcome extends Made {
+  inputs: Loaded[];
+  options: RunOptions;
+}
+
+export async function save(outcome: Outcome, format: OutputFormat, options: SaveOptions): Promise<SavedFile> {
+  const { bytes, losses, suffix } =
+    'writeMesh' in FORMATS[format]
+      ? await saveMesh(outcome, format as MeshOutputFormat, options)
+      : await saveVoxels(outcome, format as VolumeFormat, options);
+  const stem = /^(.+?)\.\w+(\.gz)?$/.exec(outcome.inputs[0].name ?? '')?.[1] ?? 'volume';
+  return { file: new File([bytes], stem + suffix), losses };
+}
+
+async function saveVoxels({ volume, field }: Outcome, format: VolumeFormat, options: SaveOptions) {
+  const bytes = await encodeFile(field ?? volume, format, new Task('voxelize', options), options);
+  const { extensions } = FORMATS[format];
+  const suffix = (options.compress && extensions.find((extension) => extension.endsWith('.gz'))) || extensions[0];
+  return { bytes, suffix, losses: lossesOf(format, volume, { colors: Boolean(volume.colors) }) };
+}
+
+async function saveMesh(outcome: Outcome, format: MeshOutputFormat, given: SaveOptions) {
+  const options = { ...outcome.options, ...given };
+  const { style = 'smooth' } = options;
+  const isAsShown = Object.entries(given).every(
+    ([name, value]) => name in TASK_ROWS || outcome.options[name as 'style'] === value,
+  );
+  const mesh =
+    (isAsShown && outcome.mesh) ||
+    (await (await run(workerRuntime, outcome.inputs, { ...options, style })).mesh(style)).mesh;
+  const { encodeMeshFile } = await import('../src/formats/mesh/write.js');
+  return {
+    bytes: await encodeMeshFile(mesh, format, new Task('voxelize', { signal: given.signal })),
+    suffix: (style === 'blocks' ? '-blocks' : '') + FORMATS[format].extensions[0],
+    losses: meshLossesOf(format, mesh, { colors: Boolean(mesh.colors) }),
+  };
+}
