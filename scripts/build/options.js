@@ -41,6 +41,18 @@ const withoutNode = {
   },
 };
 
+/**
+ * Draco's loader requires Node's modules to read a file that we hand it instead. An ES module has no `require`, and
+ * one that is made at run time breaks in users' bundlers.
+ */
+const withoutRequire = {
+  name: 'without-require',
+  setup(build) {
+    build.onResolve({ filter: /^node:/ }, ({ kind }) => (kind === 'require-call' ? { path: 'node', namespace: 'empty' } : undefined));
+    build.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
+  },
+};
+
 /** twgl makes its shapes and asynchronous loaders by calls as it starts. Marked as pure, the unused ones are left out. */
 const leanTwgl = {
   name: 'lean-twgl',
@@ -92,12 +104,9 @@ export const nodeOptions = {
   // It puts the values of named constants into the hot loops.
   minifySyntax: true,
   mainFields: ['module', 'main'],
-  // CommonJS libraries expect these two.
-  banner: {
-    js: `import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);`,
-  },
+  // Draco's loader asks for it.
   define: { __dirname: '""' },
-  plugins: [text, kernels],
+  plugins: [text, kernels, withoutRequire],
 };
 
 export const browserOptions = {
