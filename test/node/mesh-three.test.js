@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as THREE from 'three';
+import { Line2 } from 'three/addons/lines/Line2.js';
+import { LineGeometry } from 'three/addons/lines/LineGeometry.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { loadMesh, voxelize } from 'voxel-view';
 import { posedGltf } from '../support/posed-gltf.js';
@@ -79,4 +81,45 @@ test("each group of a geometry takes its own material, with the texture's matrix
   const { colors } = await voxelize(card, { voxelSize: 1, color: true, surface: 'thin', bounds: [0, 0, 0, 4, 2, 1] });
   assert.deepEqual([...colors.index], [1, 2, 3, 4, 5, 6, 7]);
   assert.deepEqual([...colors.rgb], [...Array(3).fill(0xc82814), ...Array(4).fill(0x0000ff)]);
+});
+
+const boxOfScene = async (...objects) => measure(await loadMesh(new THREE.Scene().add(...objects))).box;
+
+test('a thick line, and what has the scale 0, are not there', async () => {
+  const line = new Line2(new LineGeometry().setPositions([0, 0, 0, 9, 9, 9]));
+  const gone = new THREE.Group().add(new THREE.Mesh(unitCube));
+  gone.position.set(1e6, 0, 0);
+  gone.scale.setScalar(0);
+  const pool = new THREE.InstancedMesh(unitCube, painted(0), 2);
+  pool.setMatrixAt(0, new THREE.Matrix4().makeScale(0, 0, 0).setPosition(0, -1e6, 0));
+  assert.deepEqual(await boxOfScene(line, gone, pool), [0, 0, 0, 1, 1, 1]);
+});
+
+test('an LOD is its finest level, whichever a camera chose', async () => {
+  const lod = new THREE.LOD().addLevel(new THREE.Mesh(new THREE.BoxGeometry(9, 9, 9)), 10).addLevel(new THREE.Mesh(unitCube));
+  assert.deepEqual(await boxOfScene(lod), [0, 0, 0, 1, 1, 1]);
+  const camera = new THREE.PerspectiveCamera().translateZ(50);
+  camera.updateMatrixWorld();
+  lod.update(camera);
+  assert.deepEqual(await boxOfScene(lod), [0, 0, 0, 1, 1, 1]);
+});
+
+test('each instance has the pose of setMorphAt', async () => {
+  const geometry = unitCube.clone();
+  geometry.morphAttributes.position = [unitCube.clone().scale(1, 5, 1).attributes.position];
+  const row = new THREE.InstancedMesh(geometry, painted(0), 2);
+  row.setMatrixAt(1, new THREE.Matrix4().makeTranslation(2, 0, 0));
+  for (const i of [0, 1]) row.setMorphAt(i, { morphTargetInfluences: [i / 2] });
+  const { box, volume } = measure(await loadMesh(row));
+  assert.deepEqual([box, volume], [[0, 0, 0, 3, 3, 1], 4]);
+});
+
+test("spare vertices at a buffer's end are not drawn", async () => {
+  const corners = unitCube.toNonIndexed().attributes.position.array;
+  for (const spare of [[7, 7, 7], Array(9).fill(NaN)]) {
+    const geometry = new THREE.BufferGeometry();
+    geometry.setAttribute('position', new THREE.Float32BufferAttribute([...corners, ...spare], 3));
+    assert.equal(measure(await loadMesh(geometry)).volume, 1);
+    assert.equal(measure(await loadMesh(new THREE.Mesh(geometry))).volume, 1);
+  }
 });

@@ -47,7 +47,11 @@ async function tessellate({ bytes, color, deflection }: StepJob): Promise<Indexe
     linearDeflection: 'share' in deflection ? deflection.share : deflection.length * millimeters,
     angularDeflection: ANGULAR_DEFLECTION,
   };
-  const read = await (await import('../../io/codecs/occt.js')).startOcct();
+  const { startOcct } = await import('../../io/codecs/occt.js').catch((cause) => {
+    const advice = 'check that its files are served, and in a bundle for Node, mark voxel-view as external';
+    throw new VoxelError('load-failed', `the STEP reader could not be loaded; ${advice}`, { cause });
+  });
+  const read = await startOcct();
   // The library takes no byte order mark.
   const text = bytes.subarray(bytes[0] === 0xef ? 3 : 0);
   const { root, meshes, log } = await orBadFile('it is damaged, or too large to read', () => read(text, fineness));

@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as Web from './web-occt.js';
 
-const load = createRequire(import.meta.url);
+// These are the forms that webpack follows, when it bundles the package for Node.
+const require = createRequire(import.meta.url);
 
-export const createModule: typeof Web.createModule = load('../occt/occt-import-js.cjs');
-export const packedWasm: typeof Web.packedWasm = readFileSync(load.resolve('../occt/occt-import-js.wasm.gz'));
+export const createModule: typeof Web.createModule = require('../occt/occt-import-js.cjs');
+export const packedWasm: typeof Web.packedWasm = readFileSync(new URL('../occt/occt-import-js.wasm.gz', import.meta.url));
