@@ -48,7 +48,9 @@ const withoutNode = {
 const withoutRequire = {
   name: 'without-require',
   setup(build) {
-    build.onResolve({ filter: /^node:/ }, ({ kind }) => (kind === 'require-call' ? { path: 'node', namespace: 'empty' } : undefined));
+    build.onResolve({ filter: /^node:/ }, ({ kind }) =>
+      kind === 'require-call' ? { path: 'node', namespace: 'empty' } : undefined,
+    );
     build.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
   },
 };

@@ -1,5 +1,6 @@
 // The solid voxels of a field, as a volume.
 import type { Task } from '../core/task.js';
+import { checkBecomesBits } from '../volume/as-bits.js';
 import { checkHeldWhole, countBits, wordCount } from '../volume/bits.js';
 import { packSlice } from '../volume/field.js';
 import type { FieldStream } from '../volume/field-stream.js';
@@ -9,10 +10,10 @@ import { headerOf } from '../volume/voxel-grid.js';
 
 const WORDS_PER_STEP = 1 << 18;
 
-/** Plays a field's stream, and gives what `Field.toVolume` would. */
+/** Plays a field's stream, and gives what `Field.toVolume` would, unless that would be a guess. */
 export async function solidOf(source: FieldStream & Partial<Findings>, task: Task): Promise<Volume> {
   const { stream, solid } = recordSolid(source, task);
-  for await (const slab of stream.slabs()) void slab;
+  for await (const { data } of stream.slabs()) await checkBecomesBits({ kind: source.header.kind, data }, task);
   return solid();
 }
 

@@ -46,5 +46,9 @@ describe('mesh files in a browser', () => {
     const options = { voxelSize: 1, color: true, surface: 'thin', bounds: [0, 0, 0, 1, 2, 1] };
     const { colors } = await voxelize(new THREE.Scene().add(card), options);
     expect([...colors.rgb]).to.eql([0x0000ff, 0xff0000]);
+
+    // three.js cannot flip a bitmap, so that one lies the other way up.
+    card.material.map = new THREE.Texture(await createImageBitmap(context.canvas));
+    expect([...(await voxelize(card, options)).colors.rgb]).to.eql([0xff0000, 0x0000ff]);
   });
 });

@@ -1,3 +1,4 @@
+import { build } from 'esbuild';
 import assert from 'node:assert/strict';
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { delimiter } from 'node:path';
@@ -117,6 +118,35 @@ test('a webpack build', async (t) => {
   const folder = await bundlerProject('webpack', '<script defer src="dist/main.js"></script>');
   await tool(folder, 'webpack');
   await assertWorks(await openSite(t, folder));
+});
+
+test('a bundle for Node, by webpack and by esbuild', async () => {
+  const models = LATE_MODELS.map((name) => `${app}/models/${name}`);
+  const folder = await writeProject('app/for-node', {
+    'package.json': '{}',
+    'src/index.js': `import { voxelize } from 'voxel-view';
+const outcomeOf = (model) => voxelize(model, { size: 64 }).then(({ count }) => count, ({ code }) => code);
+Promise.all(${JSON.stringify(models)}.map(outcomeOf)).then((outcomes) => console.log(outcomes.join()));`,
+  });
+  const outcomesOf = async (file) => (await run(folder, process.execPath, file)).trim();
+  await tool(folder, 'webpack', '--target', 'node');
+  assert.equal(await outcomesOf('dist/main.js'), `${models.map(() => countAt(64))}`);
+  for (const [format, outfile] of Object.entries({ cjs: 'main.cjs', esm: 'main.mjs' })) {
+    await build({
+      absWorkingDir: folder,
+      entryPoints: ['src/index.js'],
+      bundle: true,
+      platform: 'node',
+      format,
+      outfile,
+      logLevel: 'error',
+    });
+    // esbuild leaves the STEP reader's files behind.
+    assert.equal(
+      await outcomesOf(outfile),
+      `${models.map((model) => (model.endsWith('.step') ? 'load-failed' : countAt(64)))}`,
+    );
+  }
 });
 
 const typeCheck = (folder, ...args) => tool(folder, 'tsc', '--noEmit', '--strict', '--target', 'es2022', ...args);

@@ -14,20 +14,23 @@ after(() => rmSync(folder, { recursive: true }));
 export const pathOf = (name) => join(folder, name);
 
 /** Runs Python in the folder, and returns what it prints. It can import the modules beside this file. */
-export function python(...args) {
+export const python = (...args) =>
+  run(PYTHON, args, 'install python3-h5py, python3-vtk9, python3-nibabel and python3-openvdb, or set PYTHON');
+
+/** The same with a Python that has SimpleITK, which Debian lacks. */
+export const itkPython = (...args) =>
+  run(process.env.ITK_PYTHON ?? PYTHON, args, "set ITK_PYTHON to a Python with conda-forge's simpleitk and numpy");
+
+function run(program, args, advice) {
   const env = {
     ...process.env,
     PYTHONPATH: fileURLToPath(new URL('.', import.meta.url)),
     PYTHONDONTWRITEBYTECODE: '1',
   };
   try {
-    return execFileSync(PYTHON, args, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' });
+    return execFileSync(program, args, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' });
   } catch (error) {
     if (error.code !== 'ENOENT' && !error.stderr.includes('ModuleNotFoundError')) throw error;
-    const advice = 'install python3-h5py, python3-vtk9, python3-nibabel and python3-openvdb, or set PYTHON';
-    throw new Error(`${PYTHON} cannot run these tests: ${advice}`, { cause: error });
+    throw new Error(`${program} cannot run these tests: ${advice}`, { cause: error });
   }
 }
-
-export const hasModule = (name) =>
-  python('-c', `import importlib.util; print(importlib.util.find_spec("${name}") is not None)`).trim() === 'True';

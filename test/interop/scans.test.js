@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { test } from 'node:test';
-import { hasModule, pathOf, python } from './python.js';
+import { itkPython, pathOf, python } from './python.js';
 
 const command = (...args) => execFileSync(process.execPath, [resolve('dist/cli.js'), ...args], { cwd: pathOf('.') });
 
@@ -55,14 +55,13 @@ print(np.array_equal(scan.affine, mask.affine), wrong_voxels(np.asarray(mask.dat
   }
 });
 
-// Debian has no SimpleITK. Set PYTHON to a Python that has it.
-test("a mask agrees with SimpleITK's geometry, in NIfTI and NRRD", { skip: !hasModule('SimpleITK') }, () => {
+test("a mask agrees with SimpleITK's geometry, in NIfTI and NRRD", () => {
   const prelude = `${GEOMETRY}import SimpleITK as sitk\n`;
   const save = `for i, direction in enumerate(DIRECTIONS):
     scan = sitk.Image(SIZE, sitk.sitkInt16)
     scan.SetSpacing(SPACING), scan.SetDirection(direction.astype(float).ravel()), scan.SetOrigin(origin_for(direction))
     for extension in ("nii.gz", "nrrd"): sitk.WriteImage(scan, f"ct{i}.{extension}")`;
-  python('-c', prelude + save);
+  itkPython('-c', prelude + save);
   for (let i = 0; i < 5; i++) {
     writeOrgan(i % 2 ? 'RAS' : 'LPS');
     for (const from of ['nii.gz', 'nrrd']) {
@@ -81,5 +80,34 @@ for path in paths:
     points = np.array([mask.TransformIndexToPhysicalPoint(index) for index in np.ndindex(SIZE)]).reshape(*SIZE, 3)
     assert wrong_voxels(sitk.GetArrayFromImage(mask).T, points) == 0, path
 print(len(paths))`;
-  assert.equal(python('-c', prelude + check).trim(), '20');
+  assert.equal(itkPython('-c', prelude + check).trim(), '20');
+});
+
+test('a mask lies on a scan whose forms differ, or whose sform is a little sheared, in nibabel and in ITK', () => {
+  writeOrgan('LPS');
+  const prelude = `${GEOMETRY}import nibabel\nflip = np.diag([-1, -1, 1])\nNAMES = ("apart", "sheared", "neither")\n`;
+  const save = `qform = nibabel.affines.from_matvec(flip @ DIRECTIONS[3] * SPACING, flip @ origin_for(DIRECTIONS[3]))
+apart, sheared = qform.copy(), qform.copy()
+apart[:3, 3] += [2, -1, 1]
+sheared[:3, 2] += 5e-4 * qform[:3, 0]
+for name, sform, codes in zip(NAMES, (apart, sheared, qform), ((1, 2), (1, 1), (0, 0))):
+    scan = nibabel.Nifti1Image(np.zeros(SIZE, "i2"), None)
+    scan.set_qform(qform, codes[0]), scan.set_sform(sform, codes[1])
+    nibabel.save(scan, name + ".nii.gz")`;
+  python('-c', prelude + save);
+  const warningsOn = (name) =>
+    JSON.parse(command('organ.stl', `${name}-mask.nii.gz`, '--like', `${name}.nii.gz`, '--json', '--quiet')).warnings;
+  const differs = (name) => warningsOn(name).some(({ code }) => code === 'forms-differ');
+  assert.deepEqual(['apart', 'sheared', 'neither'].map(differs), [true, false, false]);
+  const byNibabel = `for name in NAMES:
+    scan, mask = nibabel.load(name + ".nii.gz"), nibabel.load(name + "-mask.nii.gz")
+    assert np.array_equal(scan.affine, mask.affine), name
+    points = nibabel.affines.apply_affine(mask.affine, np.moveaxis(np.indices(SIZE), 0, -1)) @ flip
+    if name != "neither": print(wrong_voxels(np.asarray(mask.dataobj), points), end=" ")`;
+  assert.equal(python('-c', prelude + byNibabel).trim(), '0 0');
+  const byItk = `import SimpleITK as sitk
+for name in ("apart", "sheared", "neither"):
+    scan, mask = sitk.ReadImage(name + ".nii.gz"), sitk.ReadImage(name + "-mask.nii.gz")
+    print(all(getattr(scan, part)() == getattr(mask, part)() for part in ("GetOrigin", "GetSpacing", "GetDirection")), end=" ")`;
+  assert.equal(itkPython('-c', byItk).trim(), 'True True True');
 });

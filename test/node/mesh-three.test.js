@@ -96,7 +96,9 @@ test('a thick line, and what has the scale 0, are not there', async () => {
 });
 
 test('an LOD is its finest level, whichever a camera chose', async () => {
-  const lod = new THREE.LOD().addLevel(new THREE.Mesh(new THREE.BoxGeometry(9, 9, 9)), 10).addLevel(new THREE.Mesh(unitCube));
+  const lod = new THREE.LOD()
+    .addLevel(new THREE.Mesh(new THREE.BoxGeometry(9, 9, 9)), 10)
+    .addLevel(new THREE.Mesh(unitCube));
   assert.deepEqual(await boxOfScene(lod), [0, 0, 0, 1, 1, 1]);
   const camera = new THREE.PerspectiveCamera().translateZ(50);
   camera.updateMatrixWorld();

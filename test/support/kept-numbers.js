@@ -37,7 +37,8 @@ function niftiHeader(dims, { magic = 'n+1', floats = {}, shorts = {}, extension 
 }
 
 export function keptNumberTests({ describe, it, library }) {
-  const { convert, encodeMesh, encodeVolume, Field, loadField, loadMesh, loadVolume, toMesh, Volume, voxelize } = library;
+  const { convert, encodeMesh, encodeVolume, Field, loadField, loadMesh, loadVolume, toMesh, Volume, voxelize } =
+    library;
   const through = async (field, format) => loadField(await encodeVolume(field, format));
 
   describe('numbers in files', () => {
@@ -100,7 +101,16 @@ export function keptNumberTests({ describe, it, library }) {
     it('of a scan with nothing under 0 give a warning', async () => {
       const noise = Uint16Array.from({ length: 4000 }, (_, i) => (i * i) % 1009);
       expect(codesOf(await loadVolume(row('uint16', noise)))).to.eql(['not-binary']);
-      expect(codesOf(await loadVolume(row('uint16', noise.toSorted().map((n) => n >> 7))))).to.eql([]);
+      expect(
+        codesOf(
+          await loadVolume(
+            row(
+              'uint16',
+              noise.toSorted().map((n) => n >> 7),
+            ),
+          ),
+        ),
+      ).to.eql([]);
     });
 
     it('are a mask under the header of a distance file, in any type', async () => {
@@ -135,7 +145,11 @@ export function keptNumberTests({ describe, it, library }) {
     it("come from Slicer's layers, of which the smallest segment has a shared voxel", async () => {
       const keys = [segment(0, 'lesion', 0, 1), segment(1, 'organ', 1, 1), segment(2, 'bone', 0, 2)];
       const field = await loadField(nrrd([LAYERS, ...keys, 'Segment1_Color:=1 0.5 0'].join('\n'), VOXELS));
-      expect([field.kind, field.names, [...field.data]]).to.eql(['label', ['lesion', 'bone', 'organ'], [3, 1, 3, 2, 0]]);
+      expect([field.kind, field.names, [...field.data]]).to.eql([
+        'label',
+        ['lesion', 'bone', 'organ'],
+        [3, 1, 3, 2, 0],
+      ]);
       expect([field.labels[2].color, ...codesOf(field)]).to.eql([0xff8000, 'labels-overlap']);
     });
 
@@ -205,7 +219,11 @@ export function keptNumberTests({ describe, it, library }) {
     const cube = boxOf([1, 1, 1], [3, 3, 3]);
 
     it("a mask has its scan's qform and sform, and says which it took", async () => {
-      const floats = { 76: [-1, 1, 1, 1], 256: [0, 0, 0, 4, 0, 0], 280: [1, 0, 0.001, 0.5, 0, 1, 0, 0.5, 0, 0, 1, 0.5] };
+      const floats = {
+        76: [-1, 1, 1, 1],
+        256: [0, 0, 0, 4, 0, 0],
+        280: [1, 0, 0.001, 0.5, 0, 1, 0, 0.5, 0, 0, 1, 0.5],
+      };
       const scan = niftiHeader([4, 4, 4], { floats, shorts: { 252: [1, 2] } });
       const mask = await voxelize(cube, { like: scan, space: 'ras' });
       expect([mask.count, ...codesOf(mask)]).to.eql([8, 'forms-differ']);
@@ -257,7 +275,9 @@ export function keptNumberTests({ describe, it, library }) {
       const far = boxOf([500_000.1, 5_000_000.1, 0], [500_001.2, 5_000_000.2, 1]);
       await refuses(encodeMesh(far, 'stl'), 'bad-mesh', /PLY, 3MF or GLB/);
       for (const format of ['ply', '3mf', 'glb']) {
-        const { positions, indices } = await loadMesh(await encodeMesh({ ...far, up: format === '3mf' ? 'z' : 'y' }, format));
+        const { positions, indices } = await loadMesh(
+          await encodeMesh({ ...far, up: format === '3mf' ? 'z' : 'y' }, format),
+        );
         const moved = positions.map((value, i) => value - far.positions[i % 3]);
         expect(measure({ positions: moved, indices }).volume, format).to.be.closeTo(0.11, 1e-5);
       }
@@ -271,7 +291,8 @@ export function keptNumberTests({ describe, it, library }) {
     for (const [kind, magic] of Object.entries({ NIfTI: 'ni1', Analyze: '' })) {
       it(`opens as ${kind}, with either or both gzipped`, async () => {
         const header = niftiHeader([3, 1, 1], { magic }).subarray(0, 348);
-        const file = (name, bytes, packed) => new File([packed ? gzipSync(bytes) : bytes], packed ? `${name}.gz` : name);
+        const file = (name, bytes, packed) =>
+          new File([packed ? gzipSync(bytes) : bytes], packed ? `${name}.gz` : name);
         for (const packing of [0, 1, 2, 3]) {
           const files = [file('a.img', image, packing & 1), file('a.hdr', header, packing & 2)];
           expect((await convert(files)).volume.count).to.equal(2);

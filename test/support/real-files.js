@@ -339,6 +339,28 @@ export const REAL_FILES = {
     count: 216 - 8,
     parts: ['nut & bolt', 'hole'],
   },
+  "a slicer's parts that share one mesh": {
+    files: threeMf(
+      `${object(1, cube(0, 6), 'type="other"')}<object id="3"><components><component objectid="1"/>
+<component objectid="1" transform="1 0 0 0 1 0 0 0 1 4 4 4"/></components></object>`,
+      items(3),
+      { 'Metadata/model_settings.config': BAMBU['Metadata/model_settings.config'].replace('id="2"', 'id="1"') },
+    ),
+    count: 216 - 8,
+    parts: ['nut & bolt', 'hole'],
+  },
+  "a slicer's solid part that is inside out": {
+    files: threeMf(object(1, together(cube(0, 6), inward(cube(4, 8)))), items(1), {
+      'Metadata/Slic3r_PE_model.config': `<config><object id="1">${volume(0, 'ModelPart')}${volume(12, 'ModelPart')}</object></config>`,
+    }),
+    count: 216 + 64 - 8,
+  },
+  "a slicer's solid component that is inside out, within another": {
+    files: threeMf(object(1, cube(0, 6)) + object(2, inward(cube(2, 4))) + assembly(3, 1, 2), items(3), {
+      'Metadata/model_settings.config': BAMBU['Metadata/model_settings.config'].replace('negative', 'normal'),
+    }),
+    count: 216,
+  },
   'an inward component': {
     files: threeMf(object(1, cube(0, 6)) + object(2, inward(cube(4, 8))) + assembly(3, 2, 1), items(3)),
     count: 216 - 8,

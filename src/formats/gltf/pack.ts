@@ -28,6 +28,7 @@ export const glbKernel: Kernel<undefined, GlbContent, Uint8Array> = async () => 
 
 function packGlb({ nodes, matrix, texture }: GlbContent): Promise<Uint8Array> {
   const document = new Document().setLogger(new Logger(Logger.Verbosity.SILENT));
+  document.getRoot().getAsset().generator = 'voxel-view';
   const [buffer, scene] = [document.createBuffer(), document.createScene()];
   const accessor = (type: 'SCALAR' | 'VEC2' | 'VEC3', array: ArrayBufferView) =>
     document

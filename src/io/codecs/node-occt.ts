@@ -7,4 +7,6 @@ import type * as Web from './web-occt.js';
 const require = createRequire(import.meta.url);
 
 export const createModule: typeof Web.createModule = require('../occt/occt-import-js.cjs');
-export const packedWasm: typeof Web.packedWasm = readFileSync(new URL('../occt/occt-import-js.wasm.gz', import.meta.url));
+export const packedWasm: typeof Web.packedWasm = readFileSync(
+  new URL('../occt/occt-import-js.wasm.gz', import.meta.url),
+);
