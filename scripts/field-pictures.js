@@ -61,7 +61,7 @@ try {
   for (const [field, flags] of Object.entries(PICTURES)) {
     const output = ['-o', `${field}.vti`, '--field', field, '--preview', `${field}.png`];
     execFileSync(process.execPath, [cli, ...flags.split(' '), ...output], { cwd: folder });
-    writeFileSync(`docs/images/field-${field}.png`, withPalette(readFileSync(join(folder, `${field}.png`))));
+    writeFileSync(`docs/images/field-${field}.png`, await withPalette(readFileSync(join(folder, `${field}.png`))));
   }
 } finally {
   rmSync(folder, { recursive: true });

@@ -47,7 +47,7 @@ try {
     if (process.argv.length > 2 && !process.argv.includes(name)) continue;
     await page.goto(`${site.url}picture.html`);
     await page.evaluate(layOut, figure);
-    await writeFile(`docs/images/${name}.png`, withPalette(await (await page.$('main')).screenshot()));
+    await writeFile(`docs/images/${name}.png`, await withPalette(await (await page.$('main')).screenshot()));
   }
 } finally {
   await browser.close();

@@ -1,20 +1,20 @@
+import { build } from 'esbuild';
 import { decode, encode } from 'fast-png';
-import { applyPaletteSync, buildPaletteSync, utils } from 'image-q';
+
+// The package does not export its quantizer.
+const contents = ['color/quantize', 'color/palette', 'core/task'].map((path) => `export * from './src/${path}.ts';`);
+const stdin = { contents: contents.join('\n'), resolveDir: '.' };
+const [bundle] = (await build({ stdin, bundle: true, format: 'esm', write: false })).outputFiles;
+const { Histogram, Palette, quantize, Task } = await import(`data:text/javascript,${encodeURIComponent(bundle.text)}`);
 
 /** Cuts a PNG to 256 colours, which makes it much smaller. */
-export function withPalette(png) {
+export async function withPalette(png) {
   const { width, height, data, channels } = decode(png);
-  const rgba = Uint8Array.from({ length: width * height * 4 }, (_, i) =>
-    i % 4 === 3 ? 255 : data[(i >> 2) * channels + (i % 4)],
-  );
-  const image = utils.PointContainer.fromUint8Array(rgba, width, height);
-  const palette = buildPaletteSync([image], { colors: 256 });
-  const colors = palette.getPointContainer().getPointArray();
-  const indexOf = new Map(colors.map(({ uint32 }, index) => [uint32, index]));
-  const pixels = applyPaletteSync(image, palette, { imageQuantization: 'nearest' }).getPointArray();
-  const indexed = Uint8Array.from(pixels, ({ uint32 }) => indexOf.get(uint32));
-  return encode(
-    { width, height, channels: 1, data: indexed, palette: colors.map(({ r, g, b }) => [r, g, b]) },
-    { zlib: { level: 9 } },
-  );
+  const bytes = Buffer.from(data);
+  const pixels = Uint32Array.from({ length: width * height }, (_, i) => bytes.readUIntBE(i * channels, 3));
+  const [histogram, task] = [new Histogram(), new Task('voxelize')];
+  await histogram.add(pixels, task);
+  const { colors, nearest } = new Palette(await quantize(histogram, 256, task));
+  const palette = colors.map((rgb) => [rgb >> 16, (rgb >> 8) & 255, rgb & 255]);
+  return encode({ width, height, channels: 1, data: Uint8Array.from(pixels, nearest), palette }, { zlib: { level: 9 } });
 }

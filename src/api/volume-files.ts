@@ -9,9 +9,13 @@ import { Volume } from '../volume/volume.js';
 import type { EncodeOptions, LoadFieldOptions, LoadVolumeOptions } from '../pipeline/options/index.js';
 import type { Runtime } from '../pipeline/runtime.js';
 
-export function encodeVolume(_: Runtime, options: EncodeOptions & { format: VolumeFormat }, given: Volume | Field) {
+export async function encodeVolume({ host }: Runtime, options: EncodeOptions & { format: VolumeFormat }, given: Volume | Field) {
   const voxels = isField(given) ? new Field(given) : new Volume(given);
-  return encodeFile(voxels, options.format, new Task('voxelize', options), options);
+  const task = new Task('voxelize', options);
+  const { blockTable } = options;
+  const table = blockTable ? await import('../formats/minecraft/block-table.js') : undefined;
+  const blocks = await table?.readBlockTable(blockTable, host, new Task('load', { signal: options.signal }));
+  return encodeFile(voxels, options.format, task, { ...options, blocks });
 }
 
 export async function loadVolume({ host }: Runtime, options: LoadVolumeOptions, source: FileSource): Promise<Volume> {

@@ -5,6 +5,7 @@ import { checkOptions } from '../pipeline/options/index.js';
 import { checkValue } from '../core/checks.js';
 import { quote, type VoxelError } from '../core/error.js';
 import { mention, say, wordingOf } from '../core/wording.js';
+import { FORMATS } from '../formats/registry.js';
 import { checkPacks } from '../pipeline/options/files.js';
 import { checkHolds } from '../formats/volume/write.js';
 import { FLAG_ROWS, optionsFor, usageError, type Flag, type Flags } from './flags.js';
@@ -88,12 +89,11 @@ function readFlags(typed: Record<string, unknown>): Flags {
     throw usageError(`--root must be a folder, and ${quote(flags.root)} is none`);
   }
   try {
-    checkOptions('convert', optionsFor('convert', flags));
+    return { ...flags, ...checkOptions('convert', optionsFor('convert', flags)) };
   } catch (error) {
     // A size past the limit is `too-large` to the library.
     throw usageError(wordingOf(error as VoxelError));
   }
-  return flags;
 }
 
 function readValue(name: string, { text = 'word' }: Flag, words: unknown): unknown {
@@ -115,6 +115,11 @@ function checkConversion(inputs: string[], output: string, flags: Flags): Conver
   if (holds !== 'mesh' && flags.blocks) throw usageError('--blocks is a style of mesh; name one, as in -o blocks.glb');
   if (holds !== 'mesh') checkHolds(name, flags.field);
   checkPacks(name, flags);
+  const isSchematic = FORMATS[name].holds?.includes('blocks');
+  if (isSchematic && flags.dither) flags = { palette: 'minecraft', color: true, ...flags };
+  if (flags.blockTable && !isSchematic && flags.palette !== 'minecraft') {
+    throw usageError('--block-table is for a .schem or .litematic file, or for --palette minecraft; leave it out');
+  }
   // Other programs tell a packed NIfTI file only by its name.
   if (flags.compress && name === 'nifti' && !/\.gz$/i.test(output)) {
     throw usageError('--compress needs .nii.gz in the place of .nii');

@@ -81,7 +81,8 @@ export async function convert(conversion: Conversion, { onProgress, onDraft }: C
     ...gridReport(header, flags),
     count: written.count,
     ...(await piecesOf(result, flags, task)),
-    triangles: result.mesh && result.mesh.indices.length / 3,
+    triangles: written.triangles,
+    blocks: written.blocks,
     warnings,
     stats,
   };
@@ -95,7 +96,7 @@ async function make(result: Result, { style, field }: RunOptions, flags: Flags):
     return { voxels: await held(solid, task).stream(), solid, mesh };
   }
   const voxels = await (flags.pieces && !field ? held(await result.whole(), task) : result).stream();
-  return { voxels, solid: flags.pieces || hasOperations(flags) ? voxels.held : undefined };
+  return { voxels, solid: flags.pieces || hasOperations(flags) ? voxels.held : undefined, blocks: result.job.options.blocks };
 }
 
 /** Counted unasked where the voxels are held whole, and then left out if there are too many. */

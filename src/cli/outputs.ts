@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import type { Task } from '../core/task.js';
 import type { RgbaImage, Warning } from '../core/types.js';
 import { lossesOf, meshLossesOf } from '../formats/losses.js';
+import type { Block } from '../formats/minecraft/block.js';
+import { FORMATS } from '../formats/registry.js';
 import { writeVoxels } from '../formats/volume/write.js';
-import type { VoxelStream } from '../formats/volume/writer.js';
+import { isFieldStream, type VoxelStream, type WrittenVoxels } from '../formats/volume/writer.js';
 import type { Sink } from '../io/sink.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { HOME_CAMERA } from '../preview/view.js';
@@ -24,6 +26,8 @@ export interface Made {
   solid?: Volume;
   /** For a mesh output. */
   mesh?: IndexedMesh;
+  /** For a schematic. */
+  blocks?: Block[];
 }
 
 /** Has `fill` write the draft of an output. */
@@ -32,12 +36,16 @@ export type WriteFile = (path: string, fill: (sink: Sink) => unknown) => Promise
 /** What writing has shown: the solid voxels, and what the output had no place for. */
 export interface Written {
   count: number;
+  /** In the file of a mesh. */
+  triangles?: number;
+  /** How many of each a schematic needs. */
+  blocks?: Record<string, number>;
   warnings: Warning[];
 }
 
 /** Writes the output, and the preview if there is one. */
 export async function writeOutputs(
-  { voxels, solid, mesh }: Made,
+  { voxels, solid, mesh, blocks }: Made,
   { output, flags }: Conversion,
   format: OutputFormat,
   write: WriteFile,
@@ -47,21 +55,27 @@ export async function writeOutputs(
   if (format.holds === 'mesh') {
     if (!mesh || !solid) throw new Error('a mesh output needs a mesh');
     const { writeMeshFile } = await import('../formats/mesh/write.js');
-    await write(output, (sink) => writeMeshFile(mesh, format.name, sink, task));
+    let triangles = 0;
+    await write(output, async (sink) => (triangles = await writeMeshFile(mesh, format.name, sink, task)));
     if (preview) await writePng(preview, await drawMesh(mesh, task), write);
-    return { count: solid.count, warnings: meshLossesOf(format.name, mesh, { colors: !preview && !!mesh.colors }) };
+    return { count: solid.count, triangles, warnings: meshLossesOf(format.name, mesh, { colors: !preview && !!mesh.colors }) };
   }
 
-  const watched = await watch(voxels, preview !== undefined, task);
+  // The preview of a schematic shows its blocks.
+  const showsBlocks = preview && FORMATS[format.name].holds?.includes('blocks') && !isFieldStream(voxels);
+  const shown = showsBlocks ? (await import('../formats/minecraft/build.js')).inBlockColors(voxels, blocks) : voxels;
+  let found = undefined as WrittenVoxels | void;
+  const watched = await watch(shown, preview !== undefined, task);
   const warnings: Warning[] = [];
   if (format.holds === 'slices') warnings.push(...(await writeSlices(watched.stream, format.pathOf, write, task)));
   else {
-    const options = { ...optionsFor('encodeVolume', flags), ...(/\.gz$/i.test(output) && { compress: true }) };
-    await write(output, (sink) => writeVoxels(watched.stream, format.name, sink, task, options));
+    const options = { ...optionsFor('encodeVolume', flags), blocks, ...(/\.gz$/i.test(output) && { compress: true }) };
+    await write(output, async (sink) => (found = await writeVoxels(watched.stream, format.name, sink, task, options)));
+    warnings.push(...(found?.warnings ?? []));
   }
   if (preview && watched.picture) await writePng(preview, await watched.picture.render(PREVIEW_PIXELS, task), write);
   const colors = !preview && (flags.color || watched.hasColors);
-  return { count: watched.count, warnings: [...warnings, ...lossesOf(format.name, voxels.header, { colors })] };
+  return { count: watched.count, blocks: found?.blocks, warnings: [...warnings, ...lossesOf(format.name, voxels.header, { colors })] };
 }
 
 /** Warns of slices above these, which a printer would take as part of the stack. */

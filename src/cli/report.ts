@@ -32,6 +32,8 @@ export interface Report extends GridReport {
   cavities?: number;
   /** Of a mesh output. */
   triangles?: number;
+  /** Of a schematic: how many of each block are needed, the commonest first. */
+  blocks?: Record<string, number>;
   warnings: Warning[];
   stats?: VolumeStats;
 }
@@ -73,8 +75,10 @@ export function gridReport(header: VoxelHeader, { like }: Flags): GridReport {
 
 const counted = (count: number, one: string, many: string) => `${count} ${count === 1 ? one : many}`;
 
+export const summaryOf = (report: Report) => [lineOf(report), ...blockLines(report)].join('\n');
+
 /** A voxel's size comes with its unit, since that is the unit of every length among the options. */
-export function summaryOf({ count, dims, voxelSize, unit, field, triangles, pieces, cavities = 0 }: Report): string {
+function lineOf({ count, dims, voxelSize, unit, field, triangles, pieces, cavities = 0 }: Report): string {
   const edges = voxelSize.map((edge) => +edge.toPrecision(4));
   const lengths = (values: number[]) => `${values.join(' × ')} ${unitSymbol(unit) ?? 'units'}`;
   const edge = lengths(new Set(edges).size > 1 ? edges : [edges[0]]);
@@ -83,6 +87,12 @@ export function summaryOf({ count, dims, voxelSize, unit, field, triangles, piec
   const mesh = triangles === undefined ? '' : `${triangles} triangles, from `;
   if (pieces === undefined) return mesh + voxels;
   return `${mesh}${voxels}; ${counted(pieces, 'piece', 'pieces')}, ${counted(cavities, 'cavity', 'cavities')}`;
+}
+
+/** The blocks to gather, one a line. */
+function blockLines({ blocks = {} }: Report): string[] {
+  const width = String(Math.max(...Object.values(blocks))).length;
+  return Object.entries(blocks).map(([name, count]) => `  ${String(count).padStart(width)} ${name}`);
 }
 
 export const warningLines = ({ warnings }: Pick<Report, 'warnings'>) =>

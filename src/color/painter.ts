@@ -7,7 +7,7 @@ import { COLUMN_WORDS, LAYER_SLICES, layerCount, WORD_SLICES, wordInColumn, word
 import type { VoxelColors } from '../volume/colors.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
 import { BLOCK } from './nearby-search.js';
-import { CLEAR, paintKernel } from './paint-kernel.js';
+import { CLEAR, paintKernel, type Voting } from './paint-kernel.js';
 import { hasColor, hasCutOuts } from './surface.js';
 
 export interface Painter {
@@ -29,13 +29,13 @@ const WARM_UP = 70;
 type UseColor = (x: number, y: number, z: number, rgb: number) => void;
 
 /** Gives voxels the colour of the mesh's point closest to their centre. Undefined: the mesh has no colour. */
-export async function createPainter(mesh: IndexedMesh, header: GridHeader, task: Task): Promise<Painter | undefined> {
+export async function createPainter(mesh: IndexedMesh, header: Pick<GridHeader, 'dims' | 'origin' | 'voxelSize'>, task: Task, voting?: Voting): Promise<Painter | undefined> {
   if (!hasColor(mesh)) return undefined;
   const { dims, origin, voxelSize } = header;
   const [nx, ny] = dims;
   const { positions, indices, colors, uvs, materials } = mesh;
   const tree = await orientBoxes(mesh, await buildTree(mesh, task), task);
-  const input = { mesh: { positions, indices, colors, uvs, materials }, tree, origin, voxelSize };
+  const input = { mesh: { positions, indices, colors, uvs, materials }, tree, origin, voxelSize, voting };
   const paintHere = await paintKernel(input, task);
   const team = new ThreadTeam('paint', async () => paintHere, input, task);
   let warmUpLeft = WARM_UP;

@@ -14,8 +14,8 @@ import type { Writer } from './volume/writer.js';
 /** Code that loads on first use. */
 type Lazy<T> = () => Promise<T>;
 
-/** What a file can keep beside its bits or triangles. `numbers` are fields of every kind, `turn` is a grid's `affine`, and `ras` is a mesh's `space`. */
-export type Trait = 'colors' | 'unequal-sides' | 'turn' | 'numbers' | 'fractions' | 'ras';
+/** What a file can keep beside its bits or triangles. `numbers` are fields of every kind, `turn` is a grid's `affine`, `ras` is a mesh's `space`, and `blocks` are Minecraft's. */
+export type Trait = 'colors' | 'unequal-sides' | 'turn' | 'numbers' | 'fractions' | 'ras' | 'blocks';
 
 export interface Format {
   /** Its name for people. */
@@ -115,6 +115,20 @@ const REGISTRY = {
     holds: ['colors'],
     readVolume: async () => (await import('./vox/read.js')).readVox,
     writeVolume: async () => (await import('./vox/write.js')).writeVox,
+  },
+  schem: {
+    label: 'WorldEdit schematic',
+    extensions: ['.schem'],
+    holds: ['colors', 'blocks'],
+    packed: 'always',
+    writeVolume: async () => (await import('./minecraft/schem.js')).writeSchem,
+  },
+  litematic: {
+    label: 'Litematica schematic',
+    extensions: ['.litematic'],
+    holds: ['colors', 'blocks'],
+    packed: 'always',
+    writeVolume: async () => (await import('./minecraft/litematic.js')).writeLitematic,
   },
   nrrd: {
     label: 'NRRD',

@@ -1,4 +1,5 @@
 // What the stages of a run pass on.
+import type { Block } from '../formats/minecraft/block.js';
 import type { Engine } from '../grid/engine.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import type { Field } from '../volume/field.js';
@@ -19,8 +20,12 @@ export interface RunOptions extends ConvertOptions {
 }
 
 /** The options with their files read: `like` is a grid. */
-export interface ResolvedOptions extends Omit<RunOptions, 'like'> {
+export interface ResolvedOptions extends Omit<RunOptions, 'like' | 'palette' | 'blockTable'> {
   like?: GridHeader;
+  /** A count, or 0xRRGGBB of each colour. */
+  palette?: number | number[];
+  /** Those of `blockTable`. Absent: the default ones. */
+  blocks?: Block[];
 }
 
 /** One input, in its place, and what to make of it. */

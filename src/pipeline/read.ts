@@ -32,7 +32,10 @@ export interface ReadOptions extends RunOptions {
 }
 
 /** Reads the files that options name. */
-export async function resolveOptions(host: Host, { like, ...options }: RunOptions): Promise<ResolvedOptions> {
+export async function resolveOptions(host: Host, given: RunOptions): Promise<ResolvedOptions> {
+  const { like, palette, blockTable, ...plain } = given;
+  const hasColors = palette || blockTable || given.dither;
+  const options = { ...plain, ...(hasColors && (await (await import('./read-colors.js')).resolveColors(host, given))) };
   if (!like) return options;
   if (typeof like === 'object' && 'dims' in like) return { ...options, like: headerOf(like) };
   const { readGridOf } = await import('../formats/volume/read.js');

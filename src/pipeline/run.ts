@@ -1,4 +1,4 @@
-// From inputs and options to a result: read → place → sample → operate → mesh. The functions, the command and the tag
+// From inputs and options to a result: read → place → sample → operate → palette → mesh. The functions, the command and the tag
 // all come through here. It is part of the worker's first script, so the stages load their heavy code on first use.
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { hasOperations } from '../ops/operations.js';
@@ -35,12 +35,19 @@ export async function run(runtime: Runtime, sources: (Source | Loaded)[] | Reade
   const { input, placing } = await place(await join(inputs, options), options);
   const job: Job = { input, options: { ...options, placing }, engine };
 
-  const voxels = async () => (hasOperations(options) ? (await import('./operate.js')).operated(job) : sample(job));
+  const voxels = async () => (options.palette ? (await import('./palette.js')).inPalette(job, voxelsOf) : voxelsOf(job));
   return {
     inputs,
     job,
     stream: async () => (await voxels()).stream(),
     whole: async () => (await voxels()).whole(),
-    mesh: async (style) => (await import('./mesh.js')).meshed(job, style),
+    async mesh(style) {
+      if (options.palette) return (await import('./palette.js')).meshInPalette(job, style, voxelsOf);
+      return (await import('./mesh.js')).meshed(job, style);
+    },
   };
+}
+
+async function voxelsOf(job: Job): Promise<Voxels> {
+  return hasOperations(job.options) ? (await import('./operate.js')).operated(job) : sample(job);
 }

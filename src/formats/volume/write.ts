@@ -26,16 +26,16 @@ export async function writeVoxels(
   sink: Sink,
   task: Task,
   options: WriteOptions = {},
-): Promise<void> {
+): ReturnType<Writer> {
   if (isFieldStream(stream)) checkHolds(format, stream.header.kind);
   const write = (await FORMATS[format].writeVolume()) as Writer<VoxelStream>;
   try {
-    await write(stream, sink, task, options);
+    return await write(stream, sink, task, options);
   } catch (error) {
     // A field keeps the type of its file when its numbers are changed, and only the numbers show whether they fit.
     if (!(error instanceof NumberDoesNotFit) || !isFieldStream(stream)) throw error;
     sink.clear();
-    await write(withType(stream, error.wider), sink, task, options);
+    return write(withType(stream, error.wider), sink, task, options);
   }
 }
 

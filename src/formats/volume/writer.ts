@@ -1,9 +1,11 @@
 // What the writers of all volume formats share.
 import type { Task } from '../../core/task.js';
+import type { Warning } from '../../core/types.js';
 import type { Sink } from '../../io/sink.js';
 import type { FieldHeader, FieldStream } from '../../volume/field-stream.js';
 import type { VolumeStream } from '../../volume/stream.js';
 import type { GridHeader } from '../../volume/voxel-grid.js';
+import type { Block } from '../minecraft/block.js';
 
 export type VoxelStream = VolumeStream | FieldStream;
 
@@ -13,6 +15,15 @@ export type VoxelHeader = GridHeader & Partial<FieldHeader>;
 export interface WriteOptions {
   /** Absent: as is usual for the format. */
   compress?: boolean;
+  /** What a schematic is built with. Absent: the default blocks. */
+  blocks?: Block[];
+}
+
+/** What only the writing of a schematic shows. */
+export interface WrittenVoxels {
+  /** How many of each block are needed, the commonest first. */
+  blocks: Record<string, number>;
+  warnings: Warning[];
 }
 
 /** Writes a stream to an empty sink. It may play the stream again, to start over. */
@@ -21,7 +32,7 @@ export type Writer<Stream = VolumeStream> = (
   sink: Sink,
   task: Task,
   options?: WriteOptions,
-) => Promise<void>;
+) => Promise<WrittenVoxels | void>;
 
 export const isFieldStream = (stream: VoxelStream): stream is FieldStream => 'kind' in stream.header;
 

@@ -5,7 +5,7 @@ import type { Vec3 } from '../../core/types.js';
 import { LAYER_SLICES } from '../../volume/bits.js';
 import type { Sink } from '../../io/sink.js';
 import { BOX_ATTRIBUTE, defaultPalette, MODEL_SIDE } from './conventions.js';
-import { choosePalette, type Palette } from './palette.js';
+import { choosePalette, type VoxPalette } from './palette.js';
 import { fillTile, tileAt, turn, type Tile } from './model.js';
 import { bytesOf, utf8, type Writer } from '../volume/writer.js';
 
@@ -23,7 +23,7 @@ export const writeVox: Writer = async (stream, sink, task) => {
   const { header } = stream;
   const placed: PlacedTile[] = [];
   const waiting = new Map<string, Tile>();
-  const flush = async (palette?: Palette) => {
+  const flush = async (palette?: VoxPalette) => {
     for (const model of waiting.values()) {
       await writeModel(model, palette, sink, task);
       placed.push({ corner: model.corner, size: model.size });
@@ -62,7 +62,7 @@ export const writeVox: Writer = async (stream, sink, task) => {
   sink.write(Uint8Array.of(...utf8('VOX '), ...int32s(150), ...utf8('MAIN'), ...int32s(0, sink.size - HEAD_BYTES)), 0);
 };
 
-async function writeModel({ size, parts }: Tile, palette: Palette | undefined, sink: Sink, task: Task): Promise<void> {
+async function writeModel({ size, parts }: Tile, palette: VoxPalette | undefined, sink: Sink, task: Task): Promise<void> {
   const count = parts.reduce((sum, { voxels }) => sum + voxels.length, 0);
   writeChunk('SIZE', size, sink);
   sink.write(Uint8Array.of(...utf8('XYZI'), ...int32s(4 + 4 * count, 0, count)));

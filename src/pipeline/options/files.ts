@@ -4,6 +4,7 @@ import type { TaskOptions } from '../../core/task.js';
 import { say } from '../../core/wording.js';
 import type { LoadOptions } from '../../formats/mesh/load.js';
 import { FORMATS, formatsWith, type FormatName } from '../../formats/registry.js';
+import type { ColorOptions } from './color.js';
 import { badOption, listed, READING_MESHES, READING_VOLUMES, type Rows } from './row.js';
 
 const FILE_KINDS = ['distance', 'fraction', 'label', 'values'] as const;
@@ -20,7 +21,7 @@ export interface LoadVolumeOptions extends LoadFieldOptions {
   threshold?: number;
 }
 
-export interface EncodeOptions extends TaskOptions {
+export interface EncodeOptions extends TaskOptions, Pick<ColorOptions, 'blockTable'> {
   /** Packs a format that can be packed, such as NIfTI, NRRD or .vti. Any other is refused. */
   compress?: boolean;
 }
@@ -68,7 +69,7 @@ export const FILE_ROWS = {
     group: 'files',
     summary: 'Packs the file. A format that cannot be packed is refused.',
   },
-} satisfies Rows<Omit<LoadOptions & LoadVolumeOptions & EncodeOptions, keyof TaskOptions | 'color'>>;
+} satisfies Rows<Omit<LoadOptions & LoadVolumeOptions & EncodeOptions, keyof TaskOptions | keyof ColorOptions>>;
 
 /** Refuses `compress` for a format that cannot be packed. */
 export function checkPacks(format: FormatName, { compress }: EncodeOptions): void {

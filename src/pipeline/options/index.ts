@@ -4,7 +4,7 @@ import { checkAgainst, type Rule } from '../../core/checks.js';
 import type { TaskOptions } from '../../core/task.js';
 import type { LoadOptions } from '../../formats/mesh/load.js';
 import type { Operations } from '../../ops/operations.js';
-import { COLOR_ROWS, type ColorOptions } from './color.js';
+import { COLOR_ROWS, implyColor, type ColorOptions } from './color.js';
 import { checkField, FIELD_ROWS, type FieldChoices } from './fields.js';
 import { FILE_ROWS, type EncodeOptions, type LoadFieldOptions, type LoadVolumeOptions } from './files.js';
 import { checkGrid, checkLike, GRID_ROWS, type GridChoices } from './grid.js';
@@ -30,8 +30,9 @@ export const OPTIONS = {
   ...TASK_ROWS,
 };
 
-/** Each refuses options that pass their own rules, but do not go together. */
+/** Each refuses options that pass their own rules, but do not go together, or sets those that others imply. */
 const CROSS_CHECKS: ((options: ConvertOptions & EncodeOptions, taker: Taker) => void)[] = [
+  implyColor,
   checkLike,
   checkGrid,
   checkField,

@@ -49,6 +49,8 @@ export interface Option {
   repeats?: true;
   /** Its value is a source, or a list of them. A page hands those to the worker, and the command never overwrites them. */
   isSource?: true;
+  /** Words that it takes in the place of a source. */
+  keywords?: readonly string[];
   /** It says how to make voxels of a mesh, so the command and `convert` refuse it for an input that has voxels already. */
   needsMesh?: true;
   /** The one of the two that has it, where it makes no sense in the other. */
