@@ -16,5 +16,8 @@ export async function withPalette(png) {
   await histogram.add(pixels, task);
   const { colors, nearest } = new Palette(await quantize(histogram, 256, task));
   const palette = colors.map((rgb) => [rgb >> 16, (rgb >> 8) & 255, rgb & 255]);
-  return encode({ width, height, channels: 1, data: Uint8Array.from(pixels, nearest), palette }, { zlib: { level: 9 } });
+  return encode(
+    { width, height, channels: 1, data: Uint8Array.from(pixels, nearest), palette },
+    { zlib: { level: 9 } },
+  );
 }

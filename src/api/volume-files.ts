@@ -9,7 +9,11 @@ import { Volume } from '../volume/volume.js';
 import type { EncodeOptions, LoadFieldOptions, LoadVolumeOptions } from '../pipeline/options/index.js';
 import type { Runtime } from '../pipeline/runtime.js';
 
-export async function encodeVolume({ host }: Runtime, options: EncodeOptions & { format: VolumeFormat }, given: Volume | Field) {
+export async function encodeVolume(
+  { host }: Runtime,
+  options: EncodeOptions & { format: VolumeFormat },
+  given: Volume | Field,
+) {
   const voxels = isField(given) ? new Field(given) : new Volume(given);
   const task = new Task('voxelize', options);
   const { blockTable } = options;

@@ -10,7 +10,7 @@ import { expandFolder, outputStems, withoutOutputs } from './batch-files.js';
 import { cannotWrite, onInterrupt } from './drafts.js';
 import { usageError, type Flags } from './flags.js';
 import { KeptFiles } from './kept-files.js';
-import { failureOf, summaryOf, warningLines, type Outcome } from './report.js';
+import { blockLines, failureOf, summaryOf, warningLines, type Outcome } from './report.js';
 import { clearProgress, print, showProgress } from './terminal.js';
 
 /** Between two drawings of the progress bar, in ms. */
@@ -113,6 +113,7 @@ function printItem({ input, output, outcome }: Item, { json, quiet }: Flags): vo
   if (quiet) return;
   if ('warnings' in outcome) for (const line of warningLines(outcome)) print('stderr', `${input}: ${line}`);
   if (!json) print('stdout', `${output}: ${'skipped' in outcome ? 'skipped, as it exists' : summaryOf(outcome)}`);
+  if (!json && !('skipped' in outcome)) for (const line of blockLines(outcome)) print('stdout', line);
 }
 
 /** A reader's message starts with the file's name, which the input's path before it makes needless. */

@@ -96,7 +96,11 @@ async function make(result: Result, { style, field }: RunOptions, flags: Flags):
     return { voxels: await held(solid, task).stream(), solid, mesh };
   }
   const voxels = await (flags.pieces && !field ? held(await result.whole(), task) : result).stream();
-  return { voxels, solid: flags.pieces || hasOperations(flags) ? voxels.held : undefined, blocks: result.job.options.blocks };
+  return {
+    voxels,
+    solid: flags.pieces || hasOperations(flags) ? voxels.held : undefined,
+    blocks: result.job.options.blocks,
+  };
 }
 
 /** Counted unasked where the voxels are held whole, and then left out if there are too many. */

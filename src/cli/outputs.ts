@@ -58,13 +58,17 @@ export async function writeOutputs(
     let triangles = 0;
     await write(output, async (sink) => (triangles = await writeMeshFile(mesh, format.name, sink, task)));
     if (preview) await writePng(preview, await drawMesh(mesh, task), write);
-    return { count: solid.count, triangles, warnings: meshLossesOf(format.name, mesh, { colors: !preview && !!mesh.colors }) };
+    return {
+      count: solid.count,
+      triangles,
+      warnings: meshLossesOf(format.name, mesh, { colors: !preview && !!mesh.colors }),
+    };
   }
 
   // The preview of a schematic shows its blocks.
   const showsBlocks = preview && FORMATS[format.name].holds?.includes('blocks') && !isFieldStream(voxels);
   const shown = showsBlocks ? (await import('../formats/minecraft/build.js')).inBlockColors(voxels, blocks) : voxels;
-  let found = undefined as WrittenVoxels | void;
+  let found = undefined as WrittenVoxels | undefined;
   const watched = await watch(shown, preview !== undefined, task);
   const warnings: Warning[] = [];
   if (format.holds === 'slices') warnings.push(...(await writeSlices(watched.stream, format.pathOf, write, task)));
@@ -75,7 +79,11 @@ export async function writeOutputs(
   }
   if (preview && watched.picture) await writePng(preview, await watched.picture.render(PREVIEW_PIXELS, task), write);
   const colors = !preview && (flags.color || watched.hasColors);
-  return { count: watched.count, blocks: found?.blocks, warnings: [...warnings, ...lossesOf(format.name, voxels.header, { colors })] };
+  return {
+    count: watched.count,
+    blocks: found?.blocks,
+    warnings: [...warnings, ...lossesOf(format.name, voxels.header, { colors })],
+  };
 }
 
 /** Warns of slices above these, which a printer would take as part of the stack. */

@@ -75,10 +75,8 @@ export function gridReport(header: VoxelHeader, { like }: Flags): GridReport {
 
 const counted = (count: number, one: string, many: string) => `${count} ${count === 1 ? one : many}`;
 
-export const summaryOf = (report: Report) => [lineOf(report), ...blockLines(report)].join('\n');
-
 /** A voxel's size comes with its unit, since that is the unit of every length among the options. */
-function lineOf({ count, dims, voxelSize, unit, field, triangles, pieces, cavities = 0 }: Report): string {
+export function summaryOf({ count, dims, voxelSize, unit, field, triangles, pieces, cavities = 0 }: Report): string {
   const edges = voxelSize.map((edge) => +edge.toPrecision(4));
   const lengths = (values: number[]) => `${values.join(' × ')} ${unitSymbol(unit) ?? 'units'}`;
   const edge = lengths(new Set(edges).size > 1 ? edges : [edges[0]]);
@@ -90,7 +88,7 @@ function lineOf({ count, dims, voxelSize, unit, field, triangles, pieces, caviti
 }
 
 /** The blocks to gather, one a line. */
-function blockLines({ blocks = {} }: Report): string[] {
+export function blockLines({ blocks = {} }: Report): string[] {
   const width = String(Math.max(...Object.values(blocks))).length;
   return Object.entries(blocks).map(([name, count]) => `  ${String(count).padStart(width)} ${name}`);
 }

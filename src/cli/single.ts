@@ -3,7 +3,7 @@ import type { Conversion } from './args.js';
 import { convert } from './convert.js';
 import { commitDrafts, discardDrafts, onInterrupt, signalsHandled, type Draft } from './drafts.js';
 import { firstFileOf } from './output-format.js';
-import { summaryOf, warningLines } from './report.js';
+import { blockLines, summaryOf, warningLines } from './report.js';
 import { clearProgress, print, showProgress } from './terminal.js';
 
 const LABELS = { load: 'Reading   ', voxelize: 'Voxelizing' };
@@ -36,4 +36,5 @@ export async function runSingle(conversion: Conversion): Promise<void> {
   clearProgress();
   if (!quiet) for (const line of warningLines(report)) print('stderr', line);
   if (json || !quiet) print('stdout', json ? JSON.stringify(report) : `${output}: ${summaryOf(report)}`);
+  if (!json && !quiet) for (const line of blockLines(report)) print('stdout', line);
 }

@@ -39,7 +39,8 @@ export async function send(input: unknown, signal?: AbortSignal, withColor = tru
 export async function sendOptions<Options extends object>(options: Options, signal?: AbortSignal): Promise<Options> {
   const sent = { ...options } as Record<string, unknown>;
   for (const [name, { isSource, keywords }] of optionRows()) {
-    if (isSource && sent[name] && !keywords?.includes(sent[name] as string)) sent[name] = await sendSources(sent[name], signal);
+    if (isSource && sent[name] && !keywords?.includes(sent[name] as string))
+      sent[name] = await sendSources(sent[name], signal);
   }
   return sent as Options;
 }

@@ -29,7 +29,12 @@ const WARM_UP = 70;
 type UseColor = (x: number, y: number, z: number, rgb: number) => void;
 
 /** Gives voxels the colour of the mesh's point closest to their centre. Undefined: the mesh has no colour. */
-export async function createPainter(mesh: IndexedMesh, header: Pick<GridHeader, 'dims' | 'origin' | 'voxelSize'>, task: Task, voting?: Voting): Promise<Painter | undefined> {
+export async function createPainter(
+  mesh: IndexedMesh,
+  header: Pick<GridHeader, 'dims' | 'origin' | 'voxelSize'>,
+  task: Task,
+  voting?: Voting,
+): Promise<Painter | undefined> {
   if (!hasColor(mesh)) return undefined;
   const { dims, origin, voxelSize } = header;
   const [nx, ny] = dims;

@@ -13,18 +13,21 @@ const GRAIN = 1 / 16;
 /** Matches colours to a list of them, as the eye would. All are 0xRRGGBB. */
 export class Palette {
   readonly colors: readonly number[];
+  readonly #place: (rgb: number) => Vec3;
   readonly #points: Vec3[];
-  /** The places in `colors`, from dark to light. */
+  /** The places in `colors` by their points' first number, which is lightness. */
   readonly #order: number[];
 
   /** The place of the nearest colour. Of several, the first. */
-  readonly nearest = remembering((rgb) => this.#search(pointOf(rgb)));
+  readonly nearest = remembering((rgb) => this.#search(this.#place(rgb)));
   /** The place of the colour to mix the nearest with, times `DITHER_STEPS`, plus the steps that it gets. */
   readonly #mix = remembering((rgb) => this.#searchMix(rgb));
 
-  constructor(colors: readonly number[]) {
+  /** `place` gives the space in which colours are compared. */
+  constructor(colors: readonly number[], place = pointOf) {
+    this.#place = place;
     this.colors = colors;
-    this.#points = colors.map(pointOf);
+    this.#points = colors.map((rgb) => place(rgb));
     this.#order = [...colors.keys()].sort((a, b) => this.#points[a][0] - this.#points[b][0]);
   }
 
@@ -40,7 +43,7 @@ export class Palette {
   #search(point: Vec3): number {
     const [points, order] = [this.#points, this.#order];
     let start = 0;
-    for (let end = order.length; start < end; ) {
+    for (let end = order.length; start < end;) {
       const middle = (start + end) >> 1;
       if (points[order[middle]][0] < point[0]) start = middle + 1;
       else end = middle;
@@ -59,7 +62,7 @@ export class Palette {
   }
 
   #searchMix(rgb: number): number {
-    const point = pointOf(rgb);
+    const point = this.#place(rgb);
     const nearest = this.#points[this.nearest(rgb)];
     const miss = squaredDistance(point, nearest);
     let [best, least] = [0, miss];

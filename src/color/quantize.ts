@@ -21,7 +21,8 @@ export class Histogram {
 
   async add(colors: ArrayLike<number>, task: Task): Promise<void> {
     await task.inSteps(colors.length, 16 * STEP, (from, to) => {
-      for (let i = from; i < to; i++) if (this.counts[colors[i] & 0xffffff]++ === 0) this.colors.push(colors[i] & 0xffffff);
+      for (let i = from; i < to; i++)
+        if (this.counts[colors[i] & 0xffffff]++ === 0) this.colors.push(colors[i] & 0xffffff);
     });
   }
 }
@@ -84,7 +85,8 @@ async function inCubes(colors: number[], most: number, task: Task): Promise<numb
   }
 }
 
-const costOf = (a: Cluster, b: Cluster) => (squaredDistance(a.mean, b.mean) * a.weight * b.weight) / (a.weight + b.weight);
+const costOf = (a: Cluster, b: Cluster) =>
+  (squaredDistance(a.mean, b.mean) * a.weight * b.weight) / (a.weight + b.weight);
 
 function pair(cluster: Cluster, clusters: Cluster[]): void {
   cluster.cost = Infinity;

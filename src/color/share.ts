@@ -78,7 +78,8 @@ export class ShareVote {
       if (classes.length === 0) return colorAt(triangle, u, v);
       if (second < 0) return this.#meanOf(first);
       const lead = sums[4 * first] - sums[4 * second];
-      if (votes >= this.#mostVotes) return this.#meanOf(lead <= TIE * votes && classes[second] < classes[first] ? second : first);
+      if (votes >= this.#mostVotes)
+        return this.#meanOf(lead <= TIE * votes && classes[second] < classes[first] ? second : first);
       if (lead * lead >= ROUND * votes || (votes === 2 * ROUND && this.#allLookAlike())) return this.#meanOf(first);
     }
   }

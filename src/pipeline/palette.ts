@@ -26,7 +26,10 @@ const VOTES_TIMES_SIDE = 1 << 15;
 const LEAST_VOTES = 16;
 const STEP = 1 << 14;
 
-const NO_COLOR = { code: 'no-color', message: 'The voxels have no colour, so there is none to bring into the palette.' };
+const NO_COLOR = {
+  code: 'no-color',
+  message: 'The voxels have no colour, so there is none to bring into the palette.',
+};
 
 /** What `make` gives for a job, in that job's palette. A field has no colours, and passes as it is. */
 export async function inPalette(job: Job, make: (job: Job) => Promise<Voxels>): Promise<Voxels> {
@@ -43,7 +46,8 @@ export async function inPalette(job: Job, make: (job: Job) => Promise<Voxels>): 
     const bits = made as BitStream;
     const palette = await choosePalette(bits, job, task);
     // The findings grow while the stream is played.
-    const slabs: BitStream['slabs'] = (allocate) => recolor({ header: bits.header, slabs: () => bits.slabs(allocate) }, palette, job, task);
+    const slabs: BitStream['slabs'] = (allocate) =>
+      recolor({ header: bits.header, slabs: () => bits.slabs(allocate) }, palette, job, task);
     return Object.assign(Object.create(bits) as BitStream, { slabs });
   }
   return { whole, stream };
@@ -110,7 +114,12 @@ async function colorsFor(palette: number | number[] | undefined, shown: Lists, t
 }
 
 /** Voxels of a mesh vote on its surface, and others have only their own colour. Without a palette, any colour will do. */
-async function* recolor(stream: VolumeStream, palette: number[] | undefined, job: Job, task: Task): AsyncGenerator<Layer> {
+async function* recolor(
+  stream: VolumeStream,
+  palette: number[] | undefined,
+  job: Job,
+  task: Task,
+): AsyncGenerator<Layer> {
   const { input, options } = job;
   const { header } = stream;
   const { dither } = options;
@@ -138,7 +147,7 @@ async function* recolor(stream: VolumeStream, palette: number[] | undefined, job
       const above = layers[layer.index + 1]?.data;
       if (layers.length > 0) await outer.hollow(mask, above && new Int32Array(above), task);
       await forEachColored(layer, header.dims, task, (x, y, z) => {
-        mask[wordIndex(header.dims[0], header.dims[1], x, y, z)] |= 1 << z % WORD_SLICES;
+        mask[wordIndex(header.dims[0], header.dims[1], x, y, z)] |= 1 << (z % WORD_SLICES);
       });
       const colors = await painter?.paint(new Uint32Array(mask.buffer), layer.index);
       report(layer);
@@ -153,13 +162,20 @@ async function matched(layer: Layer, dims: number[], palette: Palette, dither: b
   if (!layer.colors) return undefined;
   const rgb = layer.colors.rgb.slice();
   await forEachColored(layer, dims, task, (x, y, z, i) => {
-    rgb[i] = dither ? palette.dithered(rgb[i], x, y, z + LAYER_SLICES * layer.index) : palette.colors[palette.nearest(rgb[i])];
+    rgb[i] = dither
+      ? palette.dithered(rgb[i], x, y, z + LAYER_SLICES * layer.index)
+      : palette.colors[palette.nearest(rgb[i])];
   });
   return { index: layer.colors.index, rgb };
 }
 
 /** z is counted from the layer's first slice. */
-function forEachColored({ colors }: Layer, [nx, ny]: number[], task: Task, use: (x: number, y: number, z: number, place: number) => void) {
+function forEachColored(
+  { colors }: Layer,
+  [nx, ny]: number[],
+  task: Task,
+  use: (x: number, y: number, z: number, place: number) => void,
+) {
   const { index = [] } = { ...colors };
   return task.inSteps(index.length, STEP, (from, to) => {
     for (let i = from; i < to; i++) {

@@ -12,7 +12,8 @@ export async function resolveColors(
   host: Host,
   { palette, dither, blockTable, signal, ignoresUnused }: RunOptions,
 ): Promise<Pick<ResolvedOptions, 'palette' | 'blocks'>> {
-  if (dither && !palette && !ignoresUnused) throw badOption(say`{dither} mixes the colours of a palette; add {palette: 16}`);
+  if (dither && !palette && !ignoresUnused)
+    throw badOption(say`{dither} mixes the colours of a palette; add {palette: 16}`);
   const task = new Task('load', { signal });
   const blocks = await readBlockTable(blockTable, host, task);
   if (palette === 'minecraft') return { blocks, palette: blocks.map(({ rgb }) => rgb) };

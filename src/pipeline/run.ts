@@ -35,7 +35,8 @@ export async function run(runtime: Runtime, sources: (Source | Loaded)[] | Reade
   const { input, placing } = await place(await join(inputs, options), options);
   const job: Job = { input, options: { ...options, placing }, engine };
 
-  const voxels = async () => (options.palette ? (await import('./palette.js')).inPalette(job, voxelsOf) : voxelsOf(job));
+  const voxels = async () =>
+    options.palette ? (await import('./palette.js')).inPalette(job, voxelsOf) : voxelsOf(job);
   return {
     inputs,
     job,

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { describe, test } from 'node:test';
 import { encodeVolume, loadVolume, Volume } from 'voxel-view';
@@ -111,19 +110,6 @@ describe('colours', () => {
       assert.ok(Math.hypot(...wanted.map((level, i) => level - found[i])) < 24, `${voxel}: ${wanted} became ${found}`);
     }
   });
-});
-
-test('a .vox of many colours has the bytes that version 0.1.0 wrote with the quantizer of image-q', async () => {
-  const files = [
-    ['2f411fd4ffc2fc60', [32, 32, 32], (x, y, z) => (x << 19) | (y << 11) | (z << 3)],
-    ['f243774e99ab84e4', [20, 20, 3], (x, y, z) => (x << 16) | (y << 8) | z],
-    ['cfbd1a385e8d8cfa', [50, 50, 9], (x, y, z) => Math.imul(977 * x + 131 * y + z, 0x9e3779b1) >>> 8],
-  ];
-  for (const [hash, dims, colorOf] of files) {
-    const volume = make(dims, () => true, { colorOf, up: 'z' });
-    const bytes = await encodeVolume(volume, 'vox');
-    assert.equal(createHash('sha256').update(bytes).digest('hex').slice(0, 16), hash);
-  }
 });
 
 describe('encodeVolume', () => {

@@ -20,4 +20,3 @@ export async function readBlockTable(given: unknown, host: Host, task: Task): Pr
 }
 
 const isRecord = (value: unknown): value is object => Object.prototype.toString.call(value) === '[object Object]';
-

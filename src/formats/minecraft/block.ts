@@ -30,7 +30,8 @@ export function blocksOf(table: object = DEFAULT_BLOCKS): Block[] {
       throw badTable(`has ${quote(name)}, which is no block's name; write one as in ${forms}`);
     }
     const id = `${namespace}:${path}`;
-    if (/^minecraft:(cave_|void_)?air$/.test(id)) throw badTable(`has ${quote(name)}, which would leave holes; take it out`);
+    if (/^minecraft:(cave_|void_)?air$/.test(id))
+      throw badTable(`has ${quote(name)}, which would leave holes; take it out`);
     const rgb = parseColor(color);
     if (rgb === undefined) throw badTable(`gives ${name} the colour ${quote(color)}; write one as in "#707070"`);
     const properties = Object.fromEntries(list?.split(',').map((pair) => pair.split('=')) ?? []);

@@ -38,7 +38,12 @@ export async function planBuild(stream: VolumeStream, task: Task, table = blocks
   const [nx, ny, nz] = dims;
   const size: Vec3 = up === 'z' ? [nx, nz, ny] : dims;
   // The game holds the whole box, air too, in one array.
-  checkBytes(`a schematic of ${size.join(' × ')} blocks`, nx * ny * nz, MAX_RESULT_BYTES - 1, say`use {tight: true}, or a smaller {size}`);
+  checkBytes(
+    `a schematic of ${size.join(' × ')} blocks`,
+    nx * ny * nz,
+    MAX_RESULT_BYTES - 1,
+    say`use {tight: true}, or a smaller {size}`,
+  );
   const { nearest } = new Palette(table.map(({ rgb }) => rgb));
   // A table may give one block several colours.
   const firstOf = table.map(({ state }) => table.findIndex((other) => other.state === state));
@@ -89,7 +94,8 @@ export async function planBuild(stream: VolumeStream, task: Task, table = blocks
       await task.inSteps(length, 256, (from, to) => {
         for (let z = from; z < to; z++) {
           const row = floor.subarray(z * width, (z + 1) * width);
-          if (up === 'z' ? fillRow(row, length - 1 - z, y) : fillRow(row, y, z)) [lowest, highest] = [Math.min(lowest, y), y];
+          if (up === 'z' ? fillRow(row, length - 1 - z, y) : fillRow(row, y, z))
+            [lowest, highest] = [Math.min(lowest, y), y];
         }
       });
       task.report(y / height);

@@ -33,7 +33,10 @@ export const writeLitematic: Writer = async (stream, sink, task, options) => {
       [NAME]: {
         Position: xyz([0, 0, 0]),
         Size: xyz(size),
-        BlockStatePalette: blocks.map(({ id, state, properties }) => ({ Name: id, ...(state !== id && { Properties: properties }) })),
+        BlockStatePalette: blocks.map(({ id, state, properties }) => ({
+          Name: id,
+          ...(state !== id && { Properties: properties }),
+        })),
         Entities: [],
         TileEntities: [],
         PendingBlockTicks: [],

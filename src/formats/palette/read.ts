@@ -68,7 +68,10 @@ function hexColors(line: string): number[] | undefined {
   const colors: number[] = [];
   for (const word of line.replace(/(^;|\s;|\/\/|(^|\s)#(\s|$)).*/, '').match(/[^\s,;"]+/g) ?? []) {
     const { alpha, rgb = word } =
-      (/^(?<alpha>[\da-f]{2})(?<rgb>[\da-f]{6})$/i.exec(word) ?? /^#(?<rgb>[\da-f]{6})(?<alpha>[\da-f]{2})$/i.exec(word))?.groups ?? {};
+      (
+        /^(?<alpha>[\da-f]{2})(?<rgb>[\da-f]{6})$/i.exec(word) ??
+        /^#(?<rgb>[\da-f]{6})(?<alpha>[\da-f]{2})$/i.exec(word)
+      )?.groups ?? {};
     const color = parseColor(rgb);
     if (color === undefined) return undefined;
     if (alpha !== '00') colors.push(color);

@@ -7,7 +7,7 @@ import { streamVolume } from '../../volume/stream.js';
 import type { Volume } from '../../volume/volume.js';
 import { FORMATS, formatsFor, type VolumeFormat } from '../registry.js';
 import { NumberDoesNotFit, withType } from './dense.js';
-import { isFieldStream, type VoxelStream, type WriteOptions, type Writer } from './writer.js';
+import { isFieldStream, type VoxelStream, type WriteOptions, type Writer, type WrittenVoxels } from './writer.js';
 
 /** Refuses a kind of field that a format cannot hold. Bits, which have no `kind`, fit every format. */
 export function checkHolds(format: VolumeFormat, kind?: FieldKind): void {
@@ -26,16 +26,16 @@ export async function writeVoxels(
   sink: Sink,
   task: Task,
   options: WriteOptions = {},
-): ReturnType<Writer> {
+): Promise<WrittenVoxels | undefined> {
   if (isFieldStream(stream)) checkHolds(format, stream.header.kind);
   const write = (await FORMATS[format].writeVolume()) as Writer<VoxelStream>;
   try {
-    return await write(stream, sink, task, options);
+    return (await write(stream, sink, task, options)) ?? undefined;
   } catch (error) {
     // A field keeps the type of its file when its numbers are changed, and only the numbers show whether they fit.
     if (!(error instanceof NumberDoesNotFit) || !isFieldStream(stream)) throw error;
     sink.clear();
-    return write(withType(stream, error.wider), sink, task, options);
+    await write(withType(stream, error.wider), sink, task, options);
   }
 }
 

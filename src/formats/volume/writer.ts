@@ -32,7 +32,7 @@ export type Writer<Stream = VolumeStream> = (
   sink: Sink,
   task: Task,
   options?: WriteOptions,
-) => Promise<WrittenVoxels | void>;
+) => Promise<WrittenVoxels> | Promise<void>;
 
 export const isFieldStream = (stream: VoxelStream): stream is FieldStream => 'kind' in stream.header;
 

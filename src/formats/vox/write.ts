@@ -62,7 +62,12 @@ export const writeVox: Writer = async (stream, sink, task) => {
   sink.write(Uint8Array.of(...utf8('VOX '), ...int32s(150), ...utf8('MAIN'), ...int32s(0, sink.size - HEAD_BYTES)), 0);
 };
 
-async function writeModel({ size, parts }: Tile, palette: VoxPalette | undefined, sink: Sink, task: Task): Promise<void> {
+async function writeModel(
+  { size, parts }: Tile,
+  palette: VoxPalette | undefined,
+  sink: Sink,
+  task: Task,
+): Promise<void> {
   const count = parts.reduce((sum, { voxels }) => sum + voxels.length, 0);
   writeChunk('SIZE', size, sink);
   sink.write(Uint8Array.of(...utf8('XYZI'), ...int32s(4 + 4 * count, 0, count)));

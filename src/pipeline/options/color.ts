@@ -27,9 +27,12 @@ const isFile = (value: unknown) => (typeof value === 'string' ? value !== '' : t
 function plainPalette(value: unknown): unknown {
   if (typeof value === 'string' && /^\s*[-+]?[\d.]+\s*$/.test(value)) return Number(value);
   if (typeof value === 'string' && /^\s*minecraft\s*$/i.test(value)) return 'minecraft';
-  const isTyped = typeof value === 'string' && /^\s*((#|0x)[\da-f]+|[\da-f]{6})([\s,]+(#|0x)?[\da-f]+)*\s*$/i.test(value);
+  const isTyped =
+    typeof value === 'string' && /^\s*((#|0x)[\da-f]+|[\da-f]{6})([\s,]+(#|0x)?[\da-f]+)*\s*$/i.test(value);
   const list = isTyped ? value.trim().split(/[\s,]+/) : value;
-  const isColors = Array.isArray(list) ? !(list[0] instanceof Blob) : list instanceof Uint32Array || list instanceof Int32Array;
+  const isColors = Array.isArray(list)
+    ? !(list[0] instanceof Blob)
+    : list instanceof Uint32Array || list instanceof Int32Array;
   return isColors ? Array.from(list as unknown[], parseColor) : list;
 }
 
@@ -49,7 +52,11 @@ export const COLOR_ROWS = {
     summary: "Gives each outer voxel the mesh's colour.",
   },
   palette: {
-    rule: [`a count from 1 to ${MAX_PALETTE}, as many colours, a file of them, or "minecraft"`, isPalette, plainPalette],
+    rule: [
+      `a count from 1 to ${MAX_PALETTE}, as many colours, a file of them, or "minecraft"`,
+      isPalette,
+      plainPalette,
+    ],
     takenBy: VOXELIZING,
     text: 'word',
     isSource: true,
@@ -67,7 +74,11 @@ export const COLOR_ROWS = {
     summary: 'Mixes neighbouring colours of the palette in a fixed pattern.',
   },
   blockTable: {
-    rule: ['an object of blocks and their colours, or a JSON file of one', (value) => isFile(value) && !(Array.isArray(value) && !(value[0] instanceof Blob))],
+    rule: [
+      'an object of blocks and their colours, or a JSON file of one',
+      (value) => isFile(value) && !(Array.isArray(value) && !(value[0] instanceof Blob)),
+      (value) => value,
+    ],
     takenBy: [...VOXELIZING, 'encodeVolume'],
     text: 'word',
     isSource: true,
