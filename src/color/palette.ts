@@ -1,4 +1,5 @@
 import type { Vec3 } from '../core/types.js';
+import { MAX_PALETTE } from './notation.js';
 import { pointOf, squaredDistance } from './perceptual.js';
 
 /** How many colours' answers are remembered. */
@@ -7,6 +8,8 @@ const MEMORY_BITS = 16;
 const DITHER_STEPS = 16;
 /** Its thresholds, in an order that spreads any share of them evenly. */
 const THRESHOLDS = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
+/** Only this many of the nearest colours are mixed. */
+const NEIGHBOURS = 6;
 /** How much of a mix's variance counts as error. At 1 nothing is mixed, and at 0 red and green would make yellow. */
 const GRAIN = 1 / 16;
 
@@ -20,7 +23,7 @@ export class Palette {
 
   /** The place of the nearest colour. Of several, the first. */
   readonly nearest = remembering((rgb) => this.#search(this.#place(rgb)));
-  /** The place of the colour to mix the nearest with, times `DITHER_STEPS`, plus the steps that it gets. */
+  /** Three digits of one number: the place of a base colour, that of one to add, and the steps that this gets. */
   readonly #mix = remembering((rgb) => this.#searchMix(rgb));
 
   /** `place` gives the space in which colours are compared. */
@@ -31,12 +34,13 @@ export class Palette {
     this.#order = [...colors.keys()].sort((a, b) => this.#points[a][0] - this.#points[b][0]);
   }
 
-  /** The nearest colour, or in a fixed share of the voxels, another that draws their mean towards `rgb`. */
+  /** One of two colours, in a fixed pattern whose mean is near `rgb`. */
   dithered(rgb: number, x: number, y: number, z: number): number {
     const mix = this.#mix(rgb);
     // With odd factors, every row of voxels meets all thresholds, and half of them make a chequerboard.
     const threshold = THRESHOLDS[(x + 3 * y + 5 * z) % DITHER_STEPS];
-    return this.colors[threshold < mix % DITHER_STEPS ? Math.floor(mix / DITHER_STEPS) : this.nearest(rgb)];
+    const pair = Math.floor(mix / DITHER_STEPS);
+    return this.colors[threshold < mix % DITHER_STEPS ? pair % MAX_PALETTE : Math.floor(pair / MAX_PALETTE)];
   }
 
   /** It spreads both ways from the colours of like lightness, until lightness alone rules the rest out. */
@@ -62,19 +66,29 @@ export class Palette {
   }
 
   #searchMix(rgb: number): number {
+    const points = this.#points;
     const point = this.#place(rgb);
-    const nearest = this.#points[this.nearest(rgb)];
-    const miss = squaredDistance(point, nearest);
-    let [best, least] = [0, miss];
-    for (let other = 0; other < this.#points.length; other++) {
-      const span = squaredDistance(nearest, this.#points[other]);
-      // How far along the line between the two the colour lies, by the law of cosines.
-      const along = (miss + span - squaredDistance(point, this.#points[other])) / (2 * span);
-      if (!(along > 0)) continue;
-      const error = miss - span * along * along + GRAIN * span * along * (1 - along);
-      if (error >= least) continue;
-      best = other * DITHER_STEPS + Math.round(along * DITHER_STEPS);
-      least = error;
+    const misses = points.map((other) => squaredDistance(point, other));
+    const neighbours: number[] = [];
+    for (let place = 0; place < points.length; place++) {
+      let at = neighbours.length;
+      while (at > 0 && misses[neighbours[at - 1]] > misses[place]) at--;
+      if (at < NEIGHBOURS) neighbours.splice(at, 0, place);
+      if (neighbours.length > NEIGHBOURS) neighbours.pop();
+    }
+    let [best, least] = [neighbours[0] * MAX_PALETTE * DITHER_STEPS, misses[neighbours[0]]];
+    for (const base of neighbours) {
+      // One order for a pair, so that its pattern grows on without a jump.
+      for (const added of neighbours.filter((place) => place > base)) {
+        const span = squaredDistance(points[base], points[added]);
+        // How far along the line between the two the colour lies, by the law of cosines.
+        const along = (misses[base] + span - misses[added]) / (2 * span);
+        const steps = Math.round(along * DITHER_STEPS);
+        const error = misses[base] - span * along * along + GRAIN * span * along * (1 - along);
+        if (!(steps > 0 && steps < DITHER_STEPS && error < least)) continue;
+        best = (base * MAX_PALETTE + added) * DITHER_STEPS + steps;
+        least = error;
+      }
     }
     return best;
   }

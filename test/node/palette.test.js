@@ -10,7 +10,7 @@ import { boxes } from '../support/surfaces.js';
 import { fieldsOf } from '../support/volumes.js';
 
 const [BLACK, WHITE, RED, BLUE] = [0, 0xffffff, 0xd02020, 0x2040c0];
-const FLAT = { size: [32, 32, 1], bounds: [0, 0, -1 / 64, 1, 1, 1 / 64] };
+const FLAT = { surface: 'thin', size: [32, 32, 1], bounds: [0, 0, -1 / 64, 1, 1, 1 / 64] };
 const distinct = (...lists) => [...new Set(lists.flatMap((list) => [...list]))].sort((a, b) => a - b);
 const hex = (rgb) => `#${rgb.toString(16).padStart(6, '0')}`;
 
@@ -22,7 +22,10 @@ function textureOf(width, height, colorAt) {
 
 /** The unit square with a texture, in `cells` × `cells` pairs of triangles. */
 function card(texture, cells = 1) {
-  const corners = Array.from({ length: (cells + 1) ** 2 }, (_, i) => [(i % (cells + 1)) / cells, Math.floor(i / (cells + 1)) / cells]);
+  const corners = Array.from({ length: (cells + 1) ** 2 }, (_, i) => [
+    (i % (cells + 1)) / cells,
+    Math.floor(i / (cells + 1)) / cells,
+  ]);
   const firsts = Array.from({ length: cells ** 2 }, (_, i) => i + Math.floor(i / cells));
   return {
     positions: corners.flatMap(([x, y]) => [x, y, 0]),
@@ -97,9 +100,12 @@ test('colours are matched as the eye sees them, which is nearer to CIEDE2000 tha
   const [palette, colors] = [16, 400].map((length) => Array.from({ length }, () => Math.floor(2 ** 24 * random())));
   const channels = (a, b) => Math.hypot(...[0, 8, 16].map((shift) => ((a >> shift) & 255) - ((b >> shift) & 255)));
   const seen = (a, b) => differenceCiede2000()(hex(a), hex(b));
-  const nearestBy = (metric) => colors.map((rgb) => palette.reduce((a, b) => (metric(b, rgb) < metric(a, rgb) ? b : a)));
+  const nearestBy = (metric) =>
+    colors.map((rgb) => palette.reduce((a, b) => (metric(b, rgb) < metric(a, rgb) ? b : a)));
   const errorOf = (matched) => matched.reduce((sum, rgb, i) => sum + seen(rgb, colors[i]), 0);
-  const [best, ours, plain] = [nearestBy(seen), await recolor(row(colors), { palette }), nearestBy(channels)].map(errorOf);
+  const [best, ours, plain] = [nearestBy(seen), await recolor(row(colors), { palette }), nearestBy(channels)].map(
+    errorOf,
+  );
   assert.ok(ours - best < (plain - best) / 2, `${best}, ${ours}, ${plain}`);
 });
 
@@ -122,7 +128,10 @@ test('meshes have only colours of the palette, also where an operation has laid 
   const mesh = { ...boxes([0, 0, 0, 8, 8, 8]), materials: { list: [{ color: [0.9, 0.1, 0.1] }] } };
   for (const style of ['blocks', 'smooth']) {
     const made = await convert(mesh, { voxelSize: 1, offset: 1, hollow: 2, palette: [BLUE, 0xff0000], style });
-    assert.deepEqual(made.mesh.colors, made.mesh.colors.map((_, i) => +(i % 3 === 0)));
+    assert.deepEqual(
+      made.mesh.colors,
+      made.mesh.colors.map((_, i) => +(i % 3 === 0)),
+    );
   }
 });
 
@@ -140,12 +149,21 @@ describe('a palette file', () => {
     Aseprite: `GIMP Palette\r\nChannels: RGBA\r\n#\r\n${entries.map((entry) => `${entry.join(' ')}\tUntitled\r\n`).join('')}`,
     JASC: 'JASC-PAL\r\n0100\r\n4\r\n0 0 0\r\n208 32 32\r\n32 64 192\r\n255 255 255\r\n',
     'PNG with clear swatches': encode(swatches),
-    'indexed PNG with a clear entry': encode({ width: 5, height: 1, channels: 1, data: Uint8Array.of(0, 1, 2, 3, 4), palette: entries }),
+    'indexed PNG with a clear entry': encode({
+      width: 5,
+      height: 1,
+      channels: 1,
+      data: Uint8Array.of(0, 1, 2, 3, 4),
+      palette: entries,
+    }),
   };
   const probe = row([0x080808, 0xc03030, 0x3050c0, 0xf0f0f0, 0x00ff00]);
   for (const [name, content] of Object.entries(files)) {
     test(`is read as ${name}`, async () => {
-      assert.deepEqual(await recolor(probe, { palette: new Blob([content]) }), await recolor(probe, { palette: colors }));
+      assert.deepEqual(
+        await recolor(probe, { palette: new Blob([content]) }),
+        await recolor(probe, { palette: colors }),
+      );
     });
   }
 
@@ -167,7 +185,8 @@ describe('a palette file', () => {
 });
 
 describe('the command', () => {
-  const ply = () => encodeMesh({ ...boxes([0, 0, 0, 4, 2, 3]), materials: { list: [{ color: [0.8, 0.1, 0.1] }] } }, 'ply');
+  const ply = () =>
+    encodeMesh({ ...boxes([0, 0, 0, 4, 2, 3]), materials: { list: [{ color: [0.8, 0.1, 0.1] }] } }, 'ply');
 
   test('lists the blocks of a schematic, shows them, and writes what the functions do', async () => {
     put({ 'in.ply': await ply(), 'table.json': '{ "mod:sky": "#0000ff" }' });
@@ -176,7 +195,9 @@ describe('the command', () => {
     const volume = await voxelize(at('in.ply'), { voxelSize: 1, solid: true, color: true });
     assert.deepEqual(new Uint8Array(fs.readFileSync(at('out.schem'))), await encodeVolume(volume, 'schem'));
 
-    const { blocks } = resultOf('in.ply out.litematic --voxel-size 1 --surface shell --block-table table.json --preview out.png');
+    const { blocks } = resultOf(
+      'in.ply out.litematic --voxel-size 1 --surface shell --block-table table.json --preview out.png',
+    );
     assert.deepEqual(blocks, { 'mod:sky': 24 });
     const { data, width } = decode(fs.readFileSync(at('out.png')));
     const [red, , blue] = data.subarray(4 * (width / 2) * (width + 1));

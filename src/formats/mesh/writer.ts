@@ -5,7 +5,7 @@ import type { Sink } from '../../io/sink.js';
 import type { IndexedMesh } from '../../mesh/mesh.js';
 
 /** Writes a checked mesh, with its vertex colours where the format has a place for them, to an empty sink. */
-export type MeshWriter = (mesh: IndexedMesh, sink: Sink, task: Task) => Promise<WrittenMesh | void>;
+export type MeshWriter = (mesh: IndexedMesh, sink: Sink, task: Task) => Promise<WrittenMesh> | Promise<void>;
 
 /** What a writer tells, if the file has other triangles than the mesh. */
 export interface WrittenMesh {

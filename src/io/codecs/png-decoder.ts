@@ -28,6 +28,7 @@ export function decodePng(bytes: Uint8Array): RgbaImage {
         const value = sample(y, x * channels + (channels < 3 ? 0 : c));
         rgba[at + c] = colors ? colors[value][c] : (value * 255) / top;
       }
+      if (colors) rgba[at + 3] = colors[sample(y, x * channels)][3] ?? 255;
       if (channels % 2 === 0) rgba[at + 3] = (sample(y, x * channels + channels - 1) * 255) / top;
     }
   }
@@ -44,7 +45,7 @@ function withAlpha(rgb: Uint8Array): Uint8ClampedArray {
 }
 
 function lookUp(indices: Uint8Array, palette: number[][]): Uint8ClampedArray {
-  const colors = Int32Array.from(palette, ([r, g, b]) => opaque(r, g, b));
+  const colors = Int32Array.from(palette, ([r, g, b, alpha = 255]) => (opaque(r, g, b) & 0xffffff) | (alpha << 24));
   const pixels = new Int32Array(indices.length);
   for (let i = 0; i < pixels.length; i++) {
     if (indices[i] >= colors.length) throw new Error(`its palette has no colour ${indices[i]}`);
