@@ -27,7 +27,7 @@ async function buildBrowser() {
     ...browserOptions,
     entryPoints: ['worker/main.ts'],
     outdir: 'dist/worker',
-    plugins: [...browserOptions.plugins, oneEarlyChunk('worker/main.ts')],
+    plugins: [...browserOptions.plugins, withoutOptionHelp, oneEarlyChunk('worker/main.ts')],
     splitting: true,
   });
   const page = await build({

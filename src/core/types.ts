@@ -42,6 +42,6 @@ export interface EngineReport {
   engine: 'gpu' | 'cpu';
   /** The WebGL2 renderer, on the GPU engine. */
   renderer?: string;
-  /** Why `auto` took the CPU although there is a GPU: it failed, or gave wrong voxels in a test. */
+  /** Why `auto` took the CPU although there is a GPU: it would be slower, failed, or gave wrong voxels in a test. */
   fallback?: string;
 }

@@ -2,9 +2,9 @@
 import { expect } from 'chai';
 import { uvSphere, voxelize, voxelizeLayers } from '/dist/voxel-view.js';
 import { expectSameBits } from '../rules/compare.js';
-import { rejection } from '../support/element.js';
+import { boxMesh, objFile, rejection, until } from '../support/element.js';
 import { RENDERER, useHardware } from '../support/hardware.js';
-import { crashWorker, inWorker, setup } from '../support/workers.js';
+import { countCalls, crashWorker, inWorker, setup } from '../support/workers.js';
 
 const sphere = uvSphere();
 const TALL = { size: [20, 20, 300], bounds: [-1, -1, -1, 1, 1, 1] };
@@ -55,6 +55,41 @@ describe('a sound GPU', () => {
     expect(sources.length).to.be.above(10);
     for (const source of sources)
       expect(source).not.to.match(/\bstruct\b|vec\d\((lessThan|greaterThan|equal|notEqual)/);
+  });
+});
+
+describe('a GPU', () => {
+  it('is left for the CPU where the host would take longer to feed it, and `stats` says so', async () => {
+    useHardware();
+    const fine = uvSphere({ rings: 600, segments: 600 });
+    for (const fill of ['nonzero', 'vote']) {
+      const { stats } = await voxelize(fine, { size: 32, fill });
+      expect(stats.engine).to.equal('cpu');
+      expect(stats.fallback).to.match(/less time than it takes to hand it to the GPU/);
+    }
+    expect((await voxelize(sphere, { size: 64 })).stats.engine).to.equal('gpu');
+  });
+
+  it('links all programs before it is asked about one, while the mesh still downloads', async () => {
+    useHardware(() => {
+      self.steps = [];
+      self.patch('linkProgram', (gl, real) => self.steps.push('link') && real());
+      self.patch('getProgramParameter', (gl, real, [, name]) => {
+        if (name === gl.LINK_STATUS) self.steps.push('ask');
+        return real();
+      });
+      const { fetch } = self;
+      const arrived = new Promise((resolve) => (self.arrive = resolve));
+      self.fetch = (...args) => arrived.then(() => fetch(...args));
+    });
+    const runs = countCalls('run');
+    const job = voxelize(URL.createObjectURL(objFile(boxMesh([0, 0, 0], [1, 1, 1]))), { size: 4 });
+    await until(() => countCalls('run') > runs && inWorker(() => self.steps.length >= 7));
+    expect(await inWorker(() => self.steps)).not.to.include('ask');
+    await inWorker(() => self.arrive());
+    expect((await job).stats.engine).to.equal('gpu');
+    const steps = await inWorker(() => self.steps);
+    expect(steps.lastIndexOf('link')).to.be.below(steps.indexOf('ask'));
   });
 });
 

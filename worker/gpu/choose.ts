@@ -3,6 +3,10 @@ import { threadedEngine } from '../../src/cpu/threaded-engine.js';
 import type { Engine, EngineChoice } from '../../src/grid/engine.js';
 import { getContext, hasHalfFloats, isSoftware, rendererName } from '../gl/context.js';
 
+/** A job stays on the GPU while that costs it less than a frame, in ms, since the forecast is no finer. */
+const UNNOTICED = 16;
+const SOONER_ON_CPU = 'the CPU does this job in less time than it takes to hand it to the GPU and read it back';
+
 /** An engine for one job. If the GPU fails on the way, `auto` carries on with the CPU, and `gpu` tries once more. */
 export function chooseEngine(choice: EngineChoice = 'auto'): Engine {
   if (choice === 'cpu') return threadedEngine;
@@ -11,18 +15,23 @@ export function chooseEngine(choice: EngineChoice = 'auto'): Engine {
   if (!gl)
     throw new VoxelError('gpu-failed', 'this browser has no WebGL2 in workers; engine "cpu" gives the same voxels');
 
+  // The GPU's code loads, and its programs are linked, while the mesh is read. What fails here fails again in the job.
+  const loading = import('./recovery.js');
+  loading.then(({ linkEngine }) => linkEngine(gl)).catch(() => undefined);
+
+  let excess = 0;
   const engine: Engine = {
     report: { engine: 'gpu', renderer: rendererName(gl) },
     async start(rule, work) {
+      if (choice === 'auto') excess += (await import('./host-share.js')).hostExcess(rule, work);
+      if (excess > UNNOTICED) takeCpu(SOONER_ON_CPU);
       if (engine.report.engine === 'cpu') return threadedEngine.start(rule, work);
-      // The GPU's code loads on first use.
-      const { recoveringPass } = await import('./recovery.js');
-      return recoveringPass(rule, work, choice === 'auto' ? takeCpu : undefined);
+      return (await loading).recoveringPass(rule, work, choice === 'auto' ? takeCpu : undefined);
     },
   };
-  function takeCpu(failure: unknown): Engine {
+  function takeCpu(reason: unknown): Engine {
     // The advice after the semicolon is for those who chose `gpu`.
-    engine.report = { engine: 'cpu', fallback: engine.report.fallback ?? messageOf(failure).replace(/; [^;]*$/, '') };
+    engine.report = { engine: 'cpu', fallback: engine.report.fallback ?? messageOf(reason).replace(/; [^;]*$/, '') };
     return threadedEngine;
   }
   return engine;

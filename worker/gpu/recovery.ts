@@ -6,6 +6,8 @@ import { gpuFailed } from '../gl/errors.js';
 import { gpuPass, type GpuPass } from './pass.js';
 import { checkDriver } from './self-test.js';
 
+export { linkEngine } from './link.js';
+
 async function startOnGpu(rule: EngineRule, work: Work): Promise<GpuPass> {
   const gl = getContext();
   if (!gl) throw gpuFailed('the WebGL2 context was lost');

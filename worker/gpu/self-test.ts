@@ -9,13 +9,9 @@ import { HALF_VOXEL, VOXEL_STEPS } from '../../src/grid/lattice-units.js';
 import type { Lattice } from '../../src/grid/lattice.js';
 import { layerWords } from '../../src/volume/bits.js';
 import { hasHalfFloats, rendererName } from '../gl/context.js';
-import { linkPrograms, type Shaders } from '../gl/programs.js';
-import { Device } from './device.js';
+import { linkEngine, rulesOf } from './link.js';
 import { gpuPass } from './pass.js';
-import { layerShaders, packShaders, probeShaders, slabShaders } from './shaders.js';
-import { COUNTABLE, isCounted, mostAttachments } from './slab.js';
-
-const RULES: EngineRule[] = ['parity', 'nonzero', 'vote', 'conservative', 'thin', 'depth'];
+import { COUNTABLE } from './slab.js';
 
 /** For each context, the first rule that came out wrong, if any did. */
 const verdicts = new WeakMap<WebGL2RenderingContext, Promise<EngineRule | undefined>>();
@@ -37,10 +33,9 @@ async function findWrongRule(gl: WebGL2RenderingContext): Promise<EngineRule | u
   const dims: Vec3 = [270, 7, 37];
   const scattered = scatteredTriangles(dims);
 
-  const rules = RULES.filter((rule) => !isCounted(rule) || hasHalfFloats(gl));
-  await linkPrograms(gl, programsFor(gl, rules));
+  await linkEngine(gl);
 
-  for (const rule of rules) {
+  for (const rule of rulesOf(gl)) {
     const work = workOn(scattered, dims);
     const expected = await onlyLayer(await cpuEngine.start(rule, work), work);
     const found = await onlyLayer(await gpuPass(gl, rule, work), work);
@@ -49,17 +44,6 @@ async function findWrongRule(gl: WebGL2RenderingContext): Promise<EngineRule | u
   if (!hasHalfFloats(gl)) return undefined;
   const cancelling = workOn(crowdedTriangles(), [2, 2, 1]);
   return (await onlyLayer(await gpuPass(gl, 'nonzero', cancelling), cancelling)).some(Boolean) ? 'nonzero' : undefined;
-}
-
-/** All that the engine draws these rules with. */
-function programsFor(gl: WebGL2RenderingContext, rules: EngineRule[]): Shaders[] {
-  const device = new Device(gl, new Task('voxelize'));
-  try {
-    const marking = rules.map((rule) => slabShaders(rule, mostAttachments(device, rule)));
-    return [...marking, packShaders, probeShaders, layerShaders(false), layerShaders(true)];
-  } finally {
-    device.dispose();
-  }
 }
 
 function workOn(lattice: Lattice, dims: Vec3): Work {

@@ -11,7 +11,7 @@ import { across, type VoxelWindow } from '../../src/grid/window.js';
  * A triangle is small if it lies in one slab or two, and on the other axes no corner is further from its first than
  * this many steps. A power of two.
  */
-const SMALL = 16 * VOXEL_STEPS;
+export const SMALL = 16 * VOXEL_STEPS;
 /** Triangles between two pauses. */
 const CHUNK = 1 << 18;
 

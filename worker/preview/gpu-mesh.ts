@@ -4,13 +4,17 @@ import type { IndexedMesh } from '../../src/mesh/mesh.js';
 import { cross, perAxis } from '../../src/core/vector.js';
 import type { Task } from '../../src/core/task.js';
 import type { Volume } from '../../src/volume/volume.js';
-import { useProgram } from '../gl/programs.js';
+import { linkPrograms, type Shaders, useProgram } from '../gl/programs.js';
 import type { Drawable } from './drawable.js';
-import { MESH_SHADERS } from './shaders.js';
+import fragment from './mesh.glsl';
+import vertex from './mesh.vert.glsl';
+import { head } from './shaders.js';
 import { createBaseTexture, isSameTexture } from './textures.js';
 
 /** An attribute's values, if the mesh has them, and how many a vertex has. Its place in the list is its location. */
 type Attribute = [values: ArrayLike<number> | undefined, width: number];
+
+const MESH_SHADERS: Shaders = { name: 'mesh picture', vertex, fragment: head + fragment };
 
 const STEP = 1 << 16;
 const COLOR_LOCATION = 2;
@@ -24,6 +28,7 @@ export async function uploadMesh(
   volume: Volume,
   task: Task,
 ): Promise<Drawable> {
+  await linkPrograms(gl, [MESH_SHADERS]);
   const { positions, normals, colors, uvs, materials } = mesh;
   const attributes: Attribute[] = [positions, normals, colors, uvs].map((values) => [values, values === uvs ? 2 : 3]);
   const { vertices, stride, extent } = await interleave(attributes, mesh, volume, task);

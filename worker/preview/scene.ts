@@ -16,12 +16,13 @@ import { watchErrors } from '../gl/errors.js';
 import { linkPrograms } from '../gl/programs.js';
 import type { Drawable } from './drawable.js';
 import { renderDrawable } from './render.js';
-import { MESH_SHADERS, SHADE_SHADERS, VOXEL_SHADERS } from './shaders.js';
+import { SHADE_SHADERS, VOXEL_SHADERS } from './shaders.js';
 import { uploadVoxels } from './gpu-voxels.js';
 
 /** The most samples that a picture may take to have four a pixel: where each is a ray marched in software, and elsewhere. */
 const SOFTWARE_RAYS = 2 ** 21;
 const MOST_SAMPLES = 2 ** 24;
+const PROGRAMS = [VOXEL_SHADERS, SHADE_SHADERS];
 
 /** A volume, and the mesh that it came from, ready to be drawn from any side. */
 export class Scene {
@@ -90,13 +91,12 @@ export class Scene {
     this.#drawing++;
     try {
       const mesh = plan.showsMesh && (await model.shadedMesh?.());
-      const linking = linkPrograms(gl, [mesh ? MESH_SHADERS : VOXEL_SHADERS, SHADE_SHADERS]);
-      const uploading = mesh
+      await linkPrograms(gl, PROGRAMS);
+      const drawable = await (mesh
         ? (this.#drawables.mesh ??= uploaded(gl, async () =>
             (await import('./gpu-mesh.js')).uploadMesh(gl, mesh, model.volume, task),
           ))
-        : (this.#drawables.voxels ??= uploaded(gl, () => uploadVoxels(gl, model, task)));
-      const [drawable] = await Promise.all([uploading, linking]);
+        : (this.#drawables.voxels ??= uploaded(gl, () => uploadVoxels(gl, model, task))));
       const image = await renderDrawable(gl, drawable, plan, task);
       await addShadow(image, model, plan, view, task);
       return image;
@@ -114,7 +114,7 @@ export class Scene {
 /** Has the driver link what the first picture needs. If it cannot, drawing will find out. */
 export function warmUpPreview(): void {
   const gl = getContext();
-  if (gl) linkPrograms(gl, [VOXEL_SHADERS, SHADE_SHADERS]).catch(() => undefined);
+  if (gl) linkPrograms(gl, PROGRAMS).catch(() => undefined);
 }
 
 const mostSamples = ({ mode }: View, inSoftware: boolean) =>
