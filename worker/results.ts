@@ -1,7 +1,7 @@
 // What a tag's result gives on request: files and measures. It loads on first use.
 import { Task } from '../src/core/task.js';
 import { lossesOf, meshLossesOf } from '../src/formats/losses.js';
-import { FORMATS, type MeshOutputFormat, type VolumeFormat } from '../src/formats/registry.js';
+import { FORMATS, formatsFor, type MeshOutputFormat, type VolumeFormat } from '../src/formats/registry.js';
 import { encodeFile } from '../src/formats/volume/encode.js';
 import type { IndexedMesh } from '../src/mesh/mesh.js';
 import type { RunOptions } from '../src/pipeline/job.js';
@@ -9,6 +9,7 @@ import { TASK_ROWS } from '../src/pipeline/options/task.js';
 import type { Loaded } from '../src/pipeline/read.js';
 import { run } from '../src/pipeline/run.js';
 import type { OutputFormat, SavedFile, SaveOptions } from '../src/protocol/scene.js';
+import { checkBecomesBits } from '../src/volume/as-bits.js';
 import type { Field } from '../src/volume/field.js';
 import type { Volume } from '../src/volume/volume.js';
 import { workerRuntime } from './runtime.js';
@@ -36,7 +37,10 @@ export async function save(outcome: Outcome, format: OutputFormat, options: Save
 }
 
 async function saveVoxels({ volume, field }: Outcome, format: VolumeFormat, options: SaveOptions) {
-  const bytes = await encodeFile(field ?? volume, format, new Task('voxelize', options), options);
+  const task = new Task('voxelize', options);
+  const keepsNumbers = field && formatsFor(field.kind).includes(format);
+  if (field && !keepsNumbers) await checkBecomesBits(field, task);
+  const bytes = await encodeFile(keepsNumbers ? field : volume, format, task, options);
   const { extensions } = FORMATS[format];
   const suffix = (options.compress && extensions.find((extension) => extension.endsWith('.gz'))) || extensions[0];
   return { bytes, suffix, losses: lossesOf(format, volume, { colors: Boolean(volume.colors) }) };

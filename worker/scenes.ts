@@ -32,7 +32,7 @@ export async function openScene(session: Session, order: Protocol.SceneOrder): P
   signal.throwIfAborted();
   warmUpPreview();
   const source = sourceOf(order.source);
-  const result = await run(workerRuntime, async (resolved) => [await source.read(resolved)], {
+  const result = await run(workerRuntime, (resolved) => source.read(resolved), {
     ...options,
     ...session,
   });
@@ -47,7 +47,7 @@ export async function openScene(session: Session, order: Protocol.SceneOrder): P
   kept.set(session, { ...made, inputs: result.inputs, options, scene });
   const { frame, stance, middle, legend } = await scene.model();
   const stage = { volume: headerOf(volume), frame, stance, middle };
-  return { ...(await copyInSteps({ volume, field, stage }, signal)), legend, hasMesh: Boolean(mesh) };
+  return { ...(await copyInSteps({ volume, field, mesh: made.mesh, stage }, signal)), legend, hasMesh: Boolean(mesh) };
 }
 
 async function make({ whole, mesh, job: { options } }: Result): Promise<Made> {
@@ -60,7 +60,7 @@ async function make({ whole, mesh, job: { options } }: Result): Promise<Made> {
 /** The mesh that was made, or else the source's. A grid may be turned, and is drawn along its own axes, so the mesh is turned likewise. */
 async function meshToShow({ volume, mesh: made }: Made, { input, options }: Job): Promise<IndexedMesh | undefined> {
   const given = made ?? input;
-  if (!isMesh(given)) return undefined;
+  if (!isMesh(given) || given.indices.length === 0) return undefined;
   if (!options.like && isMesh(input)) return given;
   const task = new Task('voxelize', { signal: options.signal });
   const { placeLike } = await import('../src/voxelize/place-like.js');
@@ -69,15 +69,10 @@ async function meshToShow({ volume, mesh: made }: Made, { input, options }: Job)
   return transformMesh(mesh, [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...shift, 1], task);
 }
 
-function settingOf(grid: Volume | Field, { inputs }: Result, { like, options, window }: Protocol.SceneOrder): Setting {
+function settingOf(grid: Volume | Field, { inputs }: Result, { like, window }: Protocol.SceneOrder): Setting {
   const scan = like ? sourceOf(like) : undefined;
   const isPatient = [inputs[0].name, scan?.name].some((name) => liesInPatient(grid, name));
-  async function readScan(): Promise<Field | undefined> {
-    // A scan that cannot be held whole still gave its grid, so the mask is then shown alone.
-    const loaded = await scan?.read({ threads: options.threads }).catch(() => undefined);
-    return loaded?.content instanceof Field ? loaded.content : undefined;
-  }
-  return { stance: stanceOf(grid, isPatient), like: scan && readScan, window };
+  return { stance: stanceOf(grid, isPatient), like: scan && (async () => (await scan.read({}))[0].content), window };
 }
 
 export function draw(session: Session, view: View): Promise<ImageBitmap> {

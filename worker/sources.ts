@@ -6,7 +6,7 @@ import { meshBounds } from '../src/mesh/bounds.js';
 import { isMesh } from '../src/pipeline/job.js';
 import { isTakenBy, optionRows } from '../src/pipeline/options/index.js';
 import { OPERATION_ROWS } from '../src/pipeline/options/operations.js';
-import { type Loaded, readOne, type ReadOptions } from '../src/pipeline/read.js';
+import { type Loaded, read, type ReadOptions } from '../src/pipeline/read.js';
 import { toMeshUnits } from '../src/preview/camera.js';
 import type { LoadDetail, SceneSource } from '../src/protocol/scene.js';
 import type { GridHeader } from '../src/volume/voxel-grid.js';
@@ -21,25 +21,27 @@ const READING = optionRows().filter(
 const UNSET = Object.fromEntries([...Object.keys(OPERATION_ROWS), 'style'].map((name) => [name, undefined]));
 
 export class HeldSource {
-  /** The name of its file or its URL, if it has one. */
+  /** The name of its first file or URL, if it has one. */
   readonly name?: string;
-  readonly #source: SceneSource;
+  /** Several are the parts of one grid. */
+  readonly #sources: SceneSource[];
   readonly #signal: AbortSignal;
   readonly #onRead: (detail: LoadDetail) => void;
-  #reading?: { how: string; life: AbortController; loaded: Promise<Loaded> };
+  #reading?: { how: string; life: AbortController; loaded: Promise<Loaded[]> };
   /** That of the scene that asked last. */
   #onProgress?: (progress: Progress) => void;
   #described = false;
 
-  constructor(source: SceneSource, signal: AbortSignal, onRead: (detail: LoadDetail) => void) {
-    this.name = typeof source === 'string' ? source.replace(/[?#].*/, '') : ([source].flat()[0] as File)?.name;
-    this.#source = source;
+  constructor(sources: SceneSource[], signal: AbortSignal, onRead: (detail: LoadDetail) => void) {
+    const [first] = sources.flat();
+    this.name = typeof first === 'string' ? first.replace(/[?#].*/, '') : (first as File | undefined)?.name;
+    this.#sources = sources;
     this.#signal = signal;
     this.#onRead = onRead;
     signal.addEventListener('abort', () => this.#reading?.life.abort());
   }
 
-  read(options: ReadOptions): Promise<Loaded> {
+  read(options: ReadOptions): Promise<Loaded[]> {
     this.#signal.throwIfAborted();
     this.#onProgress = options.onProgress;
     const how = JSON.stringify(READING.map(([name]) => options[name as keyof ReadOptions]));
@@ -52,18 +54,25 @@ export class HeldSource {
     return reading.loaded;
   }
 
-  async #read(options: ReadOptions): Promise<Loaded> {
+  async #read(options: ReadOptions): Promise<Loaded[]> {
     const onProgress = (progress: Progress) => this.#onProgress?.(progress);
-    const loaded = await readOne(workerRuntime.host, this.#source, { ...options, ...UNSET, onProgress });
-    if (this.#described) return loaded;
-    const { content, name = '' } = loaded;
-    const [bounds, triangles] = isMesh(content)
-      ? [await meshBounds(content, new Task('load', { signal: options.signal })), content.indices.length / 3]
-      : [boxAround(content), 0];
+    const inputs = await read(workerRuntime.host, this.#sources, { ...options, ...UNSET, onProgress });
+    if (!this.#described) this.#onRead(await describe(inputs, options));
     this.#described = true;
-    this.#onRead({ name, bounds, unit: content.unit ?? options.unit, triangles });
-    return loaded;
+    return inputs;
   }
+}
+
+async function describe(inputs: Loaded[], { signal, unit }: ReadOptions): Promise<LoadDetail> {
+  const boxes: Box[] = [];
+  let triangles = 0;
+  for (const { content } of inputs) {
+    boxes.push(isMesh(content) ? await meshBounds(content, new Task('load', { signal })) : boxAround(content));
+    if (isMesh(content)) triangles += content.indices.length / 3;
+  }
+  const bounds = boxes.reduce((all, box) => all.map((end, i) => (i < 3 ? Math.min : Math.max)(end, box[i])) as Box);
+  const [{ name = '', content }] = inputs;
+  return { name, bounds, unit: content.unit ?? unit, triangles };
 }
 
 /** A turned grid's box has its `origin` too, and the same centre. */
@@ -78,9 +87,9 @@ function boxAround(grid: GridHeader): Box {
 const held = new WeakMap<Session, HeldSource>();
 
 /** Keeps a source for the life of a session. It answers once a scene has had it read. */
-export function holdSource(session: Session, source: SceneSource): Promise<LoadDetail> {
+export function holdSource(session: Session, sources: SceneSource[]): Promise<LoadDetail> {
   return new Promise((resolve, reject) => {
-    held.set(session, new HeldSource(source, session.signal, resolve));
+    held.set(session, new HeldSource(sources, session.signal, resolve));
     session.signal.addEventListener('abort', () => reject(session.signal.reason));
   });
 }

@@ -46,11 +46,12 @@ export interface Written {
 /** Writes the output, and the preview if there is one. */
 export async function writeOutputs(
   { voxels, solid, mesh, blocks }: Made,
-  { output, flags }: Conversion,
+  conversion: Conversion,
   format: OutputFormat,
   write: WriteFile,
   task: Task,
 ): Promise<Written> {
+  const { output, flags } = conversion;
   const { preview } = flags;
   if (format.holds === 'mesh') {
     if (!mesh || !solid) throw new Error('a mesh output needs a mesh');
@@ -77,7 +78,10 @@ export async function writeOutputs(
     await write(output, async (sink) => (found = await writeVoxels(watched.stream, format.name, sink, task, options)));
     warnings.push(...(found?.warnings ?? []));
   }
-  if (preview && watched.picture) await writePng(preview, await watched.picture.render(PREVIEW_PIXELS, task), write);
+  if (preview && watched.picture) {
+    const setting = (await import('./preview-setting.js')).settingOf(conversion, voxels.header);
+    await writePng(preview, await watched.picture.render(PREVIEW_PIXELS, task, setting), write);
+  }
   const colors = !preview && (flags.color || watched.hasColors);
   return {
     count: watched.count,

@@ -1,6 +1,7 @@
 import type { Task } from '../core/task.js';
 import type { RgbaImage } from '../core/types.js';
 import { isFieldStream, type VoxelStream } from '../formats/volume/writer.js';
+import type { Setting } from '../preview/numbers.js';
 import { countSolid } from '../volume/field.js';
 import type { Stream } from '../volume/stream.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
@@ -12,7 +13,7 @@ export interface Watched {
   count: number;
   /** Whether any of them had a colour. */
   hasColors: boolean;
-  picture?: { render(pixels: number, task: Task): Promise<RgbaImage> };
+  picture?: { render(pixels: number, task: Task, setting: Setting): Promise<RgbaImage> };
 }
 
 export async function watch(voxels: VoxelStream, withPicture: boolean, task: Task): Promise<Watched> {

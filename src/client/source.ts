@@ -4,15 +4,15 @@ import { Session } from './session.js';
 
 /** A file or a mesh that the worker keeps, so that it is read once for many scenes. If the worker dies, the next gets it. */
 export class RemoteSource {
-  readonly #source: SceneSource;
+  readonly #sources: SceneSource[];
   readonly #withColor: boolean;
   readonly #life = new AbortController();
   #onRead?: (detail: LoadDetail) => void;
   #held?: { session: Session; sending: Promise<void> };
 
-  /** `onRead` is called once, when the first scene has had it read. */
-  constructor(source: SceneSource, withColor: boolean, onRead?: (detail: LoadDetail) => void) {
-    this.#source = source;
+  /** Several sources are the parts of one grid. `onRead` is called once, when the first scene has had it read. */
+  constructor(sources: SceneSource[], withColor: boolean, onRead?: (detail: LoadDetail) => void) {
+    this.#sources = sources;
     this.#withColor = withColor;
     this.#onRead = onRead;
   }
@@ -33,9 +33,9 @@ export class RemoteSource {
   }
 
   async #send(session: Session): Promise<void> {
-    const sent = (await send(this.#source, session.signal, this.#withColor)) as SceneSource;
+    const sent = await Promise.all(this.#sources.map((source) => send(source, session.signal, this.#withColor)));
     // Whatever goes wrong in reading fails the scene that waits for it.
-    void session.call('holdSource', sent).then(
+    void session.call('holdSource', sent as SceneSource[]).then(
       (detail) => {
         this.#onRead?.(detail);
         this.#onRead = undefined;

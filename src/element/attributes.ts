@@ -16,6 +16,7 @@ const BY_TEXT = {
 
 const OWN: Record<Exclude<keyof TagProperties, TagOption>, PropertyDeclaration> = {
   src: {},
+  parts: {},
   mesh: { attribute: false },
   shape: {},
   view: {},

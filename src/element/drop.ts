@@ -8,7 +8,7 @@ export class Drop {
   readonly #host: TagElement;
   readonly #onDrop: () => void;
   readonly #chooser = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
-  #dropped?: Pick<TagElement, 'mesh' | 'src' | 'shape'>;
+  #dropped?: Pick<TagElement, 'mesh'> & { named: string };
 
   constructor(host: TagElement, onDrop: () => void) {
     this.#host = host;
@@ -25,8 +25,8 @@ export class Drop {
 
   /** Whether the page has named no model, so that the element waits for the visitor's. */
   get isInvited(): boolean {
-    const { mesh, src, shape } = this.#host;
-    return !src && !shape && (!mesh || mesh === this.#dropped?.mesh);
+    const { mesh } = this.#host;
+    return !this.#named() && (!mesh || mesh === this.#dropped?.mesh);
   }
 
   /** Asks for files, since a phone or a keyboard cannot drop any. */
@@ -36,18 +36,23 @@ export class Drop {
     this.#chooser.click();
   }
 
-  /** Lets go of the dropped files if `src` or `shape` has changed, since they would win over it. */
+  /** Lets go of the dropped files if the page names another model, since they would win over it. */
   yieldToPage(): void {
-    const { mesh, src, shape } = this.#host;
-    if (!this.#dropped || mesh !== this.#dropped.mesh) this.#dropped = undefined;
-    else if (src !== this.#dropped.src || shape !== this.#dropped.shape) this.#host.mesh = this.#dropped = undefined;
+    if (!this.#dropped || this.#host.mesh !== this.#dropped.mesh) this.#dropped = undefined;
+    else if (this.#named() !== this.#dropped.named) this.#host.mesh = this.#dropped = undefined;
+  }
+
+  /** What the page's attributes name, or nothing. */
+  #named(): string {
+    const { src, parts, shape } = this.#host;
+    return [src, parts, shape].join(' ').trim();
   }
 
   #take(files?: FileList | null): void {
     const host = this.#host;
     if (!files?.length) return;
     host.mesh = [...files];
-    this.#dropped = { mesh: host.mesh, src: host.src, shape: host.shape };
+    this.#dropped = { mesh: host.mesh, named: this.#named() };
     this.#onDrop();
   }
 

@@ -1,5 +1,6 @@
 import type { VoxelError } from '../core/error.js';
 import type { Progress } from '../core/types.js';
+import type { IndexedMesh } from '../mesh/mesh.js';
 import type { LoadDetail } from '../protocol/scene.js';
 import type { Field } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
@@ -11,6 +12,8 @@ export interface VolumeDetail {
   volume: Volume;
   /** Where there is one, `volume` is its `toVolume()`. */
   field?: Field;
+  /** The mesh that `mesh-style` has made. */
+  mesh?: IndexedMesh;
   preview: ImageBitmap;
 }
 

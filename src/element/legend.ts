@@ -67,7 +67,7 @@ export class LegendPanel implements ReactiveController {
     };
     const more = this.#unseen + unlisted;
     const button = html`<button aria-expanded=${open} @click=${toggle}>${open ? 'Less' : `${more} more`}</button>`;
-    return html`<div class="names ${open ? 'open' : ''}" tabindex=${open ? 0 : nothing}>
+    return html`<div class="names ${open ? 'all' : ''}" tabindex=${open ? 0 : nothing}>
         ${names}${open && unlisted ? `and ${unlisted} more` : ''}
       </div>
       ${open || more ? button : nothing}`;

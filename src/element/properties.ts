@@ -24,8 +24,10 @@ type OptionProperties = { [Name in TagOption]?: SceneOptions[Name] | AsText[Rows
 export interface TagProperties extends OptionProperties {
   /** The URL of a mesh, or of a volume file to show as it is. It wins over `shape`. */
   src?: string | URL | null;
-  /** Anything that `voxelize` takes, or a `Volume` or `Field` to show as it is. It is compared by identity, and wins over `src`. */
-  mesh?: SceneSource | null;
+  /** Several URLs, apart by spaces, as the parts of one grid. It wins over `src`. */
+  parts?: string | (string | URL)[] | null;
+  /** Anything that `convert` takes: a mesh, a file, a list of parts, or a `Volume` or `Field`. It is compared by identity, and wins over `src` and `parts`. */
+  mesh?: SceneSource | SceneSource[] | null;
   /** A built-in mesh: `uv-sphere`, `ring-sphere`, `cone` or `cylinder`. */
   shape?: ShapeName | null;
   /** What is shown: `voxels`, `mesh` or `slice`. Default: `voxels`, which also stands in where there is no mesh, and `slice` for a scan. */

@@ -11,8 +11,9 @@ type Unchecked = Partial<Record<OptionName, unknown>>;
 
 /** What to voxelize and how. Nothing in it is checked yet. */
 export interface RunInput {
-  mesh?: SceneSource;
-  src?: string;
+  mesh?: SceneSource | SceneSource[];
+  /** Those of `src` or of `parts`. */
+  urls?: string[];
   shape?: string;
   options: Unchecked;
   window?: unknown;
@@ -42,7 +43,9 @@ export function runInputOf(element: TagProperties): RunInput | undefined {
   else if (!options.field && options.style !== 'smooth') options.solid ??= false;
   const rest = { options, window: toNumbers(element.window) };
   if (mesh !== undefined) return { mesh, ...rest };
-  if (src !== undefined) return { src: String(src), ...rest };
+  const parts = typeof element.parts === 'string' ? element.parts.match(/\S+/g) : element.parts;
+  if (parts?.length) return { urls: Array.from(parts, String), ...rest };
+  if (src !== undefined) return { urls: [String(src)], ...rest };
   return shape === undefined ? undefined : { shape, ...rest };
 }
 
@@ -52,7 +55,7 @@ function sameValue(a: unknown, b: unknown): boolean {
 }
 
 export const sameModel = (a: RunInput, b?: RunInput) =>
-  Object.is(a.mesh, b?.mesh) && a.src === b?.src && a.shape === b?.shape;
+  Object.is(a.mesh, b?.mesh) && sameValue(a.urls, b?.urls) && a.shape === b?.shape;
 
 export function sameInput(a: RunInput | undefined, b: RunInput | undefined): boolean {
   if (!a || !b) return a === b;
@@ -62,12 +65,17 @@ export function sameInput(a: RunInput | undefined, b: RunInput | undefined): boo
 }
 
 /** Whether it need be read only once. Arrays do not count, since their owner may change them. */
-export const isFile = ({ src, mesh }: RunInput) =>
-  src !== undefined || typeof mesh === 'string' || [URL, Blob, FileList, Array].some((type) => mesh instanceof type);
+export const isFile = ({ urls, mesh }: RunInput) =>
+  Boolean(urls) ||
+  [mesh]
+    .flat(2)
+    .every((item) => typeof item === 'string' || [URL, Blob, FileList].some((type) => item instanceof type));
 
-export function sourceOf({ mesh, src, shape }: RunInput): SceneSource {
-  if (shape === undefined) return mesh ?? (src as string);
-  return SHAPES[checkValue<ShapeName>('shape', oneOf(Object.keys(SHAPES)), shape)]();
+/** A list of files is one model with its textures, and any other list has the parts of one grid. */
+export function sourcesOf({ mesh, urls, shape }: RunInput): SceneSource[] {
+  if (shape !== undefined) return [SHAPES[checkValue<ShapeName>('shape', oneOf(Object.keys(SHAPES)), shape)]()];
+  const isSeveral = Array.isArray(mesh) && !mesh.every((item) => item instanceof Blob);
+  return urls ?? (isSeveral ? (mesh as SceneSource[]) : [mesh as SceneSource]);
 }
 
 /** The checked options. The source may turn out to be a mesh or a volume file, so it has those of both. */

@@ -105,8 +105,8 @@ export class Runner {
       this.#beforeShowing(content);
       const preview = await this.#picture.show(scene, content.stage);
       this.#replaceResult({ ...run, ...content, scene });
-      const { volume, field } = content;
-      emit(this.#host, 'volume', field ? { volume, field, preview } : { volume, preview });
+      const { volume, field, mesh } = content;
+      emit(this.#host, 'volume', { volume, ...(field && { field }), ...(mesh && { mesh }), preview });
     } catch (thrown) {
       if (controller.signal.aborted) return;
       controller.abort();

@@ -1,7 +1,7 @@
 import type { Recipe } from '../client/scene.js';
 import { RemoteSource } from '../client/source.js';
 import type { LoadDetail, SceneSource } from '../protocol/scene.js';
-import { isFile, optionsOf, type RunInput, sameModel, sourceOf, windowOf } from './run-input.js';
+import { isFile, optionsOf, type RunInput, sameModel, sourcesOf, windowOf } from './run-input.js';
 
 /** The sources that the worker holds for an element. A file stays there while the element names it, so it is read once. */
 export class Sources {
@@ -27,12 +27,12 @@ export class Sources {
     };
     const withColor = Boolean(options.color);
     const isRead = last && isFile(input) && sameModel(input, last.input);
-    const source: RemoteSource = isRead ? last.source : this.#hold(sourceOf(input), withColor, onRead);
+    const source: RemoteSource = isRead ? last.source : this.#hold(sourcesOf(input), withColor, onRead);
 
     // The check has left only the grid of voxels that `like` gives.
     const scan = input.options.like as SceneSource | undefined;
     const hasNumbers = scan && (typeof scan !== 'object' || !('dims' in scan) || 'kind' in scan);
-    const like = !hasNumbers ? undefined : scan === last?.input.options.like ? last.like : this.#hold(scan, false);
+    const like = !hasNumbers ? undefined : scan === last?.input.options.like ? last.like : this.#hold([scan], false);
     this.#latest = { input, source, like };
     return { source, like, options, window };
   }

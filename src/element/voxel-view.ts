@@ -88,7 +88,7 @@ export interface VoxelView extends TagProperties {}
  * @tagname voxel-view
  *
  * @fires {CustomEvent<LoadDetail>} load - A new model has been read, also a dropped one or by `refresh()`, and is about to be voxelized. `detail` is `{ name, bounds, unit, triangles }`, before any option moves it.
- * @fires {CustomEvent<VolumeDetail>} volume - A run has finished. `detail` is `{ volume, preview }`, a `Volume` and an `ImageBitmap`. With a field it has `field` too, and `volume` is `field.toVolume()`. All are yours to keep. It bubbles, also out of shadow roots.
+ * @fires {CustomEvent<VolumeDetail>} volume - A run has finished. `detail` is `{ volume, preview }`, a `Volume` and an `ImageBitmap`. With a field it has `field` too, and `volume` is `field.toVolume()`. With `mesh-style` it has `mesh`. All are yours to keep. It bubbles, also out of shadow roots.
  * @fires {CustomEvent<Progress>} progress - A run has advanced. `detail` is `{ phase, fraction }`: `load` or `voxelize`, and from 0 to 1 within that phase.
  * @fires {CustomEvent<VoxelError>} error - Something failed. `detail` is the `VoxelError`, whose message the element shows too.
  * @fires {CustomEvent<VoxelPickDetail>} voxelpick - A voxel was clicked. `detail` is its `{ x, y, z }`. It bubbles, also out of shadow roots.
@@ -162,7 +162,7 @@ export class VoxelView extends LitElement {
     this.#runner.refresh();
   }
 
-  /** The present result as a file, in any volume or mesh format, with the options of `encodeVolume` or `toMesh`. A mesh is smooth unless `style` says otherwise. It waits for a run that is under way. */
+  /** The present result as a file, in any volume or mesh format, with the options of `encodeVolume` or `toMesh`. A mesh is smooth unless `style` says otherwise, and a format that holds no numbers gets a field's solid. It waits for a run that is under way. */
   async toBlob(format: OutputFormat, options?: SaveOptions): Promise<File> {
     return (await this.#save(format, options)).file;
   }

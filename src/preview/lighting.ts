@@ -57,8 +57,8 @@ export function meshLightOf(x: number, y: number, z: number): number {
 export const sheenOf = (x: number, y: number, z: number) =>
   SHEEN * clamp(-(LAMP_X * x + LAMP_Y * y + (LAMP_Z + 1) * z) / HALFWAY_LENGTH) ** SHININESS;
 
-/** The lines between voxels, by a voxel's edge in pixels. They thin and fade as voxels get too small to show them. */
-export const lineDarkness = (edge: number) => 0.18 * clamp((edge - 2) / 1.25);
+/** The lines between voxels, by a voxel's edge in pixels. Thin ones are darker, until voxels are too small to show any. */
+export const lineDarkness = (edge: number) => clamp(edge - 1.75) * clamp(0.36 - edge / 32, 0.16, 1);
 export const lineWidth = (edge: number) => clamp(0.55 + edge / 12, 0, 1.25);
 
 /** Each tap leaves a faint copy of an outline. Voxels hide those of a few, and a smooth surface needs many. */

@@ -1,18 +1,19 @@
 // The colours that a field, or the scan that a grid was taken from, give to a model.
 import type { Task } from '../core/task.js';
+import { perAxis } from '../core/vector.js';
 import type { VoxelColors } from '../volume/colors.js';
-import type { Field } from '../volume/field.js';
+import { Field } from '../volume/field.js';
 import { countedVolume } from '../volume/volume.js';
 import { colorScaleOf, type ColorScale } from './color-scale.js';
 import type { ColorAt, PreviewModel } from './model.js';
-import { fullestSlices, type GreyWindow } from './scan.js';
+import { medianSlices, type GreyWindow } from './scan.js';
 import type { Stance } from './stance.js';
 
 /** What is known of a grid beside its header. */
 export interface Setting {
   stance?: Stance;
   /** Gives what the grid was taken from. If that is a scan, it lies behind the slices of a mask. */
-  like?: () => Promise<Field | undefined>;
+  like?: () => Promise<object>;
   /** That of a scan, whether it is the field or lies behind it. */
   window?: GreyWindow;
 }
@@ -27,10 +28,10 @@ export async function withNumbers(
   const { volume } = plain;
   const model = { ...plain };
   const isMask = !field || field.kind === 'label' || field.kind === 'fraction';
-  if (isMask && (like || model.stance.isPatient)) model.middle = await fullestSlices(volume, task);
+  if (isMask && (like || model.stance.isPatient)) model.middle = await medianSlices(volume, task);
   if (isMask && like) {
     let backdrop: Promise<ColorAt | undefined> | undefined;
-    model.backdrop = () => (backdrop ??= like().then((scan) => scan && backdropOf(scan, model, window, task)));
+    model.backdrop = () => (backdrop ??= backdropOf(like, model, window, task));
   }
   if (!field) return model;
 
@@ -43,11 +44,18 @@ export async function withNumbers(
 }
 
 /** The scan's grey at each voxel of a model, which has the scan's grid or keeps only every so many of its voxels. */
-async function backdropOf(scan: Field, { volume }: PreviewModel, window: GreyWindow | undefined, task: Task) {
-  if (scan.kind !== 'values') return undefined;
+async function backdropOf(
+  like: () => Promise<object>,
+  { volume }: PreviewModel,
+  window: Setting['window'],
+  task: Task,
+) {
+  // A scan that cannot be held whole still gave its grid, so the mask is then shown alone.
+  const scan = await like().catch(() => undefined);
+  if (!(scan instanceof Field) || scan.kind !== 'values') return undefined;
   const { colorOf } = await colorScaleOf(scan, task, window);
-  const stride = Math.round(volume.voxelSize[0] / scan.voxelSize[0]);
-  return (x: number, y: number, z: number) => colorOf(scan.get(x * stride, y * stride, z * stride));
+  const [i, j, k] = perAxis((a) => Math.round(volume.voxelSize[a] / scan.voxelSize[a]));
+  return (x: number, y: number, z: number) => colorOf(scan.get(x * i, y * j, z * k));
 }
 
 /** The colours of the labelled voxels that have an empty or off-grid face neighbour. */

@@ -39,8 +39,8 @@ export function greyOf(value: number, [black, white]: GreyWindow): number {
   return 0x010101 * Math.round(255 * (black < white ? clamp((value - black) / (white - black)) : 0.5));
 }
 
-/** On each axis, the slice that holds most voxels, or the middle one of those that tie. An organ may miss the grid's middle. */
-export async function fullestSlices({ dims, data }: Volume, task: Task): Promise<Vec3> {
+/** On each axis, the slice that has half of the voxels to each side. It holds some, while an organ may miss the grid's middle. */
+export async function medianSlices({ dims, data, count }: Volume, task: Task): Promise<Vec3> {
   const [nx, ny, nz] = dims;
   const [alongX, alongY, alongZ] = dims.map((length) => new Uint32Array(length));
   for (let bottom = 0; bottom < nz; bottom += WORD_SLICES) {
@@ -55,9 +55,7 @@ export async function fullestSlices({ dims, data }: Volume, task: Task): Promise
     });
   }
   return perAxis((a) => {
-    const counts = [alongX, alongY, alongZ][a];
-    const most = Math.max(...counts);
-    const fullest = [...counts.keys()].filter((index) => counts[index] === most);
-    return fullest[fullest.length >> 1];
+    let passed = 0;
+    return count ? [alongX, alongY, alongZ][a].findIndex((voxels) => (passed += voxels) > count / 2) : dims[a] >> 1;
   });
 }

@@ -22,7 +22,7 @@ export interface SideLetter {
 const PATIENT_ENDS = ['RL', 'IS', 'PA'];
 
 /** The slice that is shown until another is chosen: one in z, or a patient's axial one. */
-export function firstSlice({ stance, middle }: Stage): Slice {
+export function firstSlice({ stance, middle }: Pick<Stage, 'stance' | 'middle'>): Slice {
   const axis = stance.isPatient ? stance.axes[1] : 2;
   return { axis, index: middle[axis] };
 }

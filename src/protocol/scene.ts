@@ -2,6 +2,7 @@
 import type { Box, Vec3, Warning } from '../core/types.js';
 import type { MeshOutputFormat, VolumeFormat } from '../formats/registry.js';
 import type { MeshSource } from '../io/source.js';
+import type { IndexedMesh } from '../mesh/mesh.js';
 import type { ConvertOptions, EncodeOptions, ToMeshOptions } from '../pipeline/options/index.js';
 import type { Stage } from '../preview/camera.js';
 import type { Legend } from '../preview/color-scale.js';
@@ -44,9 +45,12 @@ export interface SceneOrder {
 export interface SceneContent {
   volume: Volume;
   field?: Field;
+  /** The mesh that `style` has made. */
+  mesh?: IndexedMesh;
   /** What the colours of the field mean. */
   legend?: Legend;
   stage: Stage;
+  /** Whether the mesh view has anything to show. */
   hasMesh: boolean;
 }
 

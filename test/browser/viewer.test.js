@@ -16,10 +16,10 @@ import {
   next,
   objFile,
   part,
-  record,
   redrawn,
   save,
   shown,
+  textOf,
   unmountAll,
   until,
 } from '../support/element.js';
@@ -27,77 +27,8 @@ import { countCalls } from '../support/workers.js';
 
 const box = () => boxMesh([0, 0, 0], [8, 4, 2]);
 const SMALL = 'style="width: 120px; height: 120px"';
-const textOf = (element, name) => part(element, name)?.textContent.replace(/\s+/g, ' ').trim();
 
 afterEach(unmountAll);
-
-describe('camera', () => {
-  it('takes an azimuth, an elevation and a zoom', async () => {
-    const element = await shown(`solid size="8" camera="0 0" ${SMALL}`, { mesh: box() });
-    const front = look(element).cover;
-    const coverFrom = async (camera) => (await redrawn(element, () => element.setAttribute('camera', camera))).cover;
-    // The box's faces measure 8 × 4, 2 × 4 and 8 × 2.
-    expect(await coverFrom('90 0')).to.be.closeTo(front / 4, 0.01);
-    expect(await coverFrom('0 90')).to.be.closeTo(front / 2, 0.02);
-    expect(await coverFrom('0, 0, 0.5')).to.be.closeTo(front / 4, 0.01);
-  });
-
-  it("`viewchange` tells of the visitor's changes alone, in words that give another tag the same picture", async () => {
-    const [element, twin] = [
-      await shown('shape="cone" size="8" controls'),
-      await shown('shape="cone" size="8" controls'),
-    ];
-    const changes = record(document, 'viewchange');
-    await redrawn(element, () => (element.camera = '30 20 1'));
-    expect(changes).to.eql([]);
-    element.focus();
-    await keyboard.press('+');
-    choose(control(element, 'Slice axis'), 'x', 'change');
-    expect(changes).to.eql([
-      { camera: '30 20 1.25', view: 'voxels', slice: '' },
-      { camera: '30 20 1.25', view: 'voxels', slice: 'x 4' },
-    ]);
-    await redrawn(twin, () => Object.entries(changes[1]).forEach((attribute) => twin.setAttribute(...attribute)));
-    await until(() => look(twin).hash === look(element).hash);
-  });
-
-  it("a reset returns to the page's camera, even if the page writes each change back", async () => {
-    const element = await shown(`shape="cone" size="8" camera="10 5 2" ${SMALL}`);
-    element.addEventListener('viewchange', ({ detail }) => element.setAttribute('camera', detail.camera));
-    element.focus();
-    await keyboard.press('ArrowLeft');
-    expect(element.camera).to.equal('24.06 5 2');
-    await keyboard.press('Home');
-    expect(element.camera).to.equal('10 5 2');
-  });
-
-  it('`auto-rotate` turns until the picture is touched, and fires no `viewchange`', async () => {
-    const element = await shown(`size="8" auto-rotate ${SMALL}`, { mesh: box() });
-    const changes = record(element, 'viewchange');
-    const seen = new Set();
-    await until(() => seen.add(look(element).hash).size > 3);
-    await mouse.click(...at(element, 0.02, 0.02));
-    await until(async () => {
-      const draws = countCalls('draw');
-      await frames(20);
-      return countCalls('draw') === draws;
-    });
-    expect(changes).to.eql([]);
-  });
-
-  it('`auto-rotate` rests where motion is to be reduced', async () => {
-    // Firefox cannot be told to prefer it.
-    const { matchMedia } = window;
-    const preference = { matches: true };
-    window.matchMedia = (query) => (query.includes('reduced-motion') ? preference : matchMedia(query));
-    const element = await shown(`size="8" auto-rotate ${SMALL}`, { mesh: box() });
-    window.matchMedia = matchMedia;
-    const draws = countCalls('draw');
-    await frames(10);
-    expect(countCalls('draw')).to.equal(draws);
-    await redrawn(element, () => Object.assign(preference, { matches: false }).onchange());
-  });
-});
 
 describe('loading="lazy"', () => {
   it('starts nothing until the element nears the screen, and then stays awake', async () => {

@@ -53,6 +53,8 @@ export const rejection = (promise) =>
 
 export const part = (element, name) => element.shadowRoot.querySelector(`[part~="${name}"]`);
 
+export const textOf = (element, name) => part(element, name)?.textContent.replace(/\s+/g, ' ').trim();
+
 /** A control of the toolbar, by its name. */
 export const control = (element, name) =>
   [...element.shadowRoot.querySelectorAll('button, select, input')].find(
@@ -134,6 +136,12 @@ const remote = (device) =>
 
 /** Puppeteer's page and its devices, whose events are real. */
 export const [page, mouse, keyboard, touchscreen] = [undefined, 'mouse', 'keyboard', 'touchscreen'].map(remote);
+
+/** Focuses an element's picture, and presses keys. */
+export async function press(element, ...keys) {
+  element.focus();
+  for (const key of keys) await keyboard.press(key);
+}
 
 /** A point of an element, by fractions of its width and height. */
 export function at(element, across = 0.5, down = 0.5) {

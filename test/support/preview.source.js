@@ -8,4 +8,6 @@ export { getContext } from '../../worker/gl/context.ts';
 export { Scene } from '../../worker/preview/scene.ts';
 export { FieldPicture } from '../../src/preview/field-picture.ts';
 export { colorScaleOf } from '../../src/preview/color-scale.ts';
+export { sideLetters } from '../../src/preview/slice-plan.ts';
 export { Field } from '../../src/volume/field.ts';
+export { stanceOf } from '../../src/preview/stance.ts';
