@@ -24,9 +24,11 @@ function covers(element, node) {
   const [frame, { left, right, top, bottom }] = [element, node].map((box) => box.getBoundingClientRect());
   const solid = pixelsWhere(pixelsOf(part(element, 'canvas')), (r, g, b, alpha) => alpha > 200);
   expect(solid.length).to.be.above(500);
-  return solid.map((pixel) => pixel.map((place) => place + 0.5)).some(
-    ([x, y]) => x + frame.left >= left && x + frame.left < right && y + frame.top >= top && y + frame.top < bottom,
-  );
+  return solid
+    .map((pixel) => pixel.map((place) => place + 0.5))
+    .some(
+      ([x, y]) => x + frame.left >= left && x + frame.left < right && y + frame.top >= top && y + frame.top < bottom,
+    );
 }
 
 const labels = (values, more) =>
