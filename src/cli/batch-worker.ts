@@ -1,5 +1,6 @@
 // A worker of a batch. It writes drafts, and leaves it to the main thread to put them in place or to remove them.
 import { parentPort } from 'node:worker_threads';
+import { explainMemory } from '../core/limits.js';
 import type { Conversion } from './args.js';
 import { convert } from './convert.js';
 import type { Draft } from './drafts.js';
@@ -24,6 +25,6 @@ parentPort?.on('message', async (conversion: Conversion) => {
       posted = performance.now();
       post({ progress: phase === 'load' ? READING * fraction : READING + (1 - READING) * fraction });
     },
-  }).catch(failureOf);
+  }).catch((error) => failureOf(explainMemory(error)));
   post({ outcome });
 });

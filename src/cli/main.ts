@@ -2,6 +2,7 @@
 import { isMainThread } from 'node:worker_threads';
 import { version } from '../../package.json';
 import { VoxelError } from '../core/error.js';
+import { explainMemory } from '../core/limits.js';
 import { parseCommand } from './args.js';
 import { HELP } from './help.js';
 import { inFlags } from './report.js';
@@ -26,7 +27,8 @@ async function main(): Promise<void> {
     else if (command === 'version') print('stdout', version);
     else if ('output' in command) await (await import('./single.js')).runSingle(command);
     else await (await import('./batch.js')).runBatch(command, new URL(import.meta.url));
-  } catch (error) {
+  } catch (caught) {
+    const error = explainMemory(caught);
     fail(error instanceof VoxelError && error.code === 'bad-option' ? WRONG_USAGE : FAILED, inFlags(error));
   }
 }

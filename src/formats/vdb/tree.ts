@@ -4,8 +4,7 @@ import { VoxelError } from '../../core/error.js';
 import { checkBytes, MAX_BINARY_BYTES } from '../../core/limits.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
-import { isFloat } from '../../volume/number-types.js';
-import { bytesPerVoxel, denseSlabs, denseType, type DenseArray, type DenseSlab } from '../volume/dense.js';
+import { denseSlabs, type DenseArray, type DenseSlab } from '../volume/dense.js';
 import { bytesOf, type VoxelHeader, type VoxelStream } from '../volume/writer.js';
 
 const LEAF_SIDE = 8;
@@ -195,13 +194,13 @@ function checkHeld(bytes: number): void {
   checkBytes('the OpenVDB tree', bytes, MAX_BINARY_BYTES, 'use a narrow band, a smaller size, or the format hdf5');
 }
 
-/** Refuses whole numbers that float32 would merge. */
+/** Refuses labels and values that float32 would change. Distances and fractions are measures, and may be rounded. */
 async function checkFloats(data: DenseArray, header: VoxelHeader, task: Task): Promise<void> {
-  if (bytesPerVoxel(header) < 4 || (isFloat(denseType(header)) && header.kind !== 'label')) return;
+  if (data instanceof Float32Array || (header.kind !== 'label' && header.kind !== 'values')) return;
   await task.inSteps(data.length, 1 << 20, (from, to) => {
     for (let i = from; i < to; i++) {
-      if (Math.fround(data[i]) === data[i]) continue;
-      throw new VoxelError('bad-option', `vdb holds float32, which cannot keep ${data[i]}; use hdf5, nrrd or nifti`);
+      if (Object.is(Math.fround(data[i]), data[i])) continue;
+      throw new VoxelError('bad-option', `vdb holds float32, which cannot keep ${data[i]}; use hdf5, nrrd or nifti, or save the numbers as float32 first`);
     }
   });
 }

@@ -23,7 +23,7 @@ import { formatOf, isImageOfPair } from './detect.js';
 import { settleMeaning, type Meaning } from './meaning.js';
 import { checkBitsFit, type FileHeader, type LendNumbers, type OpenFile } from './reader.js';
 import { channelsOf, checkOneChannel, fileSlabs, toField } from './to-field.js';
-import { isMask, toVolume } from './to-volume.js';
+import { toMask, toVolume } from './to-volume.js';
 import { X_FASTEST } from './walk.js';
 
 /** So much of a file's start holds the header of most formats. */
@@ -126,10 +126,10 @@ function readVolumeOr<T>(
     checkBitsFit(file.header.dims);
     if ('readBits' in file && !options.kind) return new Volume({ ...file.header, ...(await file.readBits()) });
     const { meaning, readNumbers } = await numbersOf(file, options.kind, task);
+    if (options.kinds?.includes(meaning.kind) === false) return readNumbers((array) => toVolume(meaning, array, task));
     const mayBeMask = meaning.kind === 'values' && !options.kind;
-    const isUsable = options.kinds?.includes(meaning.kind) ?? true;
-    const asBits = !isUsable || (mayBeMask && (await readNumbers((array) => isMask(array, task))));
-    return asBits ? readNumbers((array) => toVolume(meaning, array, task)) : keep({ meaning, readNumbers });
+    const mask = mayBeMask ? await readNumbers((array) => toMask(meaning, array, task)) : undefined;
+    return mask ?? keep({ meaning, readNumbers });
   });
 }
 

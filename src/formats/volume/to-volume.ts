@@ -23,19 +23,6 @@ const LOOKS_MEASURED: Warning = {
   ...worded(say`the numbers look like those of a scan, and all but 0 were taken as solid; give {threshold}`),
 };
 
-/** Whether bits are all that the numbers say: they are 0 and one of `MASK_LEVELS`. It stops at the first other. */
-export async function isMask({ pieces }: StoredArray, task: Task): Promise<boolean> {
-  let level = 0;
-  for (const { values } of pieces) {
-    for await (const numbers of values) {
-      level = levelOf(numbers, level);
-      if (level !== 0 && !MASK_LEVELS.includes(level)) return false;
-      await task.pause();
-    }
-  }
-  return true;
-}
-
 /** The one number beside 0 that there has been so far, or NaN if there were two. */
 function levelOf(numbers: NumberArray, level: number): number {
   for (let i = 0; i < numbers.length; i++) {
@@ -47,14 +34,20 @@ function levelOf(numbers: NumberArray, level: number): number {
 }
 
 /** The voxels that are solid by their kind, or else those over `threshold`. */
-export async function toVolume(
+export const toVolume = (meaning: Meaning, array: StoredArray, task: Task, threshold?: number) =>
+  toBits(meaning, array, task, { threshold }) as Promise<Volume>;
+
+/** The volume, if bits are all that the numbers say: they are 0 and one of `MASK_LEVELS`. It stops at the first other. */
+export const toMask = (meaning: Meaning, array: StoredArray, task: Task) => toBits(meaning, array, task, { onlyMask: true });
+
+async function toBits(
   meaning: Meaning,
   { order, pieces }: StoredArray,
   task: Task,
-  threshold?: number,
-): Promise<Volume> {
+  { threshold, onlyMask }: { threshold?: number; onlyMask?: boolean },
+): Promise<Volume | undefined> {
   const { dims, kind } = meaning;
-  const isGuess = kind === 'values' && threshold === undefined;
+  const isGuess = kind === 'values' && threshold === undefined && !onlyMask;
   const empty = threshold === undefined ? emptyRange(kind) : [-Infinity, threshold];
   const channels = order.channels?.count ?? 1;
   const marker = new Marker(empty, isGuess, order.channels?.after === 0 ? channels : 1);
@@ -62,10 +55,11 @@ export async function toVolume(
   // Bytes, the usual case, are flags as they are.
   const bytesAreFlags = empty[0] === 0 && empty[1] === 0 && channels === 1;
   const neighbours = { alike: 0, unlike: 0 };
-  let done = 0;
+  let [done, level] = [0, 0];
   for (const { box, values } of pieces) {
     const walk = new Walk(box ?? wholeOf(dims), order);
     for await (const numbers of values) {
+      if (onlyMask && (level = levelOf(numbers, level)) !== 0 && !MASK_LEVELS.includes(level)) return undefined;
       if (isGuess && channels === 1) compareNeighbours(numbers, neighbours);
       walk.setBits(bytesAreFlags && numbers instanceof Uint8Array ? numbers : marker.mark(numbers), dims, data);
       await pauseAt(task, Math.min(1, (done += numbers.length) / (channels * product(dims))));
