@@ -8,6 +8,7 @@ import { BOX, meshXml, modelXml, pack3mf } from '../support/mesh-files.js';
 import { posedGltf } from '../support/posed-gltf.js';
 import { seeded } from '../support/random.js';
 import { REAL_FILES } from '../support/real-files.js';
+import { nrrd } from '../support/volume-files.js';
 import { fieldsOf, lopsided, PLACED } from '../support/volumes.js';
 import { mutateBytes, mutateJson, pick } from './mutate.js';
 
@@ -113,6 +114,29 @@ const field = new Field({
 function addVoxelTarget(name, files, load) {
   TARGETS[name] = (random) => load(filesOf(damageOne(files, random)));
 }
+
+const SEGMENTS = [0, 1].map(
+  (i) => `Segment${i}_Name:=s${i}\nSegment${i}_Layer:=${i}\nSegment${i}_LabelValue:=1\nSegment${i}_Color:=1 0 0.5`,
+);
+const LAYERS = [
+  'type: uchar',
+  'dimension: 4',
+  'sizes: 2 3 2 1',
+  'kinds: list domain domain domain',
+  'encoding: raw',
+  ...SEGMENTS,
+];
+addVoxelTarget(
+  'layers of segments',
+  { 'a.seg.nrrd': new Uint8Array(nrrd(LAYERS.join('\n'), Array(12).fill(1))) },
+  loadField,
+);
+
+const table =
+  '<LabelTable><Label Key="1" Red="1" Green="0" Blue="0"><![CDATA[a]]></Label><Label Key="2">b &amp; c</Label></LabelTable>';
+const tabled = await encodeVolume(new Field({ ...field, names: [' '.repeat(table.length)] }), 'nifti');
+tabled.set(new TextEncoder().encode(table), 360);
+addVoxelTarget('a table of labels', { 'a.nii': tabled }, loadField);
 
 // HDF5 is parsed by the HDF5 library, not by us.
 const EXTENSIONS = {

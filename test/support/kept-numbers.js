@@ -67,6 +67,7 @@ export function keptNumberTests({ describe, it, library }) {
       expect(await load('uint8')).to.be.instanceOf(Uint16Array);
       expect(await load('int16')).to.be.instanceOf(Float32Array);
       expect(await load('uint32', 'label')).to.be.instanceOf(Uint32Array);
+      expect((await loadField(row('double', Float64Array.of(0.5, -3)))).data).to.eql(Float32Array.of(0.5, -3));
       const small = await loadField(row('int32', Int32Array.of(0, 7)), { kind: 'label' });
       expect(small.data).to.eql(Uint16Array.of(0, 7));
     });

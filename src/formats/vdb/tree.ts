@@ -200,7 +200,10 @@ async function checkFloats(data: DenseArray, header: VoxelHeader, task: Task): P
   await task.inSteps(data.length, 1 << 20, (from, to) => {
     for (let i = from; i < to; i++) {
       if (Object.is(Math.fround(data[i]), data[i])) continue;
-      throw new VoxelError('bad-option', `vdb holds float32, which cannot keep ${data[i]}; use hdf5, nrrd or nifti, or save the numbers as float32 first`);
+      throw new VoxelError(
+        'bad-option',
+        `vdb holds float32, which cannot keep ${data[i]}; use hdf5, nrrd or nifti, or save the numbers as float32 first`,
+      );
     }
   });
 }

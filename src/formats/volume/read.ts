@@ -86,14 +86,15 @@ export async function readVolume(
 export function readField(source: SourceFile, task: Task, { kind, unit }: ReadOptions): Promise<Field> {
   return withFile(source, task, { unit }, async (file) => {
     const { meaning, readNumbers } = await numbersOf(file, kind, task);
-    return readNumbers((array) => toField(meaning, array, task));
+    return toField(meaning, readNumbers, task);
   });
 }
 
 export function readVolumeOrField(source: SourceFile, task: Task, options: ReadOptions): Promise<Volume | Field> {
-  return readVolumeOr(source, task, options, ({ meaning, readNumbers }) =>
-    readNumbers<Volume | Field>((array) => (channelsOf(array) > 1 ? toVolume : toField)(meaning, array, task)),
-  );
+  return readVolumeOr(source, task, options, async ({ meaning, readNumbers }) => {
+    const merged = await readNumbers(async (array) => channelsOf(array) > 1 && toVolume(meaning, array, task));
+    return merged || toField(meaning, readNumbers, task);
+  });
 }
 
 export function readVolumeOrStream(source: SourceFile, task: Task, options: ReadOptions) {

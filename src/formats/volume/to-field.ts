@@ -7,7 +7,7 @@ import { badFile } from '../../io/errors.js';
 import { pauseAt } from '../../io/scanner.js';
 import { slabDepth, type FieldSlab } from '../../volume/field-stream.js';
 import { Field } from '../../volume/field.js';
-import { arrayOf, copyExactly, isLong, type NumberArray, type NumberType } from '../../volume/number-types.js';
+import { arrayLike, arrayOf, copyExactly, isLong, typeOf, type NumberArray, type NumberType } from '../../volume/number-types.js';
 import type { Meaning } from './meaning.js';
 import type { LendNumbers, StoredArray } from './reader.js';
 import { product } from './values.js';
@@ -24,33 +24,24 @@ export function checkOneChannel(array: StoredArray): void {
   throw badFile(say`it has ${channelsOf(array)} numbers a voxel, and a field has one; save one, or give {threshold}`);
 }
 
-/** A field is a Uint16Array or a Float32Array wherever one of those holds every number of its type. */
-function heldType({ kind, type }: Meaning): NumberType {
-  if (type === 'uint8' || type === 'uint16') return kind === 'label' || kind === 'values' ? 'uint16' : 'float32';
-  return type === 'int8' || type === 'int16' ? 'float32' : type;
+/** A field is a Uint16Array or a Float32Array, as those of meshes are, wherever that keeps every number. */
+function usualType({ kind, type }: Meaning): NumberType {
+  return kind === 'label' || (kind === 'values' && (type === 'uint8' || type === 'uint16')) ? 'uint16' : 'float32';
 }
 
-export async function toField(meaning: Meaning, array: StoredArray, task: Task): Promise<Field> {
-  const { dims, kind } = meaning;
-  checkOneChannel(array);
-  const Numbers = arrayOf(heldType(meaning));
-  const advice = 'crop it, load it as a volume, or convert it with the command, which streams it';
-  const bytes = product(dims) * Numbers.BYTES_PER_ELEMENT;
-  checkBytes(`a field of ${dims.join(' × ')} voxels`, bytes, MAX_RESULT_BYTES, advice);
-  const data = new Numbers(product(dims));
-  await readSlices(meaning, array, 0, data, task, (done) => pauseAt(task, done));
-  return new Field({ ...meaning, data: kind === 'label' ? await asUint16(data, task) : data });
-}
-
-/** Labels in 16 bits, if they all fit. Other programs keep labels in any type. */
-async function asUint16(data: NumberArray, task: Task): Promise<NumberArray> {
-  if (data instanceof Uint16Array) return data;
-  const labels = new Uint16Array(data.length);
-  let fit = true;
-  await task.inSteps(data.length, STEP, (from, to) => {
-    fit &&= copyExactly(data.subarray(from, to), labels.subarray(from));
-  });
-  return fit ? labels : data;
+export async function toField(meaning: Meaning, readNumbers: LendNumbers, task: Task): Promise<Field> {
+  const { dims } = meaning;
+  const readAs = (type: NumberType) =>
+    readNumbers(async (array) => {
+      checkOneChannel(array);
+      const advice = 'crop it, load it as a volume, or convert it with the command, which streams it';
+      const bytes = product(dims) * arrayOf(type).BYTES_PER_ELEMENT;
+      checkBytes(`a field of ${dims.join(' × ')} voxels`, bytes, MAX_RESULT_BYTES, advice);
+      const data = new (arrayOf(type))(product(dims));
+      return (await readSlices(meaning, array, 0, data, task, (done) => pauseAt(task, done))) ? data : undefined;
+    });
+  const data = (await readAs(usualType(meaning))) ?? (await readAs(meaning.type));
+  return new Field({ ...meaning, data: data as NumberArray });
 }
 
 /** The numbers from the bottom up, in the array of their own type. */
@@ -95,7 +86,10 @@ async function* regroup(values: AsyncIterable<NumberArray>, meaning: Meaning, sl
   }
 }
 
-/** Fills `data` with the slices from `bottom` up. `pause` hears of the share of the file that has been read. */
+/**
+ * Fills `data` with the slices from `bottom` up, and says whether its type held them, which the file's own always does.
+ * `pause` hears of the share of the file that has been read.
+ */
 async function readSlices(
   meaning: Meaning,
   { order, pieces }: StoredArray,
@@ -103,7 +97,7 @@ async function readSlices(
   data: NumberArray,
   task: Task,
   pause: (done: number) => Promise<void>,
-): Promise<void> {
+): Promise<boolean> {
   const { dims } = meaning;
   const [nx, ny] = dims;
   const [axis] = order.axes;
@@ -114,8 +108,11 @@ async function readSlices(
   let done = 0;
   for (const { box, values } of pieces) {
     const walk = new Walk(box ?? wholeOf(dims), order);
-    for await (const numbers of values) {
-      checkExact(meaning, numbers);
+    for await (const given of values) {
+      checkExact(meaning, given);
+      const numbers = typeOf(given) === typeOf(data) ? given : arrayLike(data, given.length);
+      // A text may have more digits than the type that it names.
+      if (numbers !== given && !copyExactly(given, numbers) && typeOf(data) !== meaning.type) return false;
       walk.pass(numbers.length, ([x, y, z]: Vec3, from, length) => {
         const [first, end] = axis === 2 ? [Math.max(0, bottom - z), Math.min(length, top - z)] : [0, length];
         if (first >= end || (axis !== 2 && (z < bottom || z >= top))) return;
@@ -125,6 +122,7 @@ async function readSlices(
       await pause(Math.min(1, (done += numbers.length) / product(dims)));
     }
   }
+  return true;
 }
 
 function scatter(run: NumberArray, data: NumberArray, first: number, stride: number): void {

@@ -38,7 +38,8 @@ export const toVolume = (meaning: Meaning, array: StoredArray, task: Task, thres
   toBits(meaning, array, task, { threshold }) as Promise<Volume>;
 
 /** The volume, if bits are all that the numbers say: they are 0 and one of `MASK_LEVELS`. It stops at the first other. */
-export const toMask = (meaning: Meaning, array: StoredArray, task: Task) => toBits(meaning, array, task, { onlyMask: true });
+export const toMask = (meaning: Meaning, array: StoredArray, task: Task) =>
+  toBits(meaning, array, task, { onlyMask: true });
 
 async function toBits(
   meaning: Meaning,
