@@ -7,7 +7,15 @@ import { badFile } from '../../io/errors.js';
 import { pauseAt } from '../../io/scanner.js';
 import { slabDepth, type FieldSlab } from '../../volume/field-stream.js';
 import { Field } from '../../volume/field.js';
-import { arrayLike, arrayOf, copyExactly, isLong, typeOf, type NumberArray, type NumberType } from '../../volume/number-types.js';
+import {
+  arrayLike,
+  arrayOf,
+  copyExactly,
+  isLong,
+  typeOf,
+  type NumberArray,
+  type NumberType,
+} from '../../volume/number-types.js';
 import type { Meaning } from './meaning.js';
 import type { LendNumbers, StoredArray } from './reader.js';
 import { product } from './values.js';
