@@ -18,9 +18,10 @@ const RULES = { solid: {}, conservative: { surface: 'conservative' }, vote: { fi
 
 /** Runs in the page, and returns the function that measures one row. */
 async function prepare(mode, size, rules) {
-  const { inWorker, setup } = await import('./workers.js');
+  const { inWorker } = await import('./workers.js');
   const { prepareFragmentCount, spy } = await import('./gpu-spy.js');
-  setup.source = `(${spy})()`;
+  // So that `auto` chooses as it would on a graphics card.
+  (await import('./hardware.js')).useHardware(spy);
   const { voxelize } = await import('./dist/voxel-view.js');
   const { knot, plainLoop, race } = await import('./yardstick.js');
 
@@ -44,13 +45,14 @@ async function prepare(mode, size, rules) {
     if (mode === 'count') row['fragments, millions'] = (await inWorker(() => self.takeFragments())) / 1e6;
     if (mode !== 'host') return row;
     const [loop, gpu, cpu] = await race([() => plainLoop(mesh, size), () => run('gpu'), () => run('cpu')]);
-    return { ...row, 'loop, ms': loop, 'host / loop': gpu / loop, 'CPU engine / loop': cpu / loop };
+    const auto = (await run('auto')).stats.engine;
+    return { ...row, 'loop, ms': loop, 'host / loop': gpu / loop, 'CPU engine / loop': cpu / loop, auto };
   };
 }
 
 const folder = await mkdtemp(join(tmpdir(), 'voxel-view-'));
 await cp(new URL('../dist', import.meta.url), join(folder, 'dist'), { recursive: true });
-for (const path of ['yardstick.js', 'gpu-spy.js', '../test/support/workers.js']) {
+for (const path of ['yardstick.js', 'gpu-spy.js', '../test/support/workers.js', '../test/support/hardware.js']) {
   await cp(new URL(path, import.meta.url), join(folder, basename(path)));
 }
 await writeFile(join(folder, 'index.html'), '<!doctype html><meta charset="utf-8"><title>GPU engine</title>');
@@ -70,7 +72,7 @@ try {
       const before = await processorTime();
       const row = await measure.evaluate((measure, ...args) => measure(...args), inOrder, rule);
       if (mode === 'real') row['processor time, s'] = (await processorTime()) - before;
-      const rounded = Object.entries(row).map(([key, value]) => [key, +value.toPrecision(3)]);
+      const rounded = Object.entries(row).map(([key, value]) => [key, key === 'auto' ? value : +value.toPrecision(3)]);
       rows[`${name}, ${inOrder ? 'in order' : 'shuffled'}`] = Object.fromEntries(rounded);
     }
   }

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { test } from 'node:test';
 import { decode } from 'fast-png';
-import { loadField, loadMesh, loadVolume } from 'voxel-view';
+import { encodeVolume, Field, loadField, loadMesh, loadVolume } from 'voxel-view';
 import { at, boxObj, names, posixOnly, put, resultOf, run, shell } from '../support/command.js';
 import { codeOf } from '../support/docs.js';
 import { npy } from '../support/volume-files.js';
@@ -29,6 +29,23 @@ test('several inputs are the labels of one grid, and are drawn', async () => {
   assert.deepEqual([[...field.data], result.count, result.pieces], [[1, 1, 0, 2], 3, 2]);
   assert.match(`${result.names}`, /^a.*,b/);
   assert.ok(pngAt('out.png').data.some(Boolean));
+});
+
+test("a preview shows a CT in grey with the patient's left on the right, and a mask over it", async () => {
+  // In RAS, x runs to the patient's right: air there, and tissue on the left.
+  const data = Float32Array.from({ length: 4 ** 3 }, (_, i) => (i % 4 < 2 ? 40 : -1000));
+  const scan = new Field({ kind: 'values', dims: [4, 4, 4], data, space: 'ras', up: 'z' });
+  put({ 'ct.nii': await encodeVolume(scan, 'nifti'), 'organ.obj': boxObj([0, 2, 0, 2, 4, 1]) });
+  const quarters = (line) => {
+    resultOf(`${line} --preview out.png`);
+    const { data, width } = pngAt('out.png');
+    const pixel = (x, y) => [...data.subarray((y * width + x) * 4, (y * width + x) * 4 + 3)];
+    return [pixel(300, 250), pixel(470, 250), pixel(470, 470)];
+  };
+  const [black, grey] = [0, 128].map((shade) => [shade, shade, shade]);
+  assert.deepEqual(quarters('ct.nii ct.nrrd'), [black, grey, grey]);
+  const [air, organ, behind] = quarters('organ.obj mask.nii --like ct.nii --space ras');
+  assert.deepEqual([air, behind, organ[2] > organ[0] + 50], [black, grey, true]);
 });
 
 test('a field keeps its numbers from file to file, unless --threshold or the format makes bits of it', async () => {
