@@ -19,7 +19,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/**/*.ts', 'worker/**/*.ts'],
+    files: ['src/**/*.ts', 'worker/**/*.ts', 'demo/**/*.ts'],
     plugins: { layout: { rules: { 'import-direction': importDirection } } },
     rules: { 'layout/import-direction': 'error' },
   },

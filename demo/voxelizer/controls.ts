@@ -1,50 +1,30 @@
-// The form. Each control is named for its setting, which for an option is the name of its attribute or flag.
-import { html, render } from 'lit';
-import type { VolumeFormat } from 'voxel-view';
-import { FORMATS, formatsFor, formatsWith } from '../../src/formats/registry.js';
-import { controlsOf, readControls, showInControl, textOf } from '../form.js';
-import { byId } from '../shared.js';
+// Between the state and the form. Each control is named for its setting.
+import { controlsOf, readControls, type Settings, showInControl, textOf } from '../form.js';
+import { byId, rounded } from '../shared.js';
+import { buildForm } from './fields.js';
 import { nameOf } from './model.js';
-import { applies, fieldOf, fileOf, styleOf } from './plan.js';
+import { applies, fileOf, hasOperations, styleOf } from './plan.js';
 import type { State } from './state.js';
+import { inMillimetres, symbolOf } from './units.js';
 
 const SIZES = [8, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024];
 
-/** Who opens a format, where its own name does not tell. */
-const OPENED_BY: Partial<Record<VolumeFormat, string>> = {
-  vti: 'ParaView',
-  nrrd: '3D Slicer',
-  vdb: 'Blender, Houdini',
-  png: 'PNG slices',
-};
-
-function listDownloads(): void {
-  const voxelFile = (format: VolumeFormat) => {
-    const { extensions, label } = FORMATS[format];
-    return html`<option value=${format} ?selected=${format === 'vox'}>
-      ${extensions[0]}: ${OPENED_BY[format] ?? label}
-    </option>`;
-  };
-  const meshFiles = (style: string) =>
-    formatsWith('writeMesh').map(
-      (format) => html`<option value="${style} ${format}">.${format}: ${style} mesh</option>`,
-    );
-  render(
-    html`<optgroup label="Voxels">${formatsWith('writeVolume').map(voxelFile)}</optgroup>
-      <optgroup label="A smooth mesh">${meshFiles('smooth')}</optgroup>
-      <optgroup label="A mesh of blocks">${meshFiles('blocks')}</optgroup>`,
-    byId('file-format'),
-  );
-}
-
-listDownloads();
+buildForm();
 
 const form = byId<HTMLFormElement>('options');
 const slider = byId<HTMLInputElement>('size-slider');
 slider.max = String(SIZES.length - 1);
 
 export const controls = controlsOf(form);
-export const DEFAULTS = readControls(controls);
+const pickers = [...document.querySelectorAll<HTMLButtonElement>('[data-picks]')];
+
+/** Until the visitor chooses a format, it follows what the voxels hold. */
+export const DEFAULTS: Settings = { ...readControls(controls), file: '' };
+
+/** The defaults of the settings that a folded section can hide. */
+export const FOLDED = Object.fromEntries(
+  controls.filter((control) => control.closest('details')).map(({ name }) => [name, DEFAULTS[name]]),
+);
 
 /** `isTyping` says that more of the text may follow. */
 export function watchControls(onChange: (name: string, text: string, isTyping: boolean) => void): void {
@@ -54,6 +34,19 @@ export function watchControls(onChange: (name: string, text: string, isTyping: b
   }
   slider.addEventListener('input', () => onChange('size', String(SIZES[slider.valueAsNumber]), false));
   form.addEventListener('submit', (event) => event.preventDefault());
+}
+
+/** For the options that take a file. `onChange` gets none when the visitor takes it away. */
+export function watchPickers(onChange: (setting: string, file?: File) => void): void {
+  for (const button of pickers) {
+    const setting = button.dataset.picks as string;
+    const input = button.nextElementSibling as HTMLInputElement;
+    button.addEventListener('click', () => (button.value ? onChange(setting) : input.click()));
+    input.addEventListener('change', () => {
+      if (input.files?.length) onChange(setting, input.files[0]);
+      input.value = '';
+    });
+  }
 }
 
 /** Opens the folded sections that hold a setting which is not the default. */
@@ -68,30 +61,62 @@ function explanation(state: State): string {
   if (content !== 'mesh') return `${nameOf(model)} holds voxels already, so the options that make them are off.`;
   if (settings.field) return 'A field holds numbers about the solid, and no colours.';
   if (styleOf(state) === 'smooth')
-    return 'A smooth mesh is the skin of the solid, and has no colours. Its offset and wall are not rounded to whole voxels.';
+    return 'A smooth mesh is the skin of the solid. Its offset and wall are not rounded to whole voxels.';
   if (model.paths.length > 1) return 'The files are parts of one model. To tell them apart, let voxels hold a label.';
-  const isUnion = settings.solid === 'true' && settings.surface;
+  const isUnion = settings.solid === 'true' && settings.surface && !hasOperations(state);
   return isUnion ? 'The surface is added to the solid. Untick Solid for the surface alone.' : '';
 }
 
+/** The model's own size, which tells what the lengths in the form mean. */
+function measurements({ loaded, settings }: State): string {
+  if (!loaded) return '';
+  const sides = [0, 1, 2].map((axis) => loaded.bounds[axis + 3] - loaded.bounds[axis]);
+  const unit = symbolOf(loaded.unit) ?? settings.unit;
+  const times = (factor: number) => sides.map((side) => rounded(side * factor)).join(' × ');
+  if (!unit) return `It measures ${times(1)}, and names no unit.`;
+  const factor = inMillimetres(unit) ?? 1;
+  return `It measures ${times(1)} ${unit}${factor === 1 ? '' : `, or ${times(factor)} mm`}. Lengths below are in ${unit}.`;
+}
+
+/** The settings, with what the file or another setting has decided in the place of those that are off. */
+function shownSettings(state: State): Settings {
+  const { settings, content, loaded } = state;
+  return {
+    ...settings,
+    file: fileOf(state),
+    unit: symbolOf(loaded?.unit) ?? settings.unit,
+    ...(content !== 'mesh' && content !== 'bits' && { field: content }),
+    ...(hasOperations(state) && { solid: 'true' }),
+  };
+}
+
 export function showControls(state: State): void {
-  const { ownModel } = state;
-  const settings = { ...state.settings, file: fileOf(state) } as State['settings'];
+  const { ownModel, attached } = state;
+  const settings = shownSettings(state);
   const opened = byId<HTMLOptionElement>('opened');
   Object.assign(opened, { text: ownModel ? nameOf(ownModel) : '', hidden: !ownModel, disabled: !ownModel });
   for (const control of controls) {
     showInControl(control, settings[control.name]);
-    control.disabled = !applies(control.name, state);
-    control.closest('.if-applies')?.toggleAttribute('hidden', control.disabled);
+    control.disabled = !applies(control.name, state) || control.name in attached;
+    // Most stay in their place while they are off, so that the form does not jump.
+    const comesAndGoes = control.name === 'band' || control.closest('.if-applies');
+    if (comesAndGoes) control.closest('.field, .check')?.toggleAttribute('hidden', control.disabled);
   }
-  const writable: string[] = formatsFor(fieldOf({ ...state, settings: { ...settings, file: '' } }));
-  for (const option of byId('file-format').querySelector('optgroup')?.querySelectorAll('option') ?? []) {
-    option.disabled = !writable.includes(option.value);
+  for (const button of pickers) {
+    const setting = button.dataset.picks as string;
+    const { name = '' } = attached[setting] ?? {};
+    Object.assign(button, {
+      value: name,
+      textContent: name ? `× ${name}` : 'Choose…',
+      disabled: !applies(setting, state),
+    });
+    button.closest('.if-applies .field')?.toggleAttribute('hidden', button.disabled);
   }
   const voxels = Number.parseFloat(settings.size);
   showInControl(slider, String(Math.max(0, SIZES.filter((step) => step <= voxels).length - 1)));
   slider.ariaValueText = settings.size;
   slider.disabled = !applies('size', state);
   byId('explanation').textContent = explanation(state);
+  byId('measurements').textContent = measurements(state);
   byId('notice').textContent = state.notice ?? '';
 }

@@ -1,10 +1,16 @@
+import { inPageWords } from './options.js';
 import type { Picture, Result } from './picture.js';
 import type { Plan } from './plan.js';
 
 /** How long typing must rest before it is acted on, in ms. */
 const TYPING_REST = 600;
 
-export const samePlan = (a: Plan, b: Plan) => a.model === b.model && JSON.stringify(a) === JSON.stringify(b);
+const NO_SURFACE = new Error('The mesh has no triangles.');
+
+export const samePlan = (a: Plan, b: Plan) =>
+  a.model === b.model &&
+  JSON.stringify(a) === JSON.stringify(b) &&
+  Object.entries(a.attached).every(([setting, file]) => file === b.attached[setting]);
 
 /** The making of one plan's result. */
 export class Job {
@@ -35,11 +41,14 @@ export class Job {
     try {
       signal.throwIfAborted();
       if (this.plan.mistake) throw new Error(this.plan.mistake);
-      this.result = await picture.show(this.plan, signal);
+      const result = await picture.show(this.plan);
+      if (result.mesh?.indices.length === 0)
+        throw result.volume.warnings.find(({ code }) => code === 'empty') ?? NO_SURFACE;
+      this.result = result;
     } catch (error) {
       if (!signal.aborted) {
-        this.problem = (error as Error).message;
-        picture.clear();
+        this.problem = inPageWords(error as Error);
+        if (this.plan.mistake) picture.clear();
       }
     }
     this.working = false;

@@ -1,6 +1,4 @@
-import { isHidden, meshFormatOf } from '../../src/formats/main-file.js';
-import { formatByName } from '../../src/formats/registry.js';
-import { baseName } from '../../src/io/names.js';
+import { formats } from 'voxel-view/options.json';
 
 /** A sample, or the visitor's files. */
 export interface Model {
@@ -11,11 +9,24 @@ export interface Model {
 }
 
 /** The files that a model may name: materials, buffers, textures, and the data of a scan's header. */
-const COMPANION = /\.(mtl|bin|png|jpe?g|webp|bmp|gif|tga|ktx2|(raw|img)(\.gz)?)$/i;
+const COMPANION = /\.(mtl|bin|png|jpe?g|webp|bmp|gif|tga|ktx2|(z?raw|img)(\.gz)?)$/i;
+/** What comes with a model to be read by people. */
+const DOCUMENT = /(\.(txt|md|pdf|html?|url)|^[^.]*)$/i;
 
+export const baseName = (path: string) => path.slice(path.lastIndexOf('/') + 1);
+
+/** Whether a name ends like a format from which that can be read, gzipped or not. */
+const nameTest = (what: 'mesh' | 'voxels') => (name: string) =>
+  formats
+    .filter(({ reads }) => reads.includes(what))
+    .flatMap(({ extensions, headerExtension }) => [...extensions, ...(headerExtension ? [headerExtension] : [])])
+    .some((extension) => name.toLowerCase().replace(/\.gz$/, '').endsWith(extension));
+
+export const isMeshName = nameTest('mesh');
+export const isVolumeName = nameTest('voxels');
 export const isCompanion = ({ name }: File) => COMPANION.test(name);
-export const isMeshName = (name: string) => Boolean(meshFormatOf({ name }));
-export const isVolumeName = (name: string) => Boolean(formatByName('readVolume', name));
+/** macOS puts a hidden twin beside each file that it copies. */
+const isHidden = ({ name }: File) => baseName(name).startsWith('.');
 const isZipName = (name: string) => /\.zip$/i.test(name);
 
 export const sampleModel = (url: string): Model => ({ paths: [url], sources: [url] });
@@ -34,13 +45,18 @@ export function mainFiles(all: File[]): File[] {
   const meshes = files.filter(({ name }) => isMeshName(name) && !isVolumeName(name));
   if (meshes.length) return meshes.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
   const other = files.find(({ name }) => isVolumeName(name)) ?? files.find(({ name }) => isZipName(name));
-  // A file whose name says nothing is left to the tag, which reads it by its content or says why not.
-  return other ? [other] : files.some(isCompanion) ? [] : files.slice(0, 1);
+  if (other) return [other];
+  // The largest file whose name says nothing is left to the tag, which reads it by its content or says why not.
+  const unknown = files.filter((file) => !isCompanion(file)).sort((a, b) => b.size - a.size);
+  const models = unknown.filter(({ name }) => !DOCUMENT.test(name));
+  return (models.length || files.some(isCompanion) ? models : unknown).slice(0, 1);
 }
 
-/** The volumes and archives among `all` that did not become the model. */
+/** The files among `all` that might have been meant as models, and did not become the model. */
 export const unopened = (all: File[], mains: File[]) =>
-  all.filter((file) => !mains.includes(file) && !isHidden(file) && (isVolumeName(file.name) || isZipName(file.name)));
+  all.filter(
+    (file) => !mains.includes(file) && !isHidden(file) && !isCompanion(file) && !/\.(txt|md)$/i.test(file.name),
+  );
 
 /** Of two files with one name, the later counts. */
 export const merged = (earlier: File[], later: File[]) => [

@@ -1,5 +1,7 @@
 import { zip } from 'fflate';
-import { filesOf, type Model, stemOf } from './model.js';
+import { stemOf } from './model.js';
+import { ownFiles } from './named-files.js';
+import type { Plan } from './plan.js';
 
 const pageAround = (snippet: string) => `<!doctype html>
 <html lang="en">
@@ -26,11 +28,11 @@ async function fetched(path: string): Promise<Response> {
 }
 
 /** A folder that works on any web server: a page with the snippet, the library and the model. */
-export async function pageZip(snippet: string, model: Model): Promise<File> {
-  const own = filesOf(model);
+export async function pageZip(snippet: string, { model, attached }: Plan): Promise<File> {
+  const own = await ownFiles(model);
   const library: string[] = await (await fetched('library.json')).json();
   const contents: [string, Blob | Promise<Response>][] = [
-    ...own.map((file): [string, Blob] => [file.name, file]),
+    ...[...own, ...Object.values(attached)].map((file): [string, Blob] => [file.name, file]),
     ...[...library, ...(own.length ? [] : model.paths)].map((path): [string, Promise<Response>] => [
       path,
       fetched(path),

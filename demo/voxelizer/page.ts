@@ -1,21 +1,31 @@
 import { html, render } from 'lit';
-import { Field, type VoxelViewElement } from 'voxel-view';
-import { download } from '../../src/element/download.js';
+import 'voxel-view';
+import type { VoxelViewElement } from 'voxel-view';
 import { readAddress, writeAddress } from '../address.js';
 import { acceptedBy } from '../form.js';
 import { byId, wrappedCode } from '../shared.js';
-import { controls, DEFAULTS, revealChanges, showControls, watchControls } from './controls.js';
-import { fileFor, lossesFor } from './download.js';
+import { recall, remember } from '../tab-memory.js';
+import { controls, DEFAULTS, revealChanges, showControls, watchControls, watchPickers } from './controls.js';
+import { fileFor, lossesFor, save } from './download.js';
 import { watchFiles } from './files.js';
 import { Job, samePlan } from './job.js';
+import { inPageWords } from './options.js';
 import { pageZip } from './page-zip.js';
 import { Picture, type Result } from './picture.js';
 import { fieldOf, planOf, styleOf } from './plan.js';
 import { showResult } from './result.js';
 import { snippetOf } from './snippet.js';
-import { fromAddress, type State, toAddress, withFiles, withSetting } from './state.js';
+import {
+  fromAddress,
+  type State,
+  toAddress,
+  withAttached,
+  withFiles,
+  withLoaded,
+  withResult,
+  withSetting,
+} from './state.js';
 import { Viewing } from './viewing.js';
-import { inPageWords } from './wording.js';
 
 const SAVING_BUTTONS = ['download', 'copy', 'zip'];
 
@@ -24,11 +34,9 @@ const picture = new Picture(view);
 const viewing = new Viewing(view, (changes) => update({ ...state, ...changes }, true));
 const address = readAddress();
 
-let state = fromAddress(address, acceptedBy(controls, address, DEFAULTS), DEFAULTS.src);
+let state = fromAddress(address, acceptedBy(controls, address, DEFAULTS), DEFAULTS.src, recall('lost'));
 /** Always the job of the state. */
 let job = startJob();
-/** Whether the latest result had colours. */
-let hasColors = false;
 
 function startJob(): Job {
   const started = new Job(planOf(state), picture);
@@ -40,11 +48,8 @@ function finishJob(): void {
   const { result } = job;
   showResult(job);
   for (const id of SAVING_BUTTONS) byId<HTMLButtonElement>(id).disabled = !result;
-  if (!result) return show();
-  const { volume, fromFile } = result;
-  hasColors = Boolean(volume.colors);
-  const content = fromFile instanceof Field ? fromFile.kind : fromFile ? 'bits' : 'mesh';
-  update({ ...state, content });
+  if (result) update(withResult(state, result));
+  else show();
 }
 
 /** With `mayWait`, a job that is waiting for more typing goes on waiting. */
@@ -68,13 +73,14 @@ function show(): void {
   document.body.classList.toggle('with-legend', Boolean(fieldOf(state)) && !styleOf(state));
   showControls(state);
   writeAddress(toAddress(state), DEFAULTS);
+  remember('lost', state.lost ?? null);
   byId('result').ariaBusy = String(job.working);
-  render(wrappedCode(snippetOf(state, hasColors)), byId('snippet'));
+  render(wrappedCode(snippetOf(state)), byId('snippet'));
   // The last words stay while a job runs, so that nothing moves under the pointer.
   if (job.working) return;
   const losses = job.result ? lossesFor(state, job.result) : [];
   render(
-    losses.map(({ message }) => html`<p class="warning">${message}</p>`),
+    losses.map((message) => html`<p class="warning">${message}</p>`),
     byId('losses'),
   );
 }
@@ -100,9 +106,9 @@ function offer(id: string, make: (result: Result) => Promise<File>): void {
     try {
       const result = await settledResult();
       if (!result) throw new Error('There is nothing to save. See the message in the picture.');
-      download(await make(result));
+      save(await make(result));
     } catch (error) {
-      problem.textContent = inPageWords((error as Error).message);
+      problem.textContent = inPageWords(error as Error);
     }
     button.ariaBusy = null;
     byId('file-format').inert = SAVING_BUTTONS.some((other) => byId(other).ariaBusy);
@@ -122,10 +128,12 @@ async function copySnippet(): Promise<void> {
   setTimeout(() => (button.textContent = 'Copy HTML'), 2000);
 }
 
-offer('download', (result) => fileFor(state, result));
-offer('zip', () => pageZip(snippetOf(state, hasColors), state.model));
+offer('download', (result) => fileFor(state, result, view));
+offer('zip', () => pageZip(snippetOf(state), job.plan));
 byId('copy').addEventListener('click', copySnippet);
 watchControls((name, text, isTyping) => update(withSetting(state, name, text), isTyping));
+watchPickers((setting, file) => update(withAttached(state, setting, file)));
+view.addEventListener('load', ({ detail }) => update(withLoaded(state, detail), true));
 watchFiles((files, folders) => update(withFiles(state, files, folders)));
 
 revealChanges(state);

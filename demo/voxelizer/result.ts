@@ -1,10 +1,10 @@
 import { html, render } from 'lit';
-import { unitSymbol } from '../../src/core/unit-symbol.js';
 import { byId, duration, rounded, whole } from '../shared.js';
 import type { Job } from './job.js';
+import { inPageWords } from './options.js';
 import type { Result } from './picture.js';
 import type { Plan } from './plan.js';
-import { inPageWords } from './wording.js';
+import { symbolOf } from './units.js';
 
 const LABELS = ['Voxels', 'Grid', 'Voxel size', 'Volume', 'Triangles', 'Time'];
 const ENGINES = { cpu: 'CPU', gpu: 'WebGL2' };
@@ -15,10 +15,10 @@ const closed = new Set<string>();
 /** In the order of `LABELS`. The triangles are those of the mesh that was made, or else of the model. */
 function figuresOf({ volume, field, mesh }: Result): (string | undefined)[] {
   const { count, dims, voxelSize, unit, stats } = volume;
-  const symbol = unitSymbol(unit) ?? 'units';
+  const symbol = symbolOf(unit) ?? 'units';
   const edges = voxelSize.map(rounded);
   const filled = field?.kind === 'fraction' ? (field.data as Float32Array).reduce((sum, share) => sum + share) : count;
-  const triangles = mesh ? (mesh.indices?.length ?? mesh.positions.length / 3) / 3 : stats?.triangles;
+  const triangles = mesh ? mesh.indices.length / 3 : stats?.triangles;
   return [
     whole(count),
     dims.join(' × '),
@@ -29,10 +29,10 @@ function figuresOf({ volume, field, mesh }: Result): (string | undefined)[] {
   ];
 }
 
-/** What an offset did that a visitor would not expect. On a field, it does neither. */
-function offsetNotes({ volume, field }: Result, { operations }: Plan): string[] {
-  const distance = Math.abs(Number(operations.offset));
-  if (!distance || field) return [];
+/** What an offset did that a visitor would not expect. On a field or a smooth mesh, it does neither. */
+function offsetNotes({ volume, field }: Result, { attributes }: Plan): string[] {
+  const distance = Math.abs(Number(attributes.offset));
+  if (!distance || field || attributes['mesh-style'] === 'smooth') return [];
   const edge = Math.min(...volume.voxelSize);
   // The margin is for rounding.
   if (distance < 0.999 * edge) {
@@ -46,14 +46,14 @@ function offsetNotes({ volume, field }: Result, { operations }: Plan): string[] 
 function warningsOf(result: Result, plan: Plan): string[] {
   // Colour is on from the start, so a plain model is no mistake of the visitor's.
   const warnings = result.volume.warnings.filter(({ code }) => code !== 'no-color');
-  return [...warnings.map(({ message }) => inPageWords(message)), ...offsetNotes(result, plan)];
+  return [...warnings.map(inPageWords), ...offsetNotes(result, plan)];
 }
 
 /** Shows the figures and warnings of a job that has ended, or blanks and its problem where it failed. */
 export function showResult(job?: Job): void {
   const figures = job?.result ? figuresOf(job.result) : [];
   const messages = job?.result ? warningsOf(job.result, job.plan) : [];
-  byId('problem').textContent = inPageWords(job?.problem ?? '');
+  byId('problem').textContent = job?.problem ?? '';
   for (const message of closed) if (!messages.includes(message)) closed.delete(message);
 
   const warning = (message: string) => {

@@ -1,4 +1,4 @@
-// An ESLint rule: imports go one way, from the tag and the command down to the core.
+// An ESLint rule: imports go one way, from the tag and the command down to the core. The demo imports none of that.
 import { dirname, join, relative, sep } from 'node:path';
 
 /** The folders of `src`, top to bottom. Each may import from the rows below its own. */
@@ -38,6 +38,10 @@ export const importDirection = {
     function check({ source, importKind }) {
       if (!source?.value?.startsWith('.')) return;
       const to = placeOf(join(dirname(file), source.value));
+      if (!from) {
+        if (to) context.report({ node: source, message: 'The demo may use only what the package exports.' });
+        return;
+      }
       if (!to || to.name === from.name || to.row > from.row) return;
       // comlink types the client's calls by the worker's own functions.
       if (from.name === 'client' && to.name === 'worker' && importKind === 'type') return;

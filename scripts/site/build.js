@@ -1,6 +1,5 @@
 import { build } from 'esbuild';
 import { cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { withoutFormatCode } from '../build/options.js';
 import { layOut, TABS } from './layout.js';
 import { writeManual } from './manual.js';
 import { SAMPLES } from './samples.js';
@@ -34,7 +33,7 @@ export async function buildSite(folder) {
     minify: true,
     format: 'esm',
     target: ['chrome100', 'firefox105', 'safari16.4'],
-    plugins: [builtPackage, withoutFormatCode],
+    plugins: [builtPackage],
   });
   const chunks = (await readdir('dist/chunks')).map((name) => `chunks/${name}`);
   const library = ['voxel-view.js', 'NOTICES.txt', ...chunks].map((name) => `dist/${name}`);

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { commaProblem, kebabCase, PARSERS } from '../pipeline/options/text.js';
+import { kebabCase, PARSERS } from '../pipeline/options/text.js';
 import { checkOptions } from '../pipeline/options/index.js';
 import { checkValue } from '../core/checks.js';
 import { quote, type VoxelError } from '../core/error.js';
@@ -96,11 +96,18 @@ function readFlags(typed: Record<string, unknown>): Flags {
   }
 }
 
-function readValue(name: string, { text = 'word' }: Flag, words: unknown): unknown {
+function readValue(name: string, { text = 'word', rule: [, passes] }: Flag, words: unknown): unknown {
   const value = PARSERS[text](name === 'size' ? String(words).replace(/(?<=\d)x(?=\d+(x|$))/g, ' ') : words);
-  const problem = text === 'numbers' && Array.isArray(value) && value.length === 2 && commaProblem(String(words));
+  const problem = Array.isArray(value) && value.length === 2 && !passes(value) && commaProblem(String(words));
   if (problem) throw usageError(say`${mention(name)} ${problem}`);
   return value;
+}
+
+/** What to say after an option's name if its text looks like `0,05` or `1,5 1,5 2`, where a comma sets nothing apart. */
+function commaProblem(text: string): string | undefined {
+  const words = text.trim().split(/\s+/);
+  const isLikely = text.includes(',') && words.every((word) => /^[-+]?\d*(,\d+)?$/.test(word));
+  return isLikely ? `"${text}" has a comma within a number; write it as in 0.05 or 1000` : undefined;
 }
 
 function checkInputs(inputs: string[]): string[] {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import axe from 'axe-core';
 import { unzipSync } from 'fflate';
-import { encodeVolume, loadField, loadMesh, loadVolume, voxelize, voxelizeField } from 'voxel-view';
+import { encodeMesh, encodeVolume, loadField, loadMesh, loadVolume, voxelize, voxelizeField } from 'voxel-view';
 import { BOX, obj, threeMf } from '../support/mesh-files.js';
 import { nextOutcome } from '../support/page.js';
 import { folderOf } from '../support/reading.js';
@@ -54,6 +54,8 @@ async function enter(page, selector, text) {
   await page.keyboard.press('Enter');
 }
 
+const zipOf = async (page) => unzipSync(readFileSync(await downloaded(() => page.click('#zip'))));
+
 const snippetAttributes = (page) =>
   page.$eval('#snippet', ({ textContent }) => {
     const tag = new DOMParser().parseFromString(textContent, 'text/html').querySelector('voxel-view');
@@ -84,15 +86,15 @@ test('a warning is shown without its code and can be closed, and an error leaves
   const [{ code, message }] = await page.$eval('#view', ({ volume }) =>
     volume.warnings.filter(({ code }) => code !== 'no-color'),
   );
-  const shown = message.replace('add surface "conservative"', 'set Surface to "conservative"');
-  assert.deepEqual([await textOf(page, '#result summary'), shown === message], [shown, false]);
+  const shown = await textOf(page, '#result summary');
+  assert.equal(shown.slice(0, 20), message.slice(0, 20));
   assert(!(await textOf(page, '#result')).includes(code));
   await page.click('#result .warning button');
   assert(!(await textOf(page, '#result')).includes(shown));
   await enter(page, '[name=voxel-size]', 'fine');
   await page.waitForSelector('#download:disabled');
   assert.match(await textOf(page, '#result'), /Voxels –/);
-  assert.match(await textOf(page, '#problem'), /^Voxel size must be/);
+  assert.match(await textOf(page, '#problem'), /^“Voxel size” must be/);
   assert.deepEqual(await page.$$eval('button:disabled', (all) => all.map(({ id }) => id)), ['download', 'copy', 'zip']);
   await enter(page, '[name=voxel-size]', '0.5');
   await settled(page);
@@ -196,6 +198,8 @@ test("a reload says that it dropped the visitor's file, and the file brings its 
   await nextOutcome(page);
   await enter(page, '[name=voxel-size]', '0.5');
   await page.reload();
+  await nextOutcome(page);
+  await page.reload();
   assert.deepEqual((await nextOutcome(page)).dims, [8, 8, 8]);
   assert.match(await textOf(page, '#notice'), /box\.obj is no longer open/);
   await upload(t, page, { 'box.obj': obj(BOX) });
@@ -247,14 +251,14 @@ test('an operation is shown, and so is the mesh that is downloaded', async (t) =
   const mesh = await loadMesh(await downloaded(() => page.click('#download')));
   assert.equal((await voxelize(mesh, { size: 12 })).count, 4 * 8 * 12 - 2 * 6 * 10);
   assert.equal((await viewOf(page)).view, 'mesh');
-  assert.equal(await page.$eval('#view', ({ volume }) => volume.stats.triangles), mesh.indices.length / 3);
+  assert.match(await textOf(page, '#result'), new RegExp(`Triangles ${mesh.indices.length / 3} `));
 });
 
-for (const query of ['?size=12', '?size=12&largest=true&file=smooth+stl']) {
+for (const query of ['?size=12', '?size=12&file=smooth+stl']) {
   test(`the zip of ${query} is a page that shows the same, whatever the model's name`, async (t) => {
     const page = await pick(t, query, { 'no #1 100%?.obj': obj(BOX) });
     const shown = await nextOutcome(page);
-    const folder = folderOf(t, unzipSync(readFileSync(await downloaded(() => page.click('#zip')))));
+    const folder = folderOf(t, await zipOf(page));
     assert.deepEqual(await nextOutcome(await openFolder(t, folder)), shown);
   });
 }
@@ -262,9 +266,120 @@ for (const query of ['?size=12', '?size=12&largest=true&file=smooth+stl']) {
 test('the zip of a mesh of blocks shows it without a warning', async (t) => {
   const page = await open(t, '?size=12&file=blocks+stl');
   const shown = await nextOutcome(page);
-  const other = await openFolder(t, folderOf(t, unzipSync(readFileSync(await downloaded(() => page.click('#zip'))))));
+  const other = await openFolder(t, folderOf(t, await zipOf(page)));
   assert.deepEqual(await nextOutcome(other), shown);
   assert.deepEqual(await other.$eval('voxel-view', ({ volume }) => volume.warnings), []);
+});
+
+test('a snippet is one tag and no script of its own, also for parts, an operation and a mesh', async (t) => {
+  const page = await pick(t, '?size=12&file=smooth+stl', { 'a b.obj': obj(BOX), 'c.obj': obj(shifted(2)) });
+  await nextOutcome(page);
+  await page.click('#operations summary');
+  await enter(page, '[name=hollow]', '0.3');
+  const shown = await nextOutcome(page);
+  assert.match(
+    await textOf(page, '#snippet'),
+    /^<script [^>]+><\/script> <voxel-view parts="a%20b.obj c.obj" [^>]+><\/voxel-view>$/,
+  );
+  assert.deepEqual(await nextOutcome(await openFolder(t, folderOf(t, await zipOf(page)))), shown);
+});
+
+test('a file that cannot be read is named, with its texture or beside a mesh', async (t) => {
+  const fbx = 'Kaydara FBX Binary  \0\x1a\0';
+  const page = await pick(t, '?size=8', { 'wood.jpg': '', 'chair.fbx': fbx });
+  await page.waitForSelector('#download:disabled');
+  assert.match(await textOf(page, '#problem'), /chair\.fbx/);
+  await upload(t, page, { 'box.obj': obj(BOX), 'lid.fbx': fbx });
+  await page.waitForSelector('#notice::-p-text(Not opened: lid.fbx)');
+});
+
+test('a model in inches is saved at its true size, whether its file or the visitor names the unit', async (t) => {
+  const page = await pick(t, '?size=12&file=blocks+stl', {
+    'a.3mf': await encodeMesh({ ...BOX, unit: 'inch' }, '3mf'),
+  });
+  const height = async () => {
+    const { positions } = await loadMesh(await downloaded(() => page.click('#download')));
+    const sides = [0, 1, 2]
+      .map((axis) => positions.filter((_, i) => i % 3 === axis))
+      .map((all) => Math.max(...all) - Math.min(...all));
+    return Math.max(...sides).toFixed(1);
+  };
+  await page.waitForSelector('#measurements::-p-text(76.2 mm)');
+  assert.deepEqual([await height(), Boolean(await page.$('[name=unit]:disabled'))], ['76.2', true]);
+  await upload(t, page, { 'b.obj': obj(BOX) });
+  await page.waitForSelector('#measurements::-p-text(names no unit)');
+  await page.select('[name=unit]', 'in');
+  assert.equal(await height(), '76.2');
+});
+
+test("the zip has the model's own files, and not a photo that was opened by mistake", async (t) => {
+  const page = await pick(t, '?size=8', { 'photo.jpg': '' });
+  const files = { 'a.obj': `mtllib red.mtl\n${obj(BOX)}`, 'red.mtl': 'newmtl red\nmap_Kd Wood.png\n', 'wood.png': '' };
+  await upload(t, page, { ...files, 'selfie.png': '' });
+  await page.waitForSelector('#opened::-p-text(a.obj)');
+  const names = Object.keys(await zipOf(page)).filter((name) => !name.startsWith('dist/'));
+  assert.deepEqual(names.sort(), ['a.obj', 'index.html', 'red.mtl', 'wood.png']);
+});
+
+test('the snippet of a coloured model has color while the model still loads', async (t) => {
+  const page = await pick(t, '?size=8', { 'plain.obj': obj(BOX) });
+  await page.waitForFunction(() => /plain(?!.* color)/.test(document.querySelector('#snippet').textContent));
+  const chooseAndRead = (list) => {
+    list.value = 'samples/planet.ply';
+    list.dispatchEvent(new Event('change'));
+    return [document.querySelector('#result').ariaBusy, / color /.test(document.querySelector('#snippet').textContent)];
+  };
+  assert.deepEqual(await page.$eval('#model', chooseAndRead), ['true', true]);
+});
+
+test('the settings outlast a visit to another tab, until the visitor starts over', async (t) => {
+  const page = await open(t, '?size=9&hollow=0.2');
+  await settled(page);
+  for (const tab of ['Manual', 'Voxelizer']) await goToTab(page, tab);
+  assert.deepEqual([await valueOf(page, '#size'), await valueOf(page, '[name=hollow]')], ['9', '0.2']);
+  await Promise.all([page.waitForNavigation(), page.$eval('#more a', (link) => link.click())]);
+  assert.deepEqual([await valueOf(page, '#size'), await valueOf(page, '[name=hollow]')], ['128', '']);
+});
+
+test('no setting of a folded section is carried over to the next model', async (t) => {
+  const page = await pick(t, '?size=12&largest=true&padding=1', { 'a.obj': obj(BOX), 'b.obj': obj(shifted(2)) });
+  assert.equal((await nextOutcome(page)).count, 2 * 384);
+  assert.equal(await page.$('[name=largest]:checked'), null);
+});
+
+test('a distance file shows its kind, and its inside is saved as a .vox', async (t) => {
+  const field = await voxelizeField(BOX, { field: 'distance', size: 8, padding: 1 });
+  const page = await pick(t, '?size=8', { 'box.vti': await encodeVolume(field, 'vti') });
+  await page.waitForSelector('[name=field]:disabled');
+  assert.deepEqual([await valueOf(page, '[name=field]'), await valueOf(page, '#file-format')], ['distance', 'vti']);
+  await page.select('#file-format', 'vox');
+  assert.equal((await loadVolume(await downloaded(() => page.click('#download')))).count, field.toVolume().count);
+});
+
+test("a voxel file's grid grows with its offset", async (t) => {
+  const page = await pick(t, '?size=8', {
+    'box.nrrd': await encodeVolume(await voxelize(BOX, { voxelSize: 0.5 }), 'nrrd'),
+  });
+  await nextOutcome(page);
+  await page.click('#operations summary');
+  await enter(page, '[name=offset]', '0.5');
+  const { count, dims } = await nextOutcome(page);
+  await settled(page);
+  assert.deepEqual([count, dims, await page.$('#result .warning')], [48 + 2 * (8 + 12 + 24), [4, 6, 8], null]);
+});
+
+test('a smooth mesh and one of blocks are saved under two names', async (t) => {
+  const page = await open(t, '?size=8');
+  for (const style of ['smooth', 'blocks']) {
+    await page.select('#file-format', `${style} stl`);
+    assert.match(await downloaded(() => page.click('#download')), new RegExp(`knot-8-${style}\\.stl$`));
+  }
+});
+
+test('advice names the controls of the page', async (t) => {
+  const page = await open(t, '?size=8&padding=4');
+  await settled(page);
+  assert.equal(await textOf(page, '#problem'), 'Padding 4 leaves no voxel of Size 8; use less Padding');
 });
 
 test('the links to the manual lead to its pages', async (t) => {

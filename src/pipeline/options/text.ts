@@ -49,10 +49,3 @@ export function toNumbers(value: unknown): unknown {
   if (numbers.some(Number.isNaN)) return value;
   return numbers.length === 1 ? numbers[0] : numbers;
 }
-
-/** What to say after an option's name if its text looks like `0,05` or `1,5 1,5 2`, where a comma sets nothing apart. */
-export function commaProblem(text: string): string | undefined {
-  const words = text.trim().split(/\s+/);
-  const isLikely = text.includes(',') && words.every((word) => /^[-+]?\d*(,\d+)?$/.test(word));
-  return isLikely ? `"${text}" has a comma within a number; write it as in 0.05 or 1000` : undefined;
-}
