@@ -72,7 +72,7 @@ async function describe(inputs: Loaded[], { signal, unit }: ReadOptions): Promis
   }
   const bounds = boxes.reduce((all, box) => all.map((end, i) => (i < 3 ? Math.min : Math.max)(end, box[i])) as Box);
   const [{ name = '', content }] = inputs;
-  return { name, bounds, unit: content.unit ?? unit, triangles };
+  return { name, bounds, unit: content.unit ?? unit, triangles, ...('kind' in content && { kind: content.kind }) };
 }
 
 /** A turned grid's box has its `origin` too, and the same centre. */

@@ -1,11 +1,4 @@
-import {
-  encodeVolume,
-  lossesOf,
-  type Field,
-  type MeshOutputFormat,
-  type VolumeFormat,
-  type VoxelViewElement,
-} from 'voxel-view';
+import { lossesOf, type Field, type MeshOutputFormat, type VolumeFormat, type VoxelViewElement } from 'voxel-view';
 import { stemOf } from './model.js';
 import { inPageWords, OPTIONS } from './options.js';
 import type { Result } from './picture.js';
@@ -23,7 +16,7 @@ export function lossesFor(state: State, { volume, field, mesh }: Result): string
   return dropsNumbers(state, field) ? [`${label} holds no such numbers, so it gets the solid voxels.`, ...lost] : lost;
 }
 
-export async function fileFor(state: State, { volume, field }: Result, view: VoxelViewElement): Promise<File> {
+export async function fileFor(state: State, { volume }: Result, view: VoxelViewElement): Promise<File> {
   const { name: format, extensions } = formatOf(state);
   const ticked = OPTIONS.filter(
     ({ attribute, setting }) => !attribute && applies(setting, state) && state.settings[setting] === 'true',
@@ -31,10 +24,7 @@ export async function fileFor(state: State, { volume, field }: Result, view: Vox
   const options = Object.fromEntries(ticked.map(({ name }) => [name, true]));
   const extension = (options.compress && extensions.find((one) => one.endsWith('.gz'))) || extensions[0];
   const name = [stemOf(state.model), Math.max(...volume.dims), styleOf(state)].filter(Boolean).join('-') + extension;
-  const content = dropsNumbers(state, field)
-    ? encodeVolume(volume, format as VolumeFormat, options)
-    : view.toBlob(format as VolumeFormat | MeshOutputFormat, options);
-  return new File([await content], name);
+  return new File([await view.toBlob(format as VolumeFormat | MeshOutputFormat, options)], name);
 }
 
 export function save(file: File): void {

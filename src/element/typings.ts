@@ -22,6 +22,8 @@ export interface VoxelViewElement extends HTMLElement, TagProperties {
   readonly volume: Volume | undefined;
   /** Runs again, and reads the arrays or the file again. */
   refresh(): void;
+  /** The volume of the present attributes, as soon as there is one. It rejects if their run fails. */
+  finished(): Promise<Volume>;
   /** The present result as a file, in any volume or mesh format. It waits for a run that is under way. */
   toBlob(format: OutputFormat, options?: SaveOptions): Promise<File>;
   addEventListener: Listen & HTMLElement['addEventListener'];

@@ -87,7 +87,7 @@ export interface VoxelView extends TagProperties {}
  *
  * @tagname voxel-view
  *
- * @fires {CustomEvent<LoadDetail>} load - A new model has been read, also a dropped one or by `refresh()`, and is about to be voxelized. `detail` is `{ name, bounds, unit, triangles }`, before any option moves it.
+ * @fires {CustomEvent<LoadDetail>} load - A new model has been read, also a dropped one or by `refresh()`, and is about to be voxelized. `detail` is `{ name, bounds, unit, triangles }`, before any option moves it, and for a field its `kind`.
  * @fires {CustomEvent<VolumeDetail>} volume - A run has finished. `detail` is `{ volume, preview }`, a `Volume` and an `ImageBitmap`. With a field it has `field` too, and `volume` is `field.toVolume()`. With `mesh-style` it has `mesh`. All are yours to keep. It bubbles, also out of shadow roots.
  * @fires {CustomEvent<Progress>} progress - A run has advanced. `detail` is `{ phase, fraction }`: `load` or `voxelize`, and from 0 to 1 within that phase.
  * @fires {CustomEvent<VoxelError>} error - Something failed. `detail` is the `VoxelError`, whose message the element shows too.
@@ -160,6 +160,11 @@ export class VoxelView extends LitElement {
   /** Runs again, and reads the arrays or the file again. On every frame, it gives as many results as there is time for. */
   refresh(): void {
     this.#runner.refresh();
+  }
+
+  /** A promise of the `Volume` of the present attributes, as soon as there is one. It rejects if their run fails. */
+  async finished(): Promise<Volume> {
+    return (await this.#presentResult()).volume;
   }
 
   /** The present result as a file, in any volume or mesh format, with the options of `encodeVolume` or `toMesh`. A mesh is smooth unless `style` says otherwise, and a format that holds no numbers gets a field's solid. It waits for a run that is under way. */

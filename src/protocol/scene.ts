@@ -7,7 +7,7 @@ import type { ConvertOptions, EncodeOptions, ToMeshOptions } from '../pipeline/o
 import type { Stage } from '../preview/camera.js';
 import type { Legend } from '../preview/color-scale.js';
 import type { GreyWindow } from '../preview/scan.js';
-import type { Field } from '../volume/field.js';
+import type { Field, FieldKind } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
 
 export type SceneSource = MeshSource | Volume | Field;
@@ -28,6 +28,8 @@ export interface LoadDetail {
   unit?: string;
   /** 0 for voxels. */
   triangles: number;
+  /** What the numbers mean, where it holds a field. */
+  kind?: FieldKind;
 }
 
 /** What to make a scene of. Sources and scenes are named by their sessions. */
