@@ -48,7 +48,7 @@ export const paintKernel: Kernel<PaintInput, PaintPiece, Uint32Array> = async (i
   const palette = voting?.palette && new (await import('./palette.js')).Palette(voting.palette);
   const classOf = palette?.nearest ?? ((rgb: number) => rgb & COARSE_BITS);
   const vote = voting && new (await import('./share.js')).ShareVote(input, tie, classOf, voting.votes);
-  const colorAt: SurfaceColor = vote ? (triangle, u, v) => vote.colorAround(triangle, u, v) : surfaceColor(mesh);
+  const colorAt: SurfaceColor = vote ? (triangle, u, v) => vote.colorAround(triangle, u, v, search.centre) : surfaceColor(mesh);
   const isOpaque = hasCutOuts(mesh) ? surfaceOpacity(mesh) : undefined;
 
   /** A clear part of a leaf may lie nearer to the centre than the twig that runs through the same voxel. */

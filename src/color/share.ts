@@ -1,8 +1,10 @@
-// A voxel's share of the surface is the patch around its closest point that is one voxel wide, as seen along the axis
+// A voxel's share of the surface is the patch around its closest point, or what covers that, which is one voxel wide, as seen along the axis
 // that the surface faces most. Points are spread over that patch, and vote.
 import { hash3 } from '../core/hash.js';
+import type { Vec3 } from '../core/types.js';
 import { ClosestPoint } from '../mesh/closest-point.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
+import { Cover } from './cover.js';
 import type { PaintInput } from './paint-kernel.js';
 import { BARELY_SEEN, pointOf, squaredDistance } from './perceptual.js';
 import { hasCutOuts, surfaceColor, surfaceOpacity, type SurfaceColor } from './surface.js';
@@ -37,6 +39,7 @@ export class ShareVote {
   readonly #classOf: (rgb: number) => number;
   readonly #mostVotes: number;
   readonly #search: ClosestPoint;
+  readonly #cover: Cover;
   readonly #blendedAt: SurfaceColor;
   readonly #crispAt: SurfaceColor;
   readonly #isOpaque?: ReturnType<typeof surfaceOpacity>;
@@ -58,10 +61,13 @@ export class ShareVote {
     this.#blendedAt = surfaceColor(mesh);
     this.#crispAt = surfaceColor(withNearestTexels(mesh));
     this.#isOpaque = hasCutOuts(mesh) ? surfaceOpacity(mesh) : undefined;
+    this.#cover = new Cover(input, this.#isOpaque);
   }
 
-  /** The mean colour of the winning class, around a point of a triangle. */
-  colorAround(triangle: number, u: number, v: number): number {
+  /** The mean colour of the winning class, for the voxel at `centre` that is closest to a point of a triangle. */
+  colorAround(triangle: number, u: number, v: number, centre: Vec3): number {
+    this.work += this.#cover.find(triangle, u, v, centre);
+    ({ triangle, u, v } = this.#cover);
     const classes = this.#classes;
     const sums = this.#sums;
     // A blend of texels that are finer than the voxels would be a colour that the artist never used.

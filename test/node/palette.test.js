@@ -95,6 +95,16 @@ describe('fine stripes take the colour that covers most', () => {
   });
 });
 
+test('a voxel shows the outer of two layers, though its centre is nearer to the hidden one', async () => {
+  const layers = boxes([0, 0, 0, 8, 8, 8], [0.3, 0.3, 0.3, 7.7, 7.7, 7.7]);
+  const ofTriangle = Int32Array.from({ length: 24 }, (_, i) => +(i >= 12));
+  const mesh = { ...layers, materials: { list: [{ color: [1, 1, 1] }, { color: [0, 0, 0] }], ofTriangle } };
+  for (const voxels of [{ solid: true }, { surface: 'shell' }]) {
+    const { colors } = await voxelize(mesh, { voxelSize: 1, ...voxels, palette: [BLACK, WHITE] });
+    assert.deepEqual(distinct(colors.rgb), [WHITE]);
+  }
+});
+
 test('colours are matched as the eye sees them, which is nearer to CIEDE2000 than by their channels', async () => {
   const random = seeded(2);
   const [palette, colors] = [16, 400].map((length) => Array.from({ length }, () => Math.floor(2 ** 24 * random())));
