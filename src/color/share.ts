@@ -99,17 +99,24 @@ export class ShareVote {
     let v = patch[4] + s * patch[9] + t * patch[14];
     this.work++;
     if (!(u >= 0 && v >= 0 && u + v <= 1)) {
-      const along = (a: number) => patch[a] + s * patch[5 + a] + t * patch[10 + a];
-      this.work += this.#search.find(along(0), along(1), along(2));
+      const x = patch[0] + s * patch[5] + t * patch[10];
+      const y = patch[1] + s * patch[6] + t * patch[11];
+      this.work += this.#search.find(x, y, patch[2] + s * patch[7] + t * patch[12]);
       ({ triangle, u, v } = this.#search);
     }
     if (this.#isOpaque?.(triangle, u, v) === false) return;
     const rgb = colorAt(triangle, u, v);
     const voted = this.#classOf(rgb);
-    let place = this.#classes.indexOf(voted);
-    if (place < 0) this.#sums.fill(0, 4 * (place = this.#classes.push(voted) - 1), 4 * place + 4);
-    this.#sums[4 * place]++;
-    for (let k = 1; k <= 3; k++) this.#sums[4 * place + k] += (rgb >> (24 - 8 * k)) & 255;
+    const classes = this.#classes;
+    const sums = this.#sums;
+    let place = 0;
+    while (place < classes.length && classes[place] !== voted) place++;
+    if (place === classes.length) {
+      classes.push(voted);
+      for (let k = 0; k <= 3; k++) sums[4 * place + k] = 0;
+    }
+    sums[4 * place]++;
+    for (let k = 1; k <= 3; k++) sums[4 * place + k] += (rgb >> (24 - 8 * k)) & 255;
   }
 
   #meanOf(place: number): number {

@@ -33,6 +33,8 @@ export const DEFAULT_BLOCKS: Record<string, number> = {
   smooth_red_sandstone: 0xd87f33,
   polished_granite: 0x976d4d,
   red_nether_bricks: 0x700200,
+  crimson_hyphae: 0x5c191d,
+  warped_hyphae: 0x562c3e,
   packed_ice: 0xa0a0ff,
   warped_wart_block: 0x14b485,
 };
