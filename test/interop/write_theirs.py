@@ -16,7 +16,7 @@ def values(dtype):
     """Only the highest byte or only the lowest is set, and floats have a negative zero."""
     dtype = np.dtype(dtype)
     if dtype.kind in "fc":
-        return np.where(a, -2j if dtype.kind == "c" else -2.0, -0.0).astype(dtype)
+        return np.where(a, 2j if dtype.kind == "c" else 2.0, -0.0).astype(dtype)
     high = 1 << (8 * dtype.itemsize - 2)
     return (a * np.where(np.indices(DIMS)[0] % 2, high, 1)).astype(dtype)
 

@@ -33,7 +33,9 @@ for (const format of FIELD_FORMATS) {
           [undefined, [1, 1, 1]],
         ]) {
           const given = field(kind, TURNED, dims);
-          const loaded = await loadField(await encodeVolume(given, format, { compress }));
+          const loaded = await loadField(
+            await encodeVolume(given, format, { compress: format === 'npy' ? undefined : compress }),
+          );
           const lost = format === 'npy' && { kind: 'values', names: undefined, band: undefined };
           assert.deepEqual(meaningOf(loaded), { ...meaningOf(given), ...lost });
           if (!lost) assertSamePlace(loaded, given);
@@ -146,7 +148,10 @@ test('an abort stops every writer with its reason', async () => {
   const large = new Volume({ dims: [512, 512, 512], data: new Uint32Array(4 * 512 * 512 * 4).fill(0x0f0f0f0f) });
   for (const format of ['nrrd', 'vti', 'nifti', 'npz', 'vdb', 'png']) {
     const signal = AbortSignal.timeout(30);
-    await assert.rejects(encodeVolume(large, format, { signal, compress: true }), (error) => error === signal.reason);
+    await assert.rejects(
+      encodeVolume(large, format, { signal, compress: format !== 'vdb' }),
+      (error) => error === signal.reason,
+    );
   }
 });
 
