@@ -17,7 +17,7 @@ describe('volume files in a browser', () => {
   for (const format of FIELD_FORMATS) {
     it(`writes and reads a field in ${format}, compressed where it can be`, async () => {
       const field = new Field(numbersOf('distance', [19, 23, 18], TURNED));
-      const loaded = await loadField(await encodeVolume(field, format, { compress: true }));
+      const loaded = await loadField(await encodeVolume(field, format, { compress: format !== 'npy' }));
       expect(loaded).to.be.instanceOf(Field);
       expect(loaded.data).to.deep.equal(field.data);
       expect(loaded.space).to.equal(format === 'npy' ? 'lps' : 'ras');
