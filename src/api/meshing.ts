@@ -5,6 +5,7 @@ import type { MeshSource } from '../io/source.js';
 import type { Field } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
 import type { ToMeshOptions } from '../pipeline/options/index.js';
+import { place } from '../pipeline/place.js';
 import type { Runtime } from '../pipeline/runtime.js';
 
 export async function toMesh(_: Runtime, options: ToMeshOptions, input: Volume | Field) {
@@ -12,7 +13,8 @@ export async function toMesh(_: Runtime, options: ToMeshOptions, input: Volume |
     import('../ops/inputs.js'),
     import('../meshing/to-mesh.js'),
   ]);
-  return asTask(options, (task) => meshing.toMesh(checkVoxels('toMesh', input), options.style, task));
+  const voxels = (await place(checkVoxels('toMesh', input), options)).input as Volume | Field;
+  return asTask(options, (task) => meshing.toMesh(voxels, options.style, task));
 }
 
 export async function encodeMesh(

@@ -9,12 +9,14 @@ import { Volume } from '../volume/volume.js';
 import type { EncodeOptions, LoadFieldOptions, LoadVolumeOptions } from '../pipeline/options/index.js';
 import type { Runtime } from '../pipeline/runtime.js';
 
+/** With `isList`, the inputs are the fields of one file, however few. */
 export async function encodeVolume(
   { host }: Runtime,
-  options: EncodeOptions & { format: VolumeFormat },
-  given: Volume | Field,
+  options: EncodeOptions & { format: VolumeFormat; isList: boolean },
+  ...inputs: (Volume | Field)[]
 ) {
-  const voxels = isField(given) ? new Field(given) : new Volume(given);
+  const checked = inputs.map((given) => (isField(given) ? new Field(given) : new Volume(given)));
+  const voxels = options.isList ? (checked as Field[]) : checked[0];
   const task = new Task('voxelize', options);
   const { blockTable } = options;
   const table = blockTable ? await import('../formats/minecraft/block-table.js') : undefined;

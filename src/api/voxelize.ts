@@ -1,16 +1,16 @@
 // `convert` and its short forms.
-import { say } from '../core/wording.js';
+import { Task } from '../core/task.js';
 import type { MeshSource } from '../io/source.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import type { ConvertOptions, FieldOptions, OperationOptions, VoxelizeOptions } from '../pipeline/options/index.js';
-import { badOption } from '../pipeline/options/row.js';
 import { inPasses } from '../pipeline/progress.js';
 import type { Source } from '../pipeline/read.js';
 import { run } from '../pipeline/run.js';
 import type { Runtime } from '../pipeline/runtime.js';
 import type { BitStream } from '../pipeline/sample.js';
+import { checkBecomesBits } from '../volume/as-bits.js';
 import { LAYER_SLICES, layerWords } from '../volume/bits.js';
-import { Field } from '../volume/field.js';
+import type { Field } from '../volume/field.js';
 import { countedVolume, Volume } from '../volume/volume.js';
 import { sliceRange } from '../volume/voxel-grid.js';
 
@@ -19,6 +19,8 @@ export interface Converted {
   volume: Volume;
   /** With the option `field`, or from an input that holds numbers. */
   field?: Field;
+  /** Where `field` is a list: one for each kind in it. `field` is the first. */
+  fields?: Field[];
   /** With the option `style`. */
   mesh?: IndexedMesh;
 }
@@ -28,30 +30,35 @@ export async function convert(runtime: Runtime, given: ConvertOptions, ...source
   // A mesh needs numbers only at its surface, so a field that is wanted beside it is a second pass.
   const passes = inPasses(given, style && given.field ? 2 : 1);
   const result = await run(runtime, sources, { ...given, onProgress: passes.onProgress, holdsWhole: true });
-  if (!style) {
-    const voxels = await result.whole();
-    return voxels instanceof Field ? { volume: voxels.toVolume(), field: voxels } : { volume: voxels };
-  }
-  const { mesh, solid } = await result.mesh(style);
-  if (!given.field) return { volume: solid, mesh };
-  passes.next();
-  return { volume: solid, field: (await result.whole()) as Field, mesh };
+  const made = style && (await result.mesh(style));
+  if (made && !given.field) return { volume: made.solid, mesh: made.mesh };
+  if (made) passes.next();
+  const all = [];
+  for (const voxels of given.field ? result.fields : [result]) all.push(await voxels.whole());
+  const [first] = all;
+  if (first instanceof Volume) return { volume: first };
+  return {
+    volume: made ? made.solid : first.toVolume(),
+    field: first,
+    ...(Array.isArray(given.field) && { fields: all as Field[] }),
+    ...(made && { mesh: made.mesh }),
+  };
 }
 
-export async function voxelize(runtime: Runtime, options: VoxelizeOptions, source: MeshSource) {
-  const result = await run(runtime, [source], { ...options, meshesOnly: true, holdsWhole: true });
-  return result.whole() as Promise<Volume>;
+export async function voxelize(runtime: Runtime, options: VoxelizeOptions, source: Source) {
+  const result = await run(runtime, [source], { ...options, meshesOnly: !options.like, kinds: [], holdsWhole: true });
+  const voxels = await result.whole();
+  if (voxels instanceof Volume) return voxels;
+  await checkBecomesBits(voxels, new Task('voxelize', { signal: options.signal }));
+  return voxels.toVolume();
 }
 
-export async function voxelizeField(runtime: Runtime, options: FieldOptions, source: MeshSource) {
-  const result = await run(runtime, [source], { ...options, meshesOnly: true, holdsWhole: true });
-  return result.whole() as Promise<Field>;
+export async function voxelizeField(runtime: Runtime, options: FieldOptions, source: Source) {
+  return (await run(runtime, [source], { ...options, holdsWhole: true })).whole() as Promise<Field>;
 }
 
 export async function applyOperations(runtime: Runtime, options: OperationOptions, source: Source) {
-  const { job, whole } = await run(runtime, [source], { ...options, ignoresUnused: true });
-  if (!options.field || !(job.input instanceof Volume)) return whole();
-  throw badOption(say`a field is measured from a mesh, and this is a volume; leave {field} out`);
+  return (await run(runtime, [source], { ...options, ignoresUnused: true })).whole();
 }
 
 /** Each layer has the warnings and stats so far. */

@@ -6,8 +6,9 @@ import { checkValue } from '../core/checks.js';
 import { quote, type VoxelError } from '../core/error.js';
 import { mention, say, wordingOf } from '../core/wording.js';
 import { FORMATS } from '../formats/registry.js';
+import { kindsOf } from '../pipeline/options/fields.js';
 import { checkPacks } from '../pipeline/options/files.js';
-import { checkHolds } from '../formats/volume/write.js';
+import { checkHolds, checkHoldsSeveral } from '../formats/volume/write.js';
 import { FLAG_ROWS, optionsFor, usageError, type Flag, type Flags } from './flags.js';
 import { extensionFor, extensionsOf, outputFormatOf } from './output-format.js';
 
@@ -120,7 +121,8 @@ function checkInputs(inputs: string[]): string[] {
 function checkConversion(inputs: string[], output: string, flags: Flags): Conversion {
   const { holds, name } = outputFormatOf(output);
   if (holds !== 'mesh' && flags.blocks) throw usageError('--blocks is a style of mesh; name one, as in -o blocks.glb');
-  if (holds !== 'mesh') checkHolds(name, flags.field);
+  if (holds !== 'mesh') for (const kind of kindsOf(flags.field)) checkHolds(name, kind);
+  if (Array.isArray(flags.field)) checkHoldsSeveral(name, flags);
   checkPacks(name, flags);
   const isSchematic = FORMATS[name].holds?.includes('blocks');
   if (isSchematic && flags.dither) flags = { palette: 'minecraft', color: true, ...flags };

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { nodeRuntime } from '../api/node-runtime.js';
 import { Task, type TaskOptions } from '../core/task.js';
 import { formatsFor } from '../formats/registry.js';
-import { isFieldStream } from '../formats/volume/writer.js';
+import { isFieldStream, sharedHeader } from '../formats/volume/writer.js';
 import { hasOperations } from '../ops/operations.js';
 import type { RunOptions } from '../pipeline/job.js';
 import { onlyPassesOn } from '../pipeline/pass-on.js';
 import { Loaded } from '../pipeline/read.js';
 import { run, type Result } from '../pipeline/run.js';
-import { held } from '../pipeline/sample.js';
+import { held, type NumberStream } from '../pipeline/sample.js';
 import { FIELD_KINDS } from '../volume/field.js';
 import type { Conversion } from './args.js';
 import { CommandError } from './command-error.js';
@@ -61,7 +61,7 @@ export async function convert(conversion: Conversion, { onProgress, onDraft }: C
   if (format.name === 'vdb' && first instanceof Loaded) Object.assign(options, roomForLevelSet(first.content, options));
   const result: Made =
     first instanceof Loaded
-      ? await make(await run(nodeRuntime, loaded as Loaded[], options), options, flags)
+      ? await make(await run(nodeRuntime, loaded as Loaded[], { ...options, kinds }), options, flags)
       : { voxels: first };
   const targets = new Set<string>();
   const write: WriteFile = (path, fill) => {
@@ -74,11 +74,15 @@ export async function convert(conversion: Conversion, { onProgress, onDraft }: C
   const task = new Task('voxelize');
   const written = await writeOutputs(result, conversion, format, write, task);
   const { header, stats } = result.voxels;
-  const warnings = [...result.voxels.warnings, ...written.warnings].map(warningInFlags);
+  const fields = result.fields ?? [];
+  const found = [...result.voxels.warnings, ...fields.flatMap((field) => field.warnings), ...written.warnings];
+  // Fields of one solid have the same warnings.
+  const warnings = [...new Map(found.map((warning) => [warning.message, warningInFlags(warning)])).values()];
   if (flags.strict && warnings.length > 0)
     throw new CommandError('strict', `--strict stops at ${warningLines({ warnings }).join('; ')}`);
   return {
     ...gridReport(header, flags),
+    ...(result.fields && { fields: fields.map(({ header }) => header.kind), names: sharedHeader(fields).names }),
     count: written.count,
     ...(await piecesOf(result, flags, task)),
     triangles: written.triangles,
@@ -94,6 +98,11 @@ async function make(result: Result, { style, field }: RunOptions, flags: Flags):
   if (style) {
     const { mesh, solid } = await result.mesh(style);
     return { voxels: await held(solid, task).stream(), solid, mesh };
+  }
+  if (Array.isArray(field)) {
+    const fields: NumberStream[] = [];
+    for (const each of result.fields) fields.push((await each.stream()) as NumberStream);
+    return { voxels: fields[0], fields };
   }
   const voxels = await (flags.pieces && !field ? held(await result.whole(), task) : result).stream();
   return {

@@ -4,10 +4,12 @@ import type { RgbaImage, Warning } from '../core/types.js';
 import { lossesOf, meshLossesOf } from '../formats/losses.js';
 import type { Block } from '../formats/minecraft/block.js';
 import { FORMATS } from '../formats/registry.js';
-import { writeVoxels } from '../formats/volume/write.js';
+import { writeFields, writeVoxels } from '../formats/volume/write.js';
 import { isFieldStream, type VoxelStream, type WrittenVoxels } from '../formats/volume/writer.js';
 import type { Sink } from '../io/sink.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
+import type { NumberStream } from '../pipeline/sample.js';
+import type { FieldStream } from '../volume/field-stream.js';
 import { HOME_CAMERA } from '../preview/view.js';
 import type { Findings } from '../volume/stream.js';
 import type { Volume } from '../volume/volume.js';
@@ -22,6 +24,8 @@ const PREVIEW_PIXELS = 768;
 export interface Made {
   /** Nothing is voxelized until this is played, unless the work needed the whole grid. */
   voxels: VoxelStream & Findings;
+  /** For a list of fields, of which `voxels` is the first. */
+  fields?: NumberStream[];
   /** The same voxels, where the work held them whole. */
   solid?: Volume;
   /** For a mesh output. */
@@ -45,7 +49,7 @@ export interface Written {
 
 /** Writes the output, and the preview if there is one. */
 export async function writeOutputs(
-  { voxels, solid, mesh, blocks }: Made,
+  { voxels, fields, solid, mesh, blocks }: Made,
   conversion: Conversion,
   format: OutputFormat,
   write: WriteFile,
@@ -62,7 +66,7 @@ export async function writeOutputs(
     return {
       count: solid.count,
       triangles,
-      warnings: meshLossesOf(format.name, mesh, { colors: !preview && !!mesh.colors }),
+      warnings: meshLossesOf(format.name, mesh, { colors: !preview && !!mesh.colors, space: flags.space }),
     };
   }
 
@@ -73,7 +77,10 @@ export async function writeOutputs(
   const watched = await watch(shown, preview !== undefined, task);
   const warnings: Warning[] = [];
   if (format.holds === 'slices') warnings.push(...(await writeSlices(watched.stream, format.pathOf, write, task)));
-  else {
+  else if (fields) {
+    const streams = [watched.stream as FieldStream, ...fields.slice(1)];
+    await write(output, (sink) => writeFields(streams, format.name, sink, task, optionsFor('encodeVolume', flags)));
+  } else {
     const options = { ...optionsFor('encodeVolume', flags), blocks, ...(/\.gz$/i.test(output) && { compress: true }) };
     await write(output, async (sink) => (found = await writeVoxels(watched.stream, format.name, sink, task, options)));
     warnings.push(...(found?.warnings ?? []));
@@ -82,7 +89,7 @@ export async function writeOutputs(
     const setting = (await import('./preview-setting.js')).settingOf(conversion, voxels.header);
     await writePng(preview, await watched.picture.render(PREVIEW_PIXELS, task, setting), write);
   }
-  const colors = !preview && (flags.color || watched.hasColors);
+  const colors = !preview && !flags.sparse && (flags.color || watched.hasColors);
   return {
     count: watched.count,
     blocks: found?.blocks,

@@ -26,6 +26,8 @@ interface GridReport {
 
 /** As `--json` prints it. */
 export interface Report extends GridReport {
+  /** Of a file with several. `field` and `count` are then those of the first. */
+  fields?: FieldKind[];
   /** The voxels set, or for a field those that are solid. */
   count: number;
   pieces?: number;
@@ -76,12 +78,24 @@ export function gridReport(header: VoxelHeader, { like }: Flags): GridReport {
 const counted = (count: number, one: string, many: string) => `${count} ${count === 1 ? one : many}`;
 
 /** A voxel's size comes with its unit, since that is the unit of every length among the options. */
-export function summaryOf({ count, dims, voxelSize, unit, field, triangles, pieces, cavities = 0 }: Report): string {
+export function summaryOf({
+  count,
+  dims,
+  voxelSize,
+  unit,
+  field,
+  fields,
+  triangles,
+  pieces,
+  cavities = 0,
+}: Report): string {
   const edges = voxelSize.map((edge) => +edge.toPrecision(4));
   const lengths = (values: number[]) => `${values.join(' × ')} ${unitSymbol(unit) ?? 'units'}`;
   const edge = lengths(new Set(edges).size > 1 ? edges : [edges[0]]);
   const grid = `${dims.join(' × ')} (${lengths(dims.map((n, axis) => +(n * voxelSize[axis]).toPrecision(4)))}, in voxels of ${edge})`;
-  const voxels = field ? `a ${field} field of ${grid}, with ${count} solid voxels` : `${count} voxels set of ${grid}`;
+  const kinds = fields ? `the fields ${fields.join(', ')}` : `${field === 'unsigned' ? 'an' : 'a'} ${field} field`;
+  const solid = field === 'unsigned' ? '' : `, with ${count} solid voxels`;
+  const voxels = field ? `${kinds} of ${grid}${solid}` : `${count} voxels set of ${grid}`;
   const mesh = triangles === undefined ? '' : `${triangles} triangles, from `;
   if (pieces === undefined) return mesh + voxels;
   return `${mesh}${voxels}; ${counted(pieces, 'piece', 'pieces')}, ${counted(cavities, 'cavity', 'cavities')}`;

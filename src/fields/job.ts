@@ -24,6 +24,13 @@ export interface FieldJob extends FieldStream, Findings {
 
 const MAKERS: Record<MeshField, () => Promise<MakeSlabs>> = {
   distance: async () => (await import('./distance.js')).distanceSlabs,
+  unsigned: async () =>
+    async function* (work) {
+      for await (const slab of (await MAKERS.distance())(work)) {
+        slab.data.forEach((value, i) => (slab.data[i] = Math.abs(value)));
+        yield slab;
+      }
+    },
   fraction: async () => (await import('./fraction.js')).fractionSlabs,
   label: async () => (await import('./label.js')).labelSlabs,
 };
@@ -32,7 +39,7 @@ const MAX_LABELS = 65_535;
 /** Distances are measured in blocks of this many slices. */
 const LEAST_DEPTH = 4;
 /** The share of the progress that comes before the first slab. */
-const PRELUDE: Record<MeshField, number> = { distance: 0.15, fraction: 0.25, label: 0.7 };
+const PRELUDE: Record<MeshField, number> = { distance: 0.15, unsigned: 0.15, fraction: 0.25, label: 0.7 };
 
 /** Finds the grid for a checked mesh and checked options, and allocates nothing for it yet. */
 export async function startFieldJob(given: IndexedMesh, options: FieldJobOptions, engine: Engine): Promise<FieldJob> {

@@ -1,5 +1,6 @@
 // What a result has, and a format has no place for.
-import type { Warning } from '../core/types.js';
+import type { Space, Warning } from '../core/types.js';
+import { say, worded } from '../core/wording.js';
 import type { Mesh } from '../mesh/mesh.js';
 import { isTurned } from '../volume/placement.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
@@ -22,8 +23,13 @@ export function lossesOf(format: VolumeFormat, header: GridHeader, { colors = fa
   return warningsFor(has, format, formatsWith('writeVolume'));
 }
 
-export function meshLossesOf(format: MeshOutputFormat, mesh: Pick<Mesh, 'space'>, { colors = false } = {}): Warning[] {
-  return warningsFor({ colors, ras: mesh.space === 'ras' }, format, formatsWith('writeMesh'));
+/** `space` is what the user has chosen, and so needs no telling. */
+export function meshLossesOf(
+  format: MeshOutputFormat,
+  mesh: Pick<Mesh, 'space'>,
+  { colors = false, space }: { colors?: boolean; space?: Space } = {},
+): Warning[] {
+  return warningsFor({ colors, ras: mesh.space === 'ras' && space !== 'ras' }, format, formatsWith('writeMesh'));
 }
 
 /** A warning for each trait that a result `has` and `format` lacks. It names those of the `choices` that would keep it. */
@@ -33,6 +39,7 @@ function warningsFor(has: Partial<Record<Losable, boolean>>, format: OutputForma
     if (!has[trait] || holds(format)) return [];
     const [code, problem] = LOSSES[trait];
     const extensions = choices.filter(holds).map((name) => FORMATS[name].extensions[0]);
-    return [{ code, message: `${format} ${problem}; write one of ${extensions.join(', ')} instead` }];
+    const other = trait === 'ras' ? say`, or set {space: "lps"}` : '';
+    return [{ code, ...worded(say`${format} ${problem}; write one of ${extensions.join(', ')} instead${other}`) }];
   });
 }

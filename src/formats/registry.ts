@@ -1,6 +1,7 @@
 // Every file format, with what tells it apart and the code that reads and writes it. The page needs only the names, so
 // its build leaves out all that this file imports from the formats' own folders.
 import { checkValue, oneOf } from '../core/checks.js';
+import type { FieldStream } from '../volume/field-stream.js';
 import type { FieldKind } from '../volume/field.js';
 import { isHdf5 } from './hdf5/signature.js';
 import type { Reader } from './mesh/reader.js';
@@ -33,6 +34,8 @@ export interface Format {
   writeMesh?: Lazy<MeshWriter>;
   readVolume?: Lazy<VolumeReader>;
   writeVolume?: Lazy<Writer>;
+  /** For a format with named arrays, of which its reader can pick one. */
+  writeFields?: Lazy<Writer<FieldStream[]>>;
 }
 
 const GRID_AND_NUMBERS = ['unequal-sides', 'turn', 'numbers'] as const;
@@ -47,6 +50,7 @@ const REGISTRY = {
     readMesh: async () => (await import('./hdf5/read-mesh.js')).readHdf5Mesh,
     readVolume: async () => (await import('./hdf5/read-volume.js')).readHdf5Volume,
     writeVolume: async () => (await import('./hdf5/write.js')).writeHdf5,
+    writeFields: async () => (await import('./hdf5/write.js')).writeHdf5Fields,
   },
   // The readers of the commonest two are always at hand.
   stl: {
@@ -157,6 +161,7 @@ const REGISTRY = {
     packed: 'asked',
     readVolume: async () => (await import('./vti/read.js')).readVti,
     writeVolume: async () => (await import('./vti/write.js')).writeVti,
+    writeFields: async () => (await import('./vti/write.js')).writeVtiFields,
   },
   nifti: {
     label: 'NIfTI',
@@ -187,6 +192,7 @@ const REGISTRY = {
     packed: 'asked',
     readVolume: async () => (await import('./npz/read.js')).readNpz,
     writeVolume: async () => (await import('./npz/write.js')).writeNpz,
+    writeFields: async () => (await import('./npz/write.js')).writeNpzFields,
   },
   vdb: {
     label: 'OpenVDB',

@@ -1,16 +1,18 @@
 import { iterate, run } from '#run';
 import { checkOptions, type Given, type VoxelizeOptions } from '../pipeline/options/index.js';
 import type { MeshSource } from '../io/source.js';
+import type { Field } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
 
 /**
- * Turns a mesh into voxels. By default the result is solid, with 128 voxels on each axis.
+ * Turns a mesh into voxels. By default the result is solid, with 128 voxels on each axis. With `like`, it also
+ * takes voxels, and resamples them.
  *
  * @example
  * const volume = await voxelize('part.stl', { voxelSize: 0.2 });
  * console.log(volume.dims, volume.count, volume.get(10, 20, 30));
  */
-export async function voxelize(source: MeshSource, options?: Given<VoxelizeOptions>): Promise<Volume> {
+export async function voxelize(source: MeshSource | Volume | Field, options?: Given<VoxelizeOptions>): Promise<Volume> {
   return run('voxelize', checkOptions('voxelize', options), source);
 }
 

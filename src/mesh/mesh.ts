@@ -37,6 +37,8 @@ export interface MeshPart {
   subtract?: boolean;
   /** Parts with the same number are one object, and a `subtract` part cuts only those. Default: 0. */
   object?: number;
+  /** Its number in a label field. Default: its place in the list, from 1. */
+  label?: number;
 }
 
 /** A mesh in typed arrays, with indices. */

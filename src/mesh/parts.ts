@@ -1,7 +1,7 @@
 import type { IndexedMesh, MeshPart } from './mesh.js';
 
 /** A part with its defaults filled in. Its triangles are those from `from` up to, and without, `to`. */
-export interface PartRange extends Required<MeshPart> {
+export interface PartRange extends Required<Omit<MeshPart, 'label'>> {
   from: number;
   to: number;
 }

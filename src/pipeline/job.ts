@@ -2,7 +2,7 @@
 import type { Block } from '../formats/minecraft/block.js';
 import type { Engine } from '../grid/engine.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
-import type { Field } from '../volume/field.js';
+import type { Field, FieldKind, MeshField } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
 import type { ConvertOptions } from './options/index.js';
@@ -13,15 +13,19 @@ export type Content = IndexedMesh | Volume | Field;
 export interface RunOptions extends ConvertOptions {
   /** The result will be held whole, so one that is too large for that is refused before any loading. */
   holdsWhole?: boolean;
+  /** The kinds of field that the caller can use. A file with another gives bits. Default: all. */
+  kinds?: readonly FieldKind[];
   /** A source that holds voxels is a mistake. */
   meshesOnly?: boolean;
   /** Options that do not bear on this kind of input are passed over, and not refused. */
   ignoresUnused?: boolean;
 }
 
-/** The options with their files read: `like` is a grid. */
-export interface ResolvedOptions extends Omit<RunOptions, 'like' | 'palette' | 'blockTable'> {
+/** The options with their files read: `like` is a grid. `field` is the one of `fields` that is being made. */
+export interface ResolvedOptions extends Omit<RunOptions, 'field' | 'like' | 'palette' | 'blockTable'> {
   like?: GridHeader;
+  field?: MeshField;
+  fields?: MeshField[];
   /** A count, or 0xRRGGBB of each colour. */
   palette?: number | number[];
   /** Those of `blockTable`. Absent: the default ones. */

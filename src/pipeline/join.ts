@@ -1,6 +1,7 @@
-// Makes one mesh of several inputs, with a part for each.
+// Makes one of several inputs: a mesh with a part for each, or a label map. Then it picks and numbers the parts.
 import { Task } from '../core/task.js';
 import { say } from '../core/wording.js';
+import type { Engine } from '../grid/engine.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { hasOperations } from '../ops/operations.js';
 import { checkBecomesBits } from '../volume/as-bits.js';
@@ -8,17 +9,37 @@ import { Field } from '../volume/field.js';
 import { countedVolume, Volume } from '../volume/volume.js';
 import { isMesh, type Content, type ResolvedOptions } from './job.js';
 import { badOption } from './options/row.js';
-import { Loaded, mayBeLabels, usableKinds } from './read.js';
+import { mayBeLabels, usableKinds, type Loaded } from './read.js';
 
-export async function join(inputs: Loaded[], options: ResolvedOptions): Promise<Content> {
-  if (inputs.length === 1) return contentOf(await asUsable(inputs[0], options), options);
-  const meshes = inputs.map((input) => {
-    const { content, name } = input;
-    if (isMesh(content)) return { mesh: contentOf(input, options) as IndexedMesh, name };
-    throw badOption(`${name ?? 'an input'} holds voxels, and only meshes can be parts of one grid; give it alone`);
-  });
-  const { joinNamedMeshes } = await import('../formats/mesh/join.js');
-  return joinNamedMeshes(meshes, new Task('load', { signal: options.signal }));
+export async function join(inputs: Loaded[], options: ResolvedOptions, engine: Engine): Promise<Content> {
+  const task = new Task('load', { signal: options.signal });
+  const named = inputs.map((input) => ({ content: contentOf(input, options), name: input.name }));
+  const voxels = named.find(({ content }) => !isMesh(content));
+  if (voxels && inputs.length === 1) return asUsable(await withChosenLabels(voxels, options, task), options, task);
+  if (voxels) {
+    if (options.fields?.includes('label'))
+      return (await import('./parts/join-labels.js')).joinLabels(named, options, engine);
+    throw badOption(
+      say`${voxels.name ?? 'an input'} holds voxels, and only meshes can be parts of one grid; give it alone, or make a label map with {field: "label"}`,
+    );
+  }
+  const meshes = named.map(({ content, name }) => ({ mesh: content as IndexedMesh, name }));
+  const mesh =
+    meshes.length === 1
+      ? meshes[0].mesh
+      : await (await import('../formats/mesh/join.js')).joinNamedMeshes(meshes, task);
+  return (options.only ?? options.labels)
+    ? (await import('./parts/of-mesh.js')).chooseMeshParts(mesh, options, task)
+    : mesh;
+}
+
+async function withChosenLabels({ content, name }: Loaded, options: ResolvedOptions, task: Task): Promise<Loaded> {
+  const { only, labels, fields, ignoresUnused } = options;
+  const wantsLabels = labels ?? fields?.includes('label');
+  // A mask has no parts to pick from, and may have been made with these very options.
+  if (!wantsLabels && (!only || (ignoresUnused && content instanceof Volume))) return { content, name };
+  const { chooseVoxelParts } = await import('./parts/of-voxels.js');
+  return { content: await chooseVoxelParts(content as Volume | Field, name, options, task), name };
 }
 
 /** An input with what the options say of it: its unit if it names none, and for voxels, which axis is up. */
@@ -32,18 +53,18 @@ function contentOf({ content }: Loaded, options: ResolvedOptions): Content {
 }
 
 /** The bits of a file whose numbers the later stages cannot use, as long as that takes no guess and loses no label. */
-async function asUsable(input: Loaded, options: ResolvedOptions): Promise<Loaded> {
-  const { content, name } = input;
-  if (!name || !(content instanceof Field) || usableKinds(options).includes(content.kind)) return input;
-  const task = new Task('load', { signal: options.signal });
+async function asUsable({ content, name }: Loaded, options: ResolvedOptions, task: Task): Promise<Content> {
+  if (!(name ?? options.only) || !(content instanceof Field)) return content;
+  // A field that is asked for takes from the numbers what it needs.
+  if (options.field || usableKinds(options).includes(content.kind)) return content;
   await checkBecomesBits(content, task);
   // A mesh has no numbers to lose, but it has a part for each label.
   const losesLabels = options.style
     ? content.kind === 'label' && (await hasSeveral(content, task))
     : mayBeLabels(content.kind);
-  if (!hasOperations(options) || !losesLabels) return new Loaded(content.toVolume(), name);
+  if (!hasOperations(options) || !losesLabels || options.only) return content.toVolume();
   throw badOption(
-    say`${name} holds labels, which an operation would join into one mask; give {threshold: 0} to ask for that`,
+    say`${name ?? 'it'} holds labels, which an operation would join into one mask; give {threshold: 0} to ask for that, or pick some with {only}`,
   );
 }
 

@@ -9,7 +9,7 @@ import { Loaded, readFile, type ReadOptions } from './read.js';
 import type { NumberStream } from './sample.js';
 
 /** The options that change no number. */
-const PASSIVE = ['kind', 'unit', 'up', 'root', 'engine', 'threads', 'signal', 'onProgress'];
+const PASSIVE = ['kind', 'array', 'unit', 'up', 'root', 'engine', 'threads', 'signal', 'onProgress'];
 
 export const onlyPassesOn = (options: object) =>
   Object.keys(withoutUndefined(options)).every((name) => PASSIVE.includes(name));
@@ -18,7 +18,7 @@ export const onlyPassesOn = (options: object) =>
 export async function readOrPassOn(host: Host, source: string, options: ReadOptions): Promise<Loaded | NumberStream> {
   const task = new Task('load', options);
   const file = await openSource(source, host, task, options);
-  if (!(await isVolumeFile(file))) return readFile(host, file, options, task);
+  if (!(await isVolumeFile(file, options.array))) return readFile(host, file, options, task);
   const voxels = await streamVoxelFile(file, task, options);
   if (voxels instanceof Volume) return new Loaded(voxels, file.name);
   return { ...voxels, header: { ...voxels.header, up: options.up ?? voxels.header.up } };

@@ -13,9 +13,13 @@ import { isMesh, type Content, type ResolvedOptions } from './job.js';
 /** 4 × 4, column by column. */
 type Matrix = number[];
 
-/** `placing` is all the moves as one matrix, if there were any. Voxels stay where they are. */
+/** `placing` is all the moves as one matrix, if there were any. Voxels stay where they are in the world. */
 export async function place(given: Content, options: ResolvedOptions): Promise<{ input: Content; placing?: Matrix }> {
-  if (!isMesh(given)) return { input: given };
+  if (!isMesh(given))
+    return {
+      input:
+        options.like || options.space ? await (await import('./place-voxels.js')).placeVoxels(given, options) : given,
+    };
   const { transform, scale, rotate, normalize, like, signal } = options;
   const task = new Task('voxelize', { signal });
   let mesh = given;

@@ -20,9 +20,8 @@ export function shareProgress<Options extends TaskOptions>(options: Options, sta
   };
 }
 
-/** Makes one rising progress of `count` passes over the voxels. Call `next` between two. */
-export function inPasses({ onProgress }: TaskOptions, count: number) {
-  let done = 0;
+/** Makes one rising progress of `count` passes over the voxels. Call `next` between two, or say how many are `done`. */
+export function inPasses({ onProgress }: TaskOptions, count: number, done = 0) {
   return {
     onProgress: ({ phase, fraction }: Progress) =>
       onProgress?.({ phase, fraction: phase === 'load' ? fraction : (done + fraction) / count }),

@@ -13,6 +13,7 @@ import { Field, FIELD_KINDS, isField, type FieldKind } from '../volume/field.js'
 import { Volume, type VolumeFields } from '../volume/volume.js';
 import { headerOf, isVoxelGrid } from '../volume/voxel-grid.js';
 import type { Content, ResolvedOptions, RunOptions } from './job.js';
+import { kindsOf } from './options/fields.js';
 
 export type Source = MeshSource | Volume | Field;
 
@@ -25,17 +26,20 @@ export class Loaded {
 }
 
 export interface ReadOptions extends RunOptions {
-  /** The kinds of field that the caller can use. A file with another is read as bits. Default: all. */
-  kinds?: readonly FieldKind[];
   /** Gets a mesh's file before it is read. */
   onMeshFile?(file: SourceFile, task: Task): Promise<void>;
 }
 
 /** Reads the files that options name. */
 export async function resolveOptions(host: Host, given: RunOptions): Promise<ResolvedOptions> {
-  const { like, palette, blockTable, ...plain } = given;
+  const { like, palette, blockTable, field, ...plain } = given;
+  const fields = kindsOf(field);
   const hasColors = palette || blockTable || given.dither;
-  const options = { ...plain, ...(hasColors && (await (await import('./read-colors.js')).resolveColors(host, given))) };
+  const options = {
+    ...plain,
+    ...(field && { field: fields[0], fields }),
+    ...(hasColors && (await (await import('./read-colors.js')).resolveColors(host, given))),
+  };
   if (!like) return options;
   if (typeof like === 'object' && 'dims' in like) return { ...options, like: headerOf(like) };
   const { readGridOf } = await import('../formats/volume/read.js');
@@ -76,7 +80,7 @@ export async function readOne(host: Host, source: Source, options: ReadOptions):
 
 export async function readFile(host: Host, file: SourceFile, options: ReadOptions, task: Task): Promise<Loaded> {
   // Of the formats of meshes, only HDF5 may hold voxels instead.
-  const holdsVoxels = (options.format ?? 'hdf5') === 'hdf5' && (await isVolumeFile(file));
+  const holdsVoxels = (options.format ?? 'hdf5') === 'hdf5' && (await isVolumeFile(file, options.array));
   if (holdsVoxels) return new Loaded(await readVoxels(file, options, task), file.name);
   await options.onMeshFile?.(file, task);
   return new Loaded(await readMeshFile(file, forMeshes(options), host, task), file.name);
@@ -89,6 +93,9 @@ const forMeshes = (options: ReadOptions) => ({
 });
 
 function readVoxels(file: SourceFile, options: ReadOptions, task: Task): Promise<Volume | Field> {
+  // What is made of the numbers shows only in `join`.
+  if (options.only ?? options.labels ?? options.field)
+    return readVoxelFile(file, task, { ...options, kinds: undefined });
   // Labels that meet an operation are read as they are, so that `join` can tell whether bits would lose them.
   const labels = hasOperations(options) ? (options.kinds ?? FIELD_KINDS).filter(mayBeLabels) : [];
   return readVoxelFile(file, task, { ...options, kinds: [...usableKinds(options), ...labels] });

@@ -2,13 +2,15 @@
 // all come through here. It is part of the worker's first script, so the stages load their heavy code on first use.
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { hasOperations } from '../ops/operations.js';
+import { isDistance, type MeshField } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
-import type { Job, ResolvedOptions, RunOptions } from './job.js';
+import { isMesh, type Job, type ResolvedOptions, type RunOptions } from './job.js';
 import { join } from './join.js';
 import type { MeshStyle } from '../meshing/to-mesh.js';
 import { place } from './place.js';
+import { inPasses } from './progress.js';
 import { read, resolveOptions, type Loaded, type Source } from './read.js';
-import { refuseTooLarge, refuseUnused } from './refuse.js';
+import { refuseTooLarge, refuseUnused, refuseUnusedLabels } from './refuse.js';
 import type { Runtime } from './runtime.js';
 import { sample, type Voxels } from './sample.js';
 
@@ -18,6 +20,8 @@ export interface Result extends Voxels {
   inputs: Loaded[];
   /** The inputs as one, in its place, and the options as the stages have them. */
   job: Job;
+  /** One for each of the options' `fields`, which share the progress. The result itself is that of `field`. */
+  fields: Voxels[];
   /** A mesh, and the voxels that it was made of, which have the warnings and stats. */
   mesh(style: MeshStyle): Promise<{ mesh: IndexedMesh; solid: Volume }>;
 }
@@ -32,16 +36,20 @@ export async function run(runtime: Runtime, sources: (Source | Loaded)[] | Reade
   if (options.holdsWhole) refuseTooLarge(options);
   const inputs = await (Array.isArray(sources) ? read(runtime.host, sources, options) : sources(options));
   if (!options.ignoresUnused) refuseUnused(inputs, options);
-  const { input, placing } = await place(await join(inputs, options), options);
+  const { input, placing } = await place(await join(inputs, options, engine), options);
   const job: Job = { input, options: { ...options, placing }, engine };
 
-  const voxels = async () =>
-    options.palette ? (await import('./palette.js')).inPalette(job, voxelsOf) : voxelsOf(job);
+  const { fields = [] } = options;
+  const fieldOf = (field: MeshField, i: number) => {
+    const { onProgress } = inPasses(options, fields.length, i);
+    const band = isDistance(field) ? options.band : undefined;
+    return lazily({ ...job, options: { ...job.options, field, band, onProgress } });
+  };
   return {
     inputs,
     job,
-    stream: async () => (await voxels()).stream(),
-    whole: async () => (await voxels()).whole(),
+    ...lazily(job),
+    fields: fields.map(fieldOf),
     async mesh(style) {
       if (options.palette) return (await import('./palette.js')).meshInPalette(job, style, voxelsOf);
       return (await import('./mesh.js')).meshed(job, style);
@@ -49,6 +57,19 @@ export async function run(runtime: Runtime, sources: (Source | Loaded)[] | Reade
   };
 }
 
+function lazily(job: Job): Voxels {
+  const voxels = async () =>
+    job.options.palette ? (await import('./palette.js')).inPalette(job, voxelsOf) : voxelsOf(job);
+  return { stream: async () => (await voxels()).stream(), whole: async () => (await voxels()).whole() };
+}
+
 async function voxelsOf(job: Job): Promise<Voxels> {
+  const { field } = job.options;
+  refuseUnusedLabels(job);
+  if (field && !isMesh(job.input)) return (await import('./field-of-voxels.js')).fieldOfVoxels(job, field, operated);
+  return operated(job);
+}
+
+async function operated(job: Job): Promise<Voxels> {
   return hasOperations(job.options) ? (await import('./operate.js')).operated(job) : sample(job);
 }

@@ -1,6 +1,6 @@
 // From a placed mesh to its bits or its numbers.
 import { Task } from '../core/task.js';
-import { streamField, type FieldStream } from '../volume/field-stream.js';
+import { collectField, streamField, type FieldStream } from '../volume/field-stream.js';
 import { Field } from '../volume/field.js';
 import { streamVolume, type Findings, type Layer, type VolumeStream } from '../volume/stream.js';
 import type { Volume } from '../volume/volume.js';
@@ -29,6 +29,14 @@ export function sample({ input, options, engine }: Job): Voxels {
     return { stream: () => startJob(input, options, engine), whole: () => voxelizeMesh(input, options, engine) };
   }
   const fields = import('../fields/job.js');
+  const { parts } = input;
+  if (field === 'label' && parts?.some(({ label }) => label)) {
+    const stream = async () => {
+      const { withPartLabels } = await import('./parts/of-mesh.js');
+      return withPartLabels(await (await fields).startFieldJob(input, { ...options, field }, engine), parts);
+    };
+    return { stream, whole: async () => collectField(await stream()) };
+  }
   return {
     stream: async () => (await fields).startFieldJob(input, { ...options, field }, engine),
     whole: async () => (await fields).voxelizeMeshField(input, { ...options, field }, engine),

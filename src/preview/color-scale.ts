@@ -28,10 +28,12 @@ export async function colorScaleOf(field: Field, task: Task, window?: GreyWindow
   if (field.kind === 'label') return labelScale(await labelsIn(field.data, task), labelsOf(field));
   if (field.kind === 'values') return greyScale(window ?? windowOf(field.data, await rangeOf(field.data, task)));
   const [low, high] = await rangeOf(field.data, task);
+  const title = field.unit ? `distance (${field.unit})` : 'distance';
+  if (field.kind === 'unsigned') return rampScale(title, SEQUENTIAL.toReversed(), [0, high / 2, high]);
   // Each side has its own length, since a solid is often far thinner than the space around it.
   const edge = Math.max(...field.voxelSize);
   const ticks = [Math.min(low, -edge), 0, Math.max(high, edge)];
-  return rampScale(field.unit ? `distance (${field.unit})` : 'distance', DIVERGING, ticks);
+  return rampScale(title, DIVERGING, ticks);
 }
 
 /** The least and the greatest finite value. */

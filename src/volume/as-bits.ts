@@ -16,8 +16,12 @@ export function needsThreshold(example: number): VoxelError {
   return new VoxelError('bad-option', say`${found}; ${advice}`);
 }
 
+export const hasNoInside = () =>
+  new VoxelError('bad-option', say`unsigned distances have no inside, so no voxel is solid; keep them as numbers`);
+
 /** Refuses a field whose solid voxels could only be guessed. */
 export async function checkBecomesBits({ kind, data }: Pick<Field, 'kind' | 'data'>, task: Task): Promise<void> {
+  if (kind === 'unsigned') throw hasNoInside();
   if (kind !== 'values') return;
   await task.inSteps(data.length, STEP, (from, to) => {
     for (let i = from; i < to; i++) if (isMeasurement(data[i])) throw needsThreshold(data[i]);

@@ -9,7 +9,7 @@ import { Volume } from './volume.js';
 import { VoxelGrid, type GridFields } from './voxel-grid.js';
 
 /** The fields that can be made from a mesh. */
-export const MESH_FIELDS = ['distance', 'fraction', 'label'] as const;
+export const MESH_FIELDS = ['distance', 'unsigned', 'fraction', 'label'] as const;
 export const FIELD_KINDS = [...MESH_FIELDS, 'values'] as const;
 
 export type MeshField = (typeof MESH_FIELDS)[number];
@@ -66,7 +66,7 @@ export class Field extends VoxelGrid {
     const [nx, ny, nz] = this.dims;
     const inGrid = x >= 0 && y >= 0 && z >= 0 && x < nx && y < ny && z < nz;
     if (inGrid) return this.data[(x | 0) + nx * ((y | 0) + ny * (z | 0))];
-    return this.kind === 'distance' ? (this.band ?? Infinity) : 0;
+    return isDistance(this.kind) ? (this.band ?? Infinity) : 0;
   }
 
   /** The solid voxels: those with a distance under 0, a fraction over 1/2, any label, or any value but 0. */
@@ -79,9 +79,18 @@ export class Field extends VoxelGrid {
   }
 }
 
+/** Whether a kind's numbers are distances, with a sign or without. */
+export const isDistance = (kind?: string) => kind === 'distance' || kind === 'unsigned';
+
+const EMPTY_RANGES: Partial<Record<FieldKind, number[]>> = {
+  distance: [0, Infinity],
+  // It has no inside.
+  unsigned: [-Infinity, Infinity],
+  fraction: [-Infinity, 0.5],
+};
+
 /** A voxel is solid if its number lies outside this range, which NaN does not. */
-export const emptyRange = (kind: FieldKind) =>
-  kind === 'distance' ? [0, Infinity] : kind === 'fraction' ? [-Infinity, 0.5] : [0, 0];
+export const emptyRange = (kind: FieldKind) => EMPTY_RANGES[kind] ?? [0, 0];
 
 /** How many of a field's numbers stand for a solid voxel. */
 export function countSolid(kind: FieldKind, data: FieldData): number {

@@ -1,6 +1,6 @@
 // The directions of a grid's axes, and the patient spaces that they are given in.
 import type { Space, Vec3 } from '../core/types.js';
-import { perAxis } from '../core/vector.js';
+import { cross, dot, perAxis } from '../core/vector.js';
 import { isTurned, type Placement } from './placement.js';
 import { headerOf, type GridHeader } from './voxel-grid.js';
 
@@ -21,6 +21,26 @@ export function stepsOf({ affine }: Placement): Vec3[] {
 export function directionsOf(grid: Placement): Vec3[] {
   return stepsOf(grid).map((step, axis) => perAxis((a) => step[a] / grid.voxelSize[axis]));
 }
+
+/** The volume of one voxel, also on a sheared grid. */
+export function voxelVolume(grid: Placement): number {
+  const [u, v, w] = stepsOf(grid);
+  return Math.abs(dot(u, cross(v, w)));
+}
+
+/** Where a point lies, counted in voxels from the first centre. */
+export function indicesOf(grid: Placement, point: Vec3): Vec3 {
+  const steps = stepsOf(grid);
+  const fromFirst = perAxis((a) => point[a] - grid.affine[12 + a]);
+  return perAxis((axis) => {
+    const across = cross(steps[(axis + 1) % 3], steps[(axis + 2) % 3]);
+    return dot(fromFirst, across) / dot(steps[axis], across);
+  });
+}
+
+/** The point at such indices, which need not be whole. */
+export const pointAt = ({ affine: m }: Placement, [x, y, z]: Vec3): Vec3 =>
+  perAxis((a) => m[a] * x + m[4 + a] * y + m[8 + a] * z + m[12 + a]);
 
 /** Whether the axes are not at right angles, as in a CT scan with a tilted gantry. */
 export function isSheared(grid: Placement): boolean {

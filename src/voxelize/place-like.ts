@@ -6,6 +6,7 @@ import { perAxis } from '../core/vector.js';
 import { say, worded } from '../core/wording.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
+import { isDistance } from '../volume/field.js';
 import { formWarnings } from '../volume/nifti-forms.js';
 import { directionsOf, inSpace, isSheared } from '../volume/orientation.js';
 import { isTurned } from '../volume/placement.js';
@@ -30,7 +31,7 @@ export async function placeLike(
       warnings.push({ code: 'wrong-space', ...worded(said) });
     }
   }
-  if (options.field === 'distance' && isSheared(like)) {
+  if (isDistance(options.field) && isSheared(like)) {
     const message = "the grid's axes are not at right angles, and distances are measured as if they were; resample it";
     warnings.push({ code: 'sheared-grid', message });
   }

@@ -4,6 +4,7 @@ import { messageOf, quote, VoxelError } from '../../core/error.js';
 import { BEST_RATIO, checkBytes, MAX_BINARY_BYTES } from '../../core/limits.js';
 import type { SourceFile } from '../source-file.js';
 import type { Task } from '../../core/task.js';
+import { FIELD_KINDS } from '../../volume/field.js';
 import { decodeNumbers, isNumberType, type ValueType } from '../volume/values.js';
 
 /** How much is read between two pauses. */
@@ -31,6 +32,10 @@ function explain(report: string): string {
   if (/required filter|can't find plugin/.test(report)) return 'its compression is none of LZF and gzip';
   return [...report.matchAll(/\(\): (.*)/g)].at(-1)?.[1] ?? report.split('\n')[0];
 }
+
+/** The name of the dataset that is read unasked: `data`, or the first of several fields. */
+export const volumeIn = (file: Hdf5File) =>
+  file.dataset('data') ? 'data' : file.texts('kinds', FIELD_KINDS.length)?.[0];
 
 /** A dataset of numbers that `file` must have. */
 export function needDataset(file: Hdf5File, name: string, fileName: string): Dataset & ValueType {

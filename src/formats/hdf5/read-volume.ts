@@ -1,30 +1,34 @@
 // An HDF5 volume: `data` holds packed bits of shape (layers, ny, nx, 4), or else a value for each voxel, as a[x, y, z].
 import type { Dataset, Hdf5File } from '../../io/codecs/hdf5.js';
-import { quote } from '../../core/error.js';
+import { quote, VoxelError } from '../../core/error.js';
 import type { SourceFile } from '../source-file.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
+import { say } from '../../core/wording.js';
 import { COLUMN_WORDS, LAYER_SLICES, layerCount } from '../../volume/bits.js';
 import type { VoxelColors } from '../../volume/colors.js';
 import { MOST_NAMES } from '../../volume/labels.js';
 import { transposed } from '../../volume/orientation.js';
-import { checkStored, needDataset, readInSteps, toNumbers, valueCount, withHdf5 } from './open.js';
+import { checkStored, needDataset, readInSteps, toNumbers, valueCount, volumeIn, withHdf5 } from './open.js';
 import { badFile } from '../../io/errors.js';
 import { pauseAt } from '../../io/scanner.js';
 import { dimsOfShape } from '../npy/read.js';
-import { checkDims, readNotes, type FileHeader, type VolumeReader } from '../volume/reader.js';
+import { checkDims, noSuchArray, readNotes, type FileHeader, type VolumeReader } from '../volume/reader.js';
 import { binaryValues } from '../volume/values.js';
 import { Z_FASTEST } from '../volume/walk.js';
 
 const isPacked = ({ shape }: Dataset) => shape.length === 4 && shape[3] === COLUMN_WORDS;
 
-export const readHdf5Volume: VolumeReader = async (source, task) => {
+export const readHdf5Volume: VolumeReader = async (source, task, wanted) => {
   // A file is open only while it is lent, so it is opened again for its voxels.
   const withData = <T>(use: (file: Hdf5File, data: ReturnType<typeof needDataset>) => Promise<T>) =>
     withHdf5(source, task, (file) => {
-      if (file.dataset('vertices') && !file.dataset('data'))
-        throw badFile('it holds a mesh, not a volume; voxelize it');
-      return use(file, needDataset(file, 'data', source.name));
+      if (wanted && !file.dataset(wanted)) throw noSuchArray(wanted, file.names());
+      const name = wanted ?? volumeIn(file);
+      if (name) return use(file, needDataset(file, name, source.name));
+      if (file.dataset('vertices')) throw badFile('it holds a mesh, not a volume; voxelize it');
+      const problem = `it has no dataset "data"; it holds ${quote(file.names())}`;
+      throw new VoxelError('bad-file', say`${problem}, of which {array} picks one`);
     });
   const { header, packed } = await withData(async (file, data) => ({
     header: headerOf(file, data),
@@ -54,43 +58,48 @@ function headerOf(file: Hdf5File, dataset: Dataset): FileHeader {
   const { shape, kind, size } = dataset;
   const packed = isPacked(dataset);
   if (packed && (size !== 4 || kind === 'float')) throw badFile('"data" must hold its packed bits as uint32');
-  const dims = packed ? packedDims(file, shape) : dimsOfShape(shape);
+  const dims = packed ? packedDims(file, dataset) : dimsOfShape(shape);
   const notes = readNotes({
-    up: attributeOf(file, 'up'),
-    space: attributeOf(file, 'space'),
-    unit: attributeOf(file, 'unit'),
-    kind: packed ? undefined : attributeOf(file, 'kind'),
-    band: numbersOf(file, 'band')?.[0],
-    names: file.texts('names', MOST_NAMES),
-    labels: file.texts('labels', 1)?.[0],
+    up: attributeOf(file, dataset, 'up'),
+    space: attributeOf(file, dataset, 'space'),
+    unit: attributeOf(file, dataset, 'unit'),
+    kind: packed ? undefined : attributeOf(file, dataset, 'kind'),
+    band: numbersOf(file, dataset, 'band')?.[0],
+    // Of several fields, these tell of the labels.
+    ...(['data', 'label'].includes(dataset.name) && {
+      names: file.texts('names', MOST_NAMES),
+      labels: file.texts('labels', 1)?.[0],
+    }),
   });
-  const affine = numbersOf(file, 'affine');
+  const affine = numbersOf(file, dataset, 'affine');
   if (affine?.length === 16) return { dims, affine: transposed(affine), ...notes };
   // glitter writes no attributes, and its grid is the cube [-1, 1]³.
-  const origin = tripleOf(file, 'origin') ?? (packed ? [-1, -1, -1] : undefined);
-  const voxelSize = tripleOf(file, 'voxel_size') ?? (packed ? (dims.map((n) => 2 / n) as Vec3) : undefined);
+  const origin = tripleOf(file, dataset, 'origin') ?? (packed ? [-1, -1, -1] : undefined);
+  const voxelSize = tripleOf(file, dataset, 'voxel_size') ?? (packed ? (dims.map((n) => 2 / n) as Vec3) : undefined);
   return { dims, origin, voxelSize, ...notes };
 }
 
-const attributeOf = (file: Hdf5File, name: string) => file.attribute('data', name) ?? file.attribute('/', name);
+const attributeOf = (file: Hdf5File, dataset: Dataset, name: string) =>
+  file.attribute(dataset.name, name) ?? file.attribute('/', name);
 
-function numbersOf(file: Hdf5File, name: string): number[] | undefined {
-  const attribute = attributeOf(file, name);
+function numbersOf(file: Hdf5File, dataset: Dataset, name: string): number[] | undefined {
+  const attribute = attributeOf(file, dataset, name);
   if (attribute === undefined) return undefined;
   return typeof attribute === 'string' ? [] : Array.from(toNumbers(attribute, attribute.bytes));
 }
 
 /** One number stands for three. */
-function tripleOf(file: Hdf5File, name: string): Vec3 | undefined {
-  const numbers = numbersOf(file, name);
+function tripleOf(file: Hdf5File, dataset: Dataset, name: string): Vec3 | undefined {
+  const numbers = numbersOf(file, dataset, name);
   if (!numbers) return undefined;
   if (numbers.length !== 1 && numbers.length !== 3) throw badFile(`the attribute "${name}" must be three numbers`);
   return [numbers[0], numbers[1] ?? numbers[0], numbers[2] ?? numbers[0]];
 }
 
-function packedDims(file: Hdf5File, shape: number[]): Vec3 {
+function packedDims(file: Hdf5File, dataset: Dataset): Vec3 {
+  const { shape } = dataset;
   const [layers, ny, nx] = shape;
-  const dims = checkDims(tripleOf(file, 'dims') ?? [nx, ny, layers * LAYER_SLICES]);
+  const dims = checkDims(tripleOf(file, dataset, 'dims') ?? [nx, ny, layers * LAYER_SLICES]);
   if (dims[0] === nx && dims[1] === ny && layerCount(dims) === layers) return dims;
   throw badFile(`the attribute "dims", ${quote(dims)}, does not fit the shape of "data", ${quote(shape)}`);
 }

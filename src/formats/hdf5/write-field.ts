@@ -1,4 +1,4 @@
-// A field in HDF5: `data` is the array a[x, y, z], and `names` has the names of its labels.
+// A field in HDF5: its dataset is the array a[x, y, z], and `names` has the names of its labels.
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
 import type { Compression, Hdf5File } from '../../io/codecs/hdf5.js';
@@ -12,16 +12,22 @@ const CHUNK: Vec3 = [16, 128, 16];
 /** On a very wide grid, chunks get thinner to keep a slab under this many voxels. */
 const SLAB_VOXELS = 1 << 26;
 
-export async function writeField(file: Hdf5File, stream: FieldStream, compression: Compression, task: Task) {
+export async function writeField(
+  file: Hdf5File,
+  name: string,
+  stream: FieldStream,
+  compression: Compression,
+  task: Task,
+) {
   const { header } = stream;
   const { dims, kind, names, band } = header;
   const [nx, ny] = dims;
   const chunk = dims.map((length, axis) => Math.min(length, CHUNK[axis]));
   chunk[2] = Math.min(chunk[2], Math.floor(SLAB_VOXELS / (nx * ny)));
   const type = denseType(header);
-  file.create('data', type, dims, chunk, compression);
-  file.setAttribute('data', 'kind', kind);
-  if (band !== undefined) file.setAttribute('data', 'band', Float64Array.of(band));
+  file.create(name, type, dims, chunk, compression);
+  file.setAttribute(name, 'kind', kind);
+  if (band !== undefined) file.setAttribute(name, 'band', Float64Array.of(band));
   if (names?.length) file.createTexts('names', names);
   const labels = labelsNote(header);
   if (labels) file.createTexts('labels', [labels]);
@@ -34,7 +40,7 @@ export async function writeField(file: Hdf5File, stream: FieldStream, compressio
         const box = values.subarray(0, size[0] * size[1] * size[2]);
         // An empty chunk is left out, and reads as zeros.
         const isUsed = transposeBox(slab, dims, y * nx + x, size, box);
-        if (isUsed) file.write('data', [x, y, slab.z], size, isLong(type) ? toLongs(box, type) : box);
+        if (isUsed) file.write(name, [x, y, slab.z], size, isLong(type) ? toLongs(box, type) : box);
         await task.pause();
       }
     }

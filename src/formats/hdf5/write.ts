@@ -4,7 +4,10 @@ import type { Compression, Hdf5File } from '../../io/codecs/hdf5.js';
 import { messageOf } from '../../core/error.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
+import type { Sink } from '../../io/sink.js';
 import { COLUMN_WORDS, LAYER_SLICES, layerCount } from '../../volume/bits.js';
+import type { FieldStream } from '../../volume/field-stream.js';
+import { isDistance } from '../../volume/field.js';
 import { transposed } from '../../volume/orientation.js';
 import { isTurned } from '../../volume/placement.js';
 import type { Layer, VolumeStream } from '../../volume/stream.js';
@@ -16,17 +19,38 @@ import { writeField } from './write-field.js';
 const TILE = 128;
 const COLOR_ROWS = 1 << 14;
 
-export const writeHdf5: Writer<VoxelStream> = async (stream, sink, task) => {
+export const writeHdf5: Writer<VoxelStream> = (stream, sink, task) =>
+  writeCompressed([stream.header], sink, async (file, compression) => {
+    if (!isFieldStream(stream)) return writeVolume(file, stream, compression, task);
+    await writeField(file, 'data', stream, compression, task);
+    describeGrid(file, 'data', stream.header);
+  });
+
+/** Each field is a dataset that is named for its kind, and `kinds` lists them. */
+export const writeHdf5Fields: Writer<FieldStream[]> = (streams, sink, task) => {
+  const headers = streams.map(({ header }) => header);
+  return writeCompressed(headers, sink, async (file, compression) => {
+    file.createTexts(
+      'kinds',
+      headers.map(({ kind }) => kind),
+    );
+    for (const stream of streams) {
+      await writeField(file, stream.header.kind, stream, compression, task);
+      describeGrid(file, stream.header.kind, stream.header);
+    }
+  });
+};
+
+async function writeCompressed(
+  headers: VoxelHeader[],
+  sink: Sink,
+  fill: (file: Hdf5File, compression: Compression) => Promise<void>,
+): Promise<void> {
   const { writeFile } = await import('../../io/codecs/hdf5.js');
-  const attempt = (compression: Compression) =>
-    writeFile(sink, async (file) => {
-      if (!isFieldStream(stream)) return writeVolume(file, stream, compression, task);
-      await writeField(file, stream, compression, task);
-      describeGrid(file, stream.header);
-    });
+  const attempt = (compression: Compression) => writeFile(sink, (file) => fill(file, compression));
   // h5wasm makes every filter mandatory, and LZF fails on a chunk that it cannot shrink, such as one of unlike floats.
-  const { kind, band }: VoxelHeader = stream.header;
-  if (kind === 'values' || (kind === 'distance' && band === undefined)) return attempt('gzip');
+  const isUnlike = ({ kind, band }: VoxelHeader) => kind === 'values' || (isDistance(kind) && band === undefined);
+  if (headers.some(isUnlike)) return attempt('gzip');
   try {
     await attempt('lzf');
   } catch (error) {
@@ -34,17 +58,17 @@ export const writeHdf5: Writer<VoxelStream> = async (stream, sink, task) => {
     sink.clear();
     await attempt('gzip');
   }
-};
+}
 
-function describeGrid(file: Hdf5File, header: GridHeader): void {
+function describeGrid(file: Hdf5File, name: string, header: GridHeader): void {
   const { dims, origin, voxelSize, affine, space, up, unit } = header;
-  file.setAttribute('data', 'dims', Int32Array.from(dims));
-  file.setAttribute('data', 'origin', Float64Array.from(origin));
-  file.setAttribute('data', 'voxel_size', Float64Array.from(voxelSize));
-  file.setAttribute('data', 'up', up);
-  if (unit) file.setAttribute('data', 'unit', unit);
-  if (space !== 'lps') file.setAttribute('data', 'space', space);
-  if (isTurned(header)) file.setAttribute('data', 'affine', Float64Array.from(transposed(affine)), [4, 4]);
+  file.setAttribute(name, 'dims', Int32Array.from(dims));
+  file.setAttribute(name, 'origin', Float64Array.from(origin));
+  file.setAttribute(name, 'voxel_size', Float64Array.from(voxelSize));
+  file.setAttribute(name, 'up', up);
+  if (unit) file.setAttribute(name, 'unit', unit);
+  if (space !== 'lps') file.setAttribute(name, 'space', space);
+  if (isTurned(header)) file.setAttribute(name, 'affine', Float64Array.from(transposed(affine)), [4, 4]);
 }
 
 async function writeVolume(file: Hdf5File, stream: VolumeStream, compression: Compression, task: Task): Promise<void> {
@@ -52,7 +76,7 @@ async function writeVolume(file: Hdf5File, stream: VolumeStream, compression: Co
   const [nx, ny] = dims;
   const chunk = [1, Math.min(TILE, ny), Math.min(TILE, nx), COLUMN_WORDS];
   file.create('data', 'uint32', [layerCount(dims), ny, nx, COLUMN_WORDS], chunk, compression);
-  describeGrid(file, stream.header);
+  describeGrid(file, 'data', stream.header);
   for await (const layer of stream.slabs()) {
     if (layer.count > 0) await writeBits(file, dims, layer, task);
     await writeColors(file, dims, layer, task);

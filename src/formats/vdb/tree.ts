@@ -4,6 +4,7 @@ import { VoxelError } from '../../core/error.js';
 import { checkBytes, MAX_BINARY_BYTES } from '../../core/limits.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
+import { isDistance } from '../../volume/field.js';
 import { denseSlabs, type DenseArray, type DenseSlab } from '../volume/dense.js';
 import { bytesOf, type VoxelHeader, type VoxelStream } from '../volume/writer.js';
 
@@ -82,7 +83,7 @@ export class Tree {
 
   private constructor({ dims, kind, band }: VoxelHeader) {
     this.#dims = dims;
-    this.isLevelSet = kind === 'distance';
+    this.isLevelSet = isDistance(kind);
     this.#empty = this.isLevelSet ? Math.fround(band ?? Infinity) : 0;
     if (this.#empty === Infinity) checkHeld(4 * dims[0] * dims[1] * dims[2]);
   }

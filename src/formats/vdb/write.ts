@@ -71,7 +71,7 @@ const metadata = (entries: Entry[]) =>
 function gridMetadata(name: string, header: VoxelHeader, tree: Tree): Uint8Array {
   const { kind, names, unit, up, space } = header;
   const texts = {
-    class: tree.isLevelSet ? 'level set' : 'fog volume',
+    class: header.kind === 'unsigned' ? 'unknown' : tree.isLevelSet ? 'level set' : 'fog volume',
     name,
     kind,
     unit,

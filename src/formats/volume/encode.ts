@@ -5,6 +5,11 @@ import type { VolumeFormat } from '../registry.js';
 import type { WriteOptions } from './writer.js';
 
 /** The bytes of a file that holds a volume or a field. The writers load on first use. */
-export async function encodeFile(voxels: Volume | Field, format: VolumeFormat, task: Task, options?: WriteOptions) {
+export async function encodeFile(
+  voxels: Volume | Field | Field[],
+  format: VolumeFormat,
+  task: Task,
+  options?: WriteOptions,
+) {
   return (await import('./write.js')).writeToMemory(voxels, format, task, options);
 }

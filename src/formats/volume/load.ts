@@ -8,10 +8,10 @@ import type { ReadOptions } from './read.js';
 const readers = () => import('./read.js');
 
 /** Whether a file holds voxels, by its content. An HDF5 or a gzipped file may hold a mesh instead. */
-export async function isVolumeFile(file: SourceFile): Promise<boolean> {
+export async function isVolumeFile(file: SourceFile, array?: string): Promise<boolean> {
   if (isImageOfPair(file)) return true;
   const format = formatOf(file.bytes);
-  return format === 'hdf5' || isGzipped(file.bytes) ? (await readers()).holdsVoxels(file) : format !== undefined;
+  return format === 'hdf5' || isGzipped(file.bytes) ? (await readers()).holdsVoxels(file, array) : format !== undefined;
 }
 
 export async function readVolumeFile(file: SourceFile, task: Task, options: ReadOptions = {}) {

@@ -46,6 +46,7 @@ async function bearsOut(kind: FieldKind, stored: NumberType, survey: () => Promi
   if (kind === 'label' && !isFloat(stored)) return true;
   const numbers = await survey();
   if ('broken' in numbers) return kind !== 'label';
+  if (kind === 'unsigned') return numbers.low >= 0;
   if (kind === 'fraction') return numbers.low >= 0 && numbers.high <= 1;
   // Distances are whole only by chance, and then those of a solid are negative, and those of nothing all the band.
   return kind !== 'distance' || numbers.low !== 0;

@@ -15,7 +15,7 @@ import { labelsOf, withLabels } from '../../volume/labels.js';
 import { streamVolume, type Findings } from '../../volume/stream.js';
 import { Volume } from '../../volume/volume.js';
 import { headerOf, type GridHeader } from '../../volume/voxel-grid.js';
-import { withHdf5 } from '../hdf5/open.js';
+import { volumeIn, withHdf5 } from '../hdf5/open.js';
 import { refusedFormatOf } from '../refused.js';
 import { FORMATS, formatsWith } from '../registry.js';
 import { denseBytes } from './dense.js';
@@ -36,18 +36,20 @@ export interface ReadOptions {
   threshold?: number;
   /** What the numbers mean, where the file does not say. */
   kind?: FieldKind;
+  /** Which of the file's arrays to read. */
+  array?: string;
   /** The unit of a file that names none. */
   unit?: string;
   /** The kinds that the caller can use as numbers. Any other is read as bits. Default: all. */
   kinds?: readonly FieldKind[];
 }
 
-export async function holdsVoxels(given: SourceFile): Promise<boolean> {
+export async function holdsVoxels(given: SourceFile, array?: string): Promise<boolean> {
   const task = new Task('load');
   // The reader of meshes will say what is wrong with a damaged gzip.
   const format = formatOf((await unpack(given, task, HEADER_BYTES).catch(() => given)).bytes);
-  if (format !== 'hdf5') return format !== undefined;
-  return withHdf5(await unpack(given, task), task, async (file) => !!file.dataset('data') && !file.dataset('vertices'));
+  if (format !== 'hdf5' || array) return format !== undefined;
+  return withHdf5(await unpack(given, task), task, async (file) => !!volumeIn(file) && !file.dataset('vertices'));
 }
 
 /** The grid of a volume file. Its voxels need not be there, nor of a kind that we can read. */
@@ -68,13 +70,13 @@ export async function readGridOf(source: unknown, host: Host, signal?: AbortSign
 export async function readVolume(
   source: SourceFile,
   task: Task,
-  { threshold, kind, unit }: ReadOptions,
+  { threshold, kind, unit, array }: ReadOptions,
 ): Promise<Volume> {
   if (kind === 'distance' && threshold !== undefined) {
     const message = say`{threshold} takes the voxels over it, which of distances are the outside; leave it out, or use {offset}`;
     throw new VoxelError('bad-option', message);
   }
-  return withFile(source, task, { unit }, async (file) => {
+  return withFile(source, task, { unit, array }, async (file) => {
     checkBitsFit(file.header.dims);
     const keepsBits = threshold === undefined || (threshold >= 0 && threshold < 1);
     if ('readBits' in file && keepsBits) return new Volume({ ...file.header, ...(await file.readBits()) });
@@ -83,8 +85,8 @@ export async function readVolume(
   });
 }
 
-export function readField(source: SourceFile, task: Task, { kind, unit }: ReadOptions): Promise<Field> {
-  return withFile(source, task, { unit }, async (file) => {
+export function readField(source: SourceFile, task: Task, { kind, unit, array }: ReadOptions): Promise<Field> {
+  return withFile(source, task, { unit, array }, async (file) => {
     const { meaning, readNumbers } = await numbersOf(file, kind, task);
     return toField(meaning, readNumbers, task);
   });
@@ -165,14 +167,17 @@ function gridOf(header: FileHeader): GridHeader {
 async function withFile<T>(
   given: SourceFile,
   task: Task,
-  { most, unit }: { most?: number; unit?: string },
+  { most, unit, array }: ReadOptions & { most?: number },
   use: (file: OpenFile) => Promise<T>,
 ) {
   try {
     const file = await unpack(isImageOfPair(given) ? await headerBeside(given) : given, task, most);
     const format = formatOf(file.bytes);
     if (!format) throw new VoxelError('unknown-format', `${file.name} ${whyUnknown(file.bytes)}`);
-    const opened = await (await FORMATS[format].readVolume())(file, task);
+    if (array && !FORMATS[format].writeFields) {
+      throw new VoxelError('bad-option', say`${FORMATS[format].label} has only one array; leave {array} out`);
+    }
+    const opened = await (await FORMATS[format].readVolume())(file, task, array);
     gridOf(opened.header);
     opened.header.unit ??= unit ?? opened.header.usualUnit;
     const result = await use(opened);

@@ -1,21 +1,25 @@
 // What the readers of all volume formats share.
-import { quote } from '../../core/error.js';
+import { quote, VoxelError } from '../../core/error.js';
 import { checkAxes, checkBytes, MAX_RESULT_BYTES } from '../../core/limits.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3, Warning } from '../../core/types.js';
 import { unitNamed } from '../../core/units.js';
+import { say } from '../../core/wording.js';
 import { badFile } from '../../io/errors.js';
 import type { SourceFile } from '../source-file.js';
 import { wordCount } from '../../volume/bits.js';
 import type { VoxelColors } from '../../volume/colors.js';
-import { FIELD_KINDS, type FieldInit } from '../../volume/field.js';
+import { FIELD_KINDS, isDistance, type FieldInit } from '../../volume/field.js';
 import type { GridFields } from '../../volume/voxel-grid.js';
 import { labelsIn } from './notes.js';
 import type { NumberArray, ValueType } from './values.js';
 import type { VoxelBox, Order } from './walk.js';
 
-/** Reads a file's header, and leaves its voxels for later. Its messages may leave out the file's name. */
-export type VolumeReader = (file: SourceFile, task: Task) => Promise<OpenFile>;
+/**
+ * Reads a file's header, and leaves its voxels for later. Its messages may leave out the file's name.
+ * `array` picks one, in a format that holds several.
+ */
+export type VolumeReader = (file: SourceFile, task: Task, array?: string) => Promise<OpenFile>;
 
 /** A file has either packed bits or numbers. It has a `kind` if it says what its numbers mean. */
 export type OpenFile = { header: FileHeader } & (
@@ -76,11 +80,21 @@ export function readNotes(notes: Notes): Omit<FileHeader, 'dims'> {
     space: (['lps', 'ras'] as const).find((known) => known === notes.space),
     unit: typeof unit === 'string' && unit ? unitNamed(unit) : undefined,
     kind,
-    band: kind === 'distance' && band > 0 && band < Infinity ? band : undefined,
+    band: isDistance(kind) && band > 0 && band < Infinity ? band : undefined,
     names: kind && Array.isArray(names) && names.every((name) => typeof name === 'string') ? names : undefined,
     labels: kind && labelsIn(notes.labels),
   };
 }
+
+/** Those notes of a file of several arrays that tell of the one of this `kind`. */
+export const notesOfArray = (notes: Notes, kind?: string): Notes => ({
+  ...notes,
+  kind,
+  ...(kind !== 'label' && { names: undefined, labels: undefined }),
+});
+
+export const noSuchArray = (name: string, names: string[]) =>
+  new VoxelError('bad-option', say`{array} is ${quote(name)}, and its arrays are ${quote(names)}`);
 
 /** The `affine` of a grid, from the centre of its first voxel and the step along each of its axes. */
 export function affineOf(centre: number[], steps: number[][]): number[] {

@@ -3,7 +3,7 @@ import type { Task } from '../../core/task.js';
 import type { Warning } from '../../core/types.js';
 import { say, worded } from '../../core/wording.js';
 import { pauseAt } from '../../io/scanner.js';
-import { isMeasurement, needsThreshold } from '../../volume/as-bits.js';
+import { hasNoInside, isMeasurement, needsThreshold } from '../../volume/as-bits.js';
 import { wordCount } from '../../volume/bits.js';
 import { emptyRange } from '../../volume/field.js';
 import type { NumberArray } from '../../volume/number-types.js';
@@ -48,6 +48,7 @@ async function toBits(
   { threshold, onlyMask }: { threshold?: number; onlyMask?: boolean },
 ): Promise<Volume | undefined> {
   const { dims, kind } = meaning;
+  if (kind === 'unsigned' && threshold === undefined) throw hasNoInside();
   const isGuess = kind === 'values' && threshold === undefined && !onlyMask;
   const empty = threshold === undefined ? emptyRange(kind) : [-Infinity, threshold];
   const channels = order.channels?.count ?? 1;

@@ -15,6 +15,8 @@ export type VoxelHeader = GridHeader & Partial<FieldHeader>;
 export interface WriteOptions {
   /** Absent: as is usual for the format. */
   compress?: boolean;
+  /** Lists the voxels that matter, where the format can. */
+  sparse?: boolean;
   /** What a schematic is built with. Absent: the default blocks. */
   blocks?: Block[];
 }
@@ -24,6 +26,16 @@ export interface WrittenVoxels {
   /** How many of each block are needed, the commonest first. */
   blocks: Record<string, number>;
   warnings: Warning[];
+}
+
+/** What a file notes once for all its arrays. One of several fields has their `kinds`, and no `kind`. */
+export type SharedHeader = VoxelHeader & { kinds?: string[] };
+
+export function sharedHeader(streams: FieldStream[]): SharedHeader {
+  const headers = streams.map(({ header }) => header);
+  const { labels, names } = headers.find(({ kind }) => kind === 'label') ?? {};
+  const band = headers.find((header) => header.band)?.band;
+  return { ...headers[0], kind: undefined, kinds: headers.map(({ kind }) => kind), labels, names, band };
 }
 
 /** Writes a stream to an empty sink. It may play the stream again, to start over. */

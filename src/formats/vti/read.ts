@@ -6,7 +6,16 @@ import type { Vec3 } from '../../core/types.js';
 import { viewOf } from '../../io/bytes.js';
 import type { XmlElement } from '../../io/codecs/xml-tree.js';
 import { badFile, cutOff } from '../../io/errors.js';
-import { affineOf, checkDims, numbersIn, readNotes, type StoredArray, type VolumeReader } from '../volume/reader.js';
+import {
+  affineOf,
+  checkDims,
+  noSuchArray,
+  notesOfArray,
+  numbersIn,
+  readNotes,
+  type StoredArray,
+  type VolumeReader,
+} from '../volume/reader.js';
 import { binaryValues, checkChannels, checkLength, isNumberType, product, textValues } from '../volume/values.js';
 import type { ValueType } from '../volume/values.js';
 import { X_FASTEST, type VoxelBox } from '../volume/walk.js';
@@ -14,20 +23,24 @@ import { joinBytes } from '../volume/writer.js';
 import { binaryOf, childrenOf, parseVtk, type VtkFile } from './vtk-xml.js';
 
 const LONGEST_NOTE = 1 << 26;
+const SECTIONS = ['PointData', 'CellData'];
 const AXES = [0, 1, 2];
 
-export const readVti: VolumeReader = async ({ bytes }, task) => {
+export const readVti: VolumeReader = async ({ bytes }, task, wanted) => {
   const file = parseVtk(bytes);
   const [image] = childrenOf(file.root, 'ImageData');
   const pieces = childrenOf(image, 'Piece');
-  const section = sectionOf(pieces[0]);
+  const section = wanted ? SECTIONS.find((name) => arrayOf(pieces[0], name, wanted)) : sectionOf(pieces[0]);
+  if (wanted && !section) throw noSuchArray(wanted, arrayNames(pieces[0]));
   if (!section) throw badFile('it has no array on its cells or points');
+  const name = arrayOf(pieces[0], section, wanted)?.attributes.Name;
+  const notes = await notesOf(file, image, task);
   const onCells = section === 'CellData';
   const whole = boxOf('WholeExtent', image, onCells);
   const firstCentre = whole.start.map((first) => first + (onCells ? 0.5 : 0));
   return {
-    header: { dims: checkDims(whole.size), affine: placeOf(image, firstCentre), ...(await notesOf(file, image, task)) },
-    readNumbers: async (use) => use(await storedArrayOf(file, pieces, section, whole, task)),
+    header: { dims: checkDims(whole.size), affine: placeOf(image, firstCentre), ...notesFor(name, notes, wanted) },
+    readNumbers: async (use) => use(await storedArrayOf(file, pieces, { section, name }, whole, task)),
   };
 };
 
@@ -36,7 +49,7 @@ export const readVti: VolumeReader = async ({ bytes }, task) => {
  * filters take for the image's.
  */
 function sectionOf(piece: XmlElement | undefined): string | undefined {
-  const sections = ['PointData', 'CellData'].filter((name) => arrayOf(piece, name));
+  const sections = SECTIONS.filter((name) => arrayOf(piece, name));
   const isActive = (name: string) => arrayOf(piece, name, childrenOf(piece, name)[0].attributes.Scalars ?? '\0');
   return sections.find(isActive) ?? sections.at(-1);
 }
@@ -44,11 +57,10 @@ function sectionOf(piece: XmlElement | undefined): string | undefined {
 async function storedArrayOf(
   file: VtkFile,
   elements: XmlElement[],
-  section: string,
+  { section, name }: { section: string; name?: string },
   whole: VoxelBox,
   task: Task,
 ): Promise<StoredArray> {
-  const name = arrayOf(elements[0], section)?.attributes.Name;
   const pieces = [];
   for (const piece of elements) {
     const { start: first, size } = boxOf('Extent', piece, section === 'CellData');
@@ -75,6 +87,24 @@ function arrayOf(piece: XmlElement | undefined, section: string, name?: string):
   const arrays = childrenOf(data, 'DataArray');
   const named = arrays.find(({ attributes }) => attributes.Name === (name ?? data.attributes.Scalars));
   return named ?? (name ? undefined : arrays.find(({ attributes }) => attributes.Name !== 'vtkGhostType'));
+}
+
+const arrayNames = (piece: XmlElement | undefined) =>
+  SECTIONS.flatMap((name) => childrenOf(childrenOf(piece, name)[0], 'DataArray')).map(
+    ({ attributes }) => attributes.Name ?? '',
+  );
+
+/** We name an array for its kind. `kind` also tells of the array that is taken unasked, whatever its name. */
+function notesFor(name: string | undefined, { kinds, ...notes }: Awaited<ReturnType<typeof notesOf>>, wanted?: string) {
+  const isDescribed = !kinds && (!wanted || wanted === notes.kind);
+  return readNotes(
+    isDescribed
+      ? notes
+      : notesOfArray(
+          notes,
+          kinds?.find((kind) => kind === name),
+        ),
+  );
 }
 
 /** An extent gives the first and the last point of each axis. An axis of one point still has one cell. */
@@ -141,7 +171,9 @@ async function notesOf(file: VtkFile, image: XmlElement, task: Task) {
     const bytes = await bytesIn(array);
     return bytes.length === 8 ? viewOf(bytes).getFloat64(0, !file.bigEndian) : undefined;
   };
-  const notes: Record<string, unknown> = {};
+  const notes: Partial<Record<string, string>> = {};
   for (const name of ['up', 'space', 'unit', 'kind', 'labels']) notes[name] = (await strings(name))?.[0];
-  return readNotes({ ...notes, names: notes.kind && (await strings('names')), band: await number('band') });
+  const kinds = await strings('kinds');
+  const names = (notes.kind || kinds) && (await strings('names'));
+  return { ...notes, kind: notes.kind, kinds, names, band: await number('band') };
 }

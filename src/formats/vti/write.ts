@@ -1,27 +1,58 @@
 import type { Task } from '../../core/task.js';
 import { deflate } from '../../io/deflate.js';
 import type { Sink } from '../../io/sink.js';
+import type { FieldStream } from '../../volume/field-stream.js';
+import { isDistance } from '../../volume/field.js';
 import { directionsOf, firstCentreOf, stepsOf } from '../../volume/orientation.js';
 import { isTurned } from '../../volume/placement.js';
 import { denseBlocks, denseSize, denseType, writeDense } from '../volume/dense.js';
 import { labelsNote } from '../volume/notes.js';
-import { bytesOf, utf8, type VoxelHeader, type VoxelStream, type Writer } from '../volume/writer.js';
+import {
+  bytesOf,
+  sharedHeader,
+  utf8,
+  type SharedHeader,
+  type VoxelHeader,
+  type VoxelStream,
+  type Writer,
+} from '../volume/writer.js';
 
 const TAIL = utf8('\n  </AppendedData>\n</VTKFile>\n');
 /** The bytes of a compressed block, unpacked. */
 const BLOCK = 1 << 20;
+/** Room for an offset of 15 digits, with its name. */
+const OFFSET_WIDTH = 24;
 
 const counts = (values: number[]) => bytesOf(BigUint64Array.from(values, BigInt));
 
-export const writeVti: Writer<VoxelStream> = async (stream, sink, task, { compress = false } = {}) => {
-  const size = denseSize(stream.header);
-  const xml = utf8(xmlOf(stream.header, compress));
-  if (!compress) sink.reserve(xml.length + 8 + size + TAIL.length);
-  sink.write(xml);
-  if (compress) await writeBlocks(stream, size, sink, task);
-  else await writeDense(stream, sink, task, { head: counts([size]) });
+export const writeVti: Writer<VoxelStream> = (stream, sink, task, options) =>
+  writeArrays([stream], stream.header, sink, task, options);
+
+/** Each field is an array that is named for its kind. The first is the active one. */
+export const writeVtiFields: Writer<FieldStream[]> = (streams, sink, task, options) =>
+  writeArrays(streams, sharedHeader(streams), sink, task, options);
+
+async function writeArrays(
+  streams: VoxelStream[],
+  shared: SharedHeader,
+  sink: Sink,
+  task: Task,
+  { compress = false } = {},
+) {
+  const arrays = streams.map(({ header }) => ({ header, offset: 0 }));
+  const xml = () => utf8(xmlOf(shared, arrays, compress));
+  const start = xml().length;
+  if (!compress) sink.reserve(arrays.reduce((size, { header }) => size + 8 + denseSize(header), start + TAIL.length));
+  sink.write(xml());
+  for (const [i, stream] of streams.entries()) {
+    arrays[i].offset = sink.size - start;
+    const size = denseSize(stream.header);
+    if (compress) await writeBlocks(stream, size, sink, task);
+    else await writeDense(stream, sink, task, { head: counts([size]) });
+  }
   sink.write(TAIL);
-};
+  sink.write(xml(), 0);
+}
 
 /** The table before the blocks has their count, the unpacked size of a whole and of the last one, and each packed size. */
 async function writeBlocks(stream: VoxelStream, size: number, sink: Sink, task: Task): Promise<void> {
@@ -36,15 +67,19 @@ async function writeBlocks(stream: VoxelStream, size: number, sink: Sink, task: 
   sink.write(counts(table), tableStart);
 }
 
-/** All of the file up to the array's bytes. */
-function xmlOf(header: VoxelHeader, compress: boolean): string {
-  const { dims, kind } = header;
-  // VTK contours only values on points. Whatever describes a whole voxel lies on the cells.
-  const onPoints = kind === 'distance' || kind === 'values';
+/** All of the file up to the arrays' bytes. Its length does not depend on their offsets. */
+function xmlOf(header: SharedHeader, arrays: { header: VoxelHeader; offset: number }[], compress: boolean): string {
+  const { dims } = header;
+  // VTK contours only values on points. Whatever describes a whole voxel lies on the cells, and all beside it too.
+  const onPoints = arrays.every(({ header: { kind } }) => isDistance(kind) || kind === 'values');
   const section = onPoints ? 'PointData' : 'CellData';
   const extent = dims.map((count) => `0 ${onPoints ? count - 1 : count}`).join(' ');
-  const name = kind ?? 'voxels';
-  const type = denseType(header).replace(/^(ui|.)/, (start) => start.toUpperCase());
+  const names = arrays.map(({ header: { kind } }) => kind ?? 'voxels');
+  const elements = arrays.map(({ header, offset }, i) => {
+    const type = denseType(header).replace(/^(ui|.)/, (start) => start.toUpperCase());
+    const place = `offset="${offset}"`.padEnd(i === 0 ? 0 : OFFSET_WIDTH);
+    return `        <DataArray type="${type}" Name="${names[i]}" format="appended" ${place}/>`;
+  });
   const compressor = compress ? ' compressor="vtkZLibDataCompressor"' : '';
   return `<?xml version="1.0"?>
 <VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64"${compressor}>
@@ -53,8 +88,8 @@ function xmlOf(header: VoxelHeader, compress: boolean): string {
 ${fieldDataOf(header).join('\n')}
     </FieldData>
     <Piece Extent="${extent}">
-      <${section} Scalars="${name}">
-        <DataArray type="${type}" Name="${name}" format="appended" offset="0"/>
+      <${section} Scalars="${names[0]}">
+${elements.join('\n')}
       </${section}>
     </Piece>
   </ImageData>
@@ -72,8 +107,8 @@ function placeOf(header: VoxelHeader, onPoints: boolean): string {
   return `${attributes(onPoints ? centre : corner)} Direction="${rows.join(' ')}"`;
 }
 
-function fieldDataOf(header: VoxelHeader): string[] {
-  const { up, unit, space, kind, names, band } = header;
+function fieldDataOf(header: SharedHeader): string[] {
+  const { up, unit, space, kind, kinds, names, band } = header;
   const labels = labelsNote(header);
   // VTK spells a string as the numbers of its bytes, ended by 0.
   const strings = (name: string, texts: string[]) => {
@@ -85,6 +120,7 @@ function fieldDataOf(header: VoxelHeader): string[] {
     unit && strings('unit', [unit]),
     space !== 'lps' && strings('space', [space]),
     kind && strings('kind', [kind]),
+    kinds && strings('kinds', kinds),
     names?.length && strings('names', names),
     labels && strings('labels', [labels]),
     band && `      <DataArray type="Float64" Name="band" NumberOfTuples="1" format="ascii">${band}</DataArray>`,

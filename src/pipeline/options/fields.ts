@@ -1,7 +1,7 @@
 // Options that give each voxel a number.
 import { checkValue, oneOf, POSITIVE } from '../../core/checks.js';
 import { mention, say } from '../../core/wording.js';
-import { MESH_FIELDS, type MeshField } from '../../volume/field.js';
+import { isDistance, MESH_FIELDS, type MeshField } from '../../volume/field.js';
 import { badOption, MAKING_FIELDS, type Rows, type Taker } from './row.js';
 
 export interface FieldChoices {
@@ -11,32 +11,46 @@ export interface FieldChoices {
   band?: number;
 }
 
+const isKind = (value: unknown) => MESH_FIELDS.includes(value as MeshField);
+
+/** The kinds that `field` asks for: none, one or several. */
+export const kindsOf = (field?: MeshField | MeshField[]): MeshField[] => [field ?? []].flat();
+
 export const FIELD_ROWS = {
   field: {
-    rule: oneOf(MESH_FIELDS),
+    rule: [
+      `one of ${MESH_FIELDS.join(', ')}, or a list of them`,
+      (value) =>
+        isKind(value) ||
+        (Array.isArray(value) &&
+          value.length > 0 &&
+          value.every((kind, i) => isKind(kind) && value.indexOf(kind) === i)),
+      undefined,
+      MESH_FIELDS,
+    ],
     takenBy: MAKING_FIELDS,
-    text: 'word',
-    needsMesh: true,
+    text: 'words',
     value: 'KIND',
     group: 'fields',
     summary:
-      'Gives each voxel a number: its `distance` to the surface, its filled `fraction`, or the `label` of its part.',
+      'Gives each voxel a number: its `distance` to the surface, the same `unsigned`, its filled `fraction`, or the `label` of its part. A list, as in `label,distance`, gives a file with an array of each.',
   },
   band: {
     rule: POSITIVE,
     takenBy: MAKING_FIELDS,
     text: 'numbers',
-    needsMesh: true,
     value: 'N',
     group: 'fields',
     summary: 'Clamps distances at this many voxels, which is much faster than the whole grid.',
   },
 } satisfies Rows<FieldChoices>;
 
-export function checkField({ field, band }: Partial<FieldChoices>, taker: Taker): void {
-  if (taker === 'voxelizeField') checkValue(mention('field'), FIELD_ROWS.field.rule, field);
-  if (band === undefined || field === 'distance') return;
-  if (field) throw badOption(say`{band} limits distances, and a ${field} field has none; leave it out`);
+export function checkField({ field, band }: { field?: MeshField | MeshField[]; band?: number }, taker: Taker): void {
+  if (Array.isArray(field) && taker !== 'convert')
+    throw badOption(say`${taker} gives one {field}; for a list, use convert`);
+  if (taker === 'voxelizeField') checkValue(mention('field'), oneOf(MESH_FIELDS), field);
+  if (band === undefined || kindsOf(field).some(isDistance)) return;
+  if (field) throw badOption(say`{band} limits distances, and a ${String(field)} field has none; leave it out`);
   // `applyOperations` may be given a field that was made before, with the options that made it.
   if (taker === 'convert') throw badOption(say`{band} limits distances; add {field: "distance"}`);
 }

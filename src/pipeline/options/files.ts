@@ -14,6 +14,8 @@ type FileKind = (typeof FILE_KINDS)[number];
 export interface LoadFieldOptions extends TaskOptions {
   /** What a file's numbers mean, where it does not say. */
   kind?: FileKind;
+  /** Which array of a .vti, .npz or HDF5 file to read. */
+  array?: string;
 }
 
 export interface LoadVolumeOptions extends LoadFieldOptions {
@@ -24,6 +26,8 @@ export interface LoadVolumeOptions extends LoadFieldOptions {
 export interface EncodeOptions extends TaskOptions, Pick<ColorOptions, 'blockTable'> {
   /** Packs a format that can be packed, such as NIfTI, NRRD or .vti. Any other is refused. */
   compress?: boolean;
+  /** Has a .npz list the voxels that are set, or within the band, as `coords` with their `values`. */
+  sparse?: boolean;
 }
 
 export const FILE_ROWS = {
@@ -61,6 +65,22 @@ export const FILE_ROWS = {
     group: 'files',
     summary: `What a volume file's numbers mean, where it does not say: ${listed(FILE_KINDS)}.`,
   },
+  array: {
+    rule: ['the name of an array', (value) => typeof value === 'string' && value !== ''],
+    takenBy: ['loadField', ...READING_VOLUMES],
+    text: 'word',
+    value: 'NAME',
+    group: 'files',
+    summary: 'Which array of a .vti, .npz or HDF5 file to read. Default: the first of several fields.',
+  },
+  sparse: {
+    rule: FLAG,
+    takenBy: ['encodeVolume'],
+    text: 'flag',
+    only: 'command',
+    group: 'files',
+    summary: 'Has a .npz list the voxels that are set, or within the `band`, so that its size follows the surface.',
+  },
   compress: {
     rule: FLAG,
     takenBy: ['encodeVolume'],
@@ -71,8 +91,9 @@ export const FILE_ROWS = {
   },
 } satisfies Rows<Omit<LoadOptions & LoadVolumeOptions & EncodeOptions, keyof TaskOptions | keyof ColorOptions>>;
 
-/** Refuses `compress` for a format that cannot be packed. */
-export function checkPacks(format: FormatName, { compress }: EncodeOptions): void {
+/** Refuses `compress` and `sparse` for a format that cannot do that. */
+export function checkPacks(format: FormatName, { compress, sparse }: EncodeOptions): void {
+  if (sparse && format !== 'npz') throw badOption(say`{sparse} is for .npz files; leave it out, or write one`);
   if (!compress || FORMATS[format].packed) return;
   const able = formatsWith('writeVolume').filter((name) => FORMATS[name].packed);
   const labels = able.map((name) => FORMATS[name].label).join(', ');

@@ -8,13 +8,16 @@ import { mention, say } from '../../core/wording.js';
 import { DEFAULT_SIZE, type GridOptions } from '../../grid/grid.js';
 import type { FileSource } from '../../io/source.js';
 import { headerOf, isVoxelGrid, SPACE, type GridFields } from '../../volume/voxel-grid.js';
-import { badOption, conflict, VOXELIZING, type Rows } from './row.js';
+import { badOption, conflict, VOXELIZING, type Rows, type Taker } from './row.js';
 import { numbersIn } from './three-values.js';
 
 export interface GridChoices extends GridOptions {
   /** A `Volume`, a `Field` or a volume file, whose grid is taken whole. It goes with no other grid option. */
   like?: GridFields | FileSource;
-  /** With `like`, the patient axes of the mesh's coordinates. Default: what its file says, else `lps`. */
+  /**
+   * With `like`, the patient axes of the mesh's coordinates. Default: what its file says, else `lps`. For an input that
+   * has voxels, those of the result.
+   */
   space?: Space;
 }
 
@@ -77,28 +80,30 @@ export const GRID_ROWS = {
     takenBy: VOXELIZING,
     text: 'word',
     isSource: true,
-    needsMesh: true,
     value: 'FILE',
     group: 'grid',
-    summary: 'Takes the whole grid of a volume file, such as a scan. It goes with no other grid option.',
+    summary:
+      'Takes the whole grid of a volume file, such as a scan. Voxels are resampled onto it. It goes with no other grid option.',
   },
   space: {
     rule: SPACE,
-    takenBy: VOXELIZING,
+    takenBy: [...VOXELIZING, 'toMesh'],
     text: 'word',
-    needsMesh: true,
     value: 'AXES',
     group: 'grid',
-    summary: "With `like`, the mesh's patient axes: `lps` or `ras`. Default: what its file says, else `lps`.",
+    summary:
+      "A mesh's patient axes, `lps` or `ras`: of one that goes into the grid of `like`, by default what its file says or else `lps`; or of one that is made of voxels, by default theirs.",
   },
 } satisfies Rows<GridChoices>;
 
-export function checkLike(options: GridChoices): void {
+export const spaceNeedsLike = () =>
+  badOption(say`{space} tells how the mesh lies in the grid of {like}; give both or neither`);
+
+export function checkLike(options: GridChoices, taker: Taker): void {
   const other = (['size', 'voxelSize', 'bounds', 'padding', 'tight'] as const).find((name) => options[name]);
   if (options.like && other) throw conflict(say`{like} gives the whole grid, and ${mention(other)} a part of it`);
-  if (options.space && !options.like) {
-    throw badOption(say`{space} tells how the mesh lies in the grid of {like}; give both or neither`);
-  }
+  // Other functions may be given voxels.
+  if (options.space && !options.like && taker === 'voxelize') throw spaceNeedsLike();
 }
 
 /** Refuses grid options that do not go together. */

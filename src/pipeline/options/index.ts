@@ -10,6 +10,7 @@ import { FILE_ROWS, type EncodeOptions, type LoadFieldOptions, type LoadVolumeOp
 import { checkGrid, checkLike, GRID_ROWS, type GridChoices } from './grid.js';
 import { MESH_ROWS, type MeshingOptions } from './meshes.js';
 import { OPERATION_ROWS } from './operations.js';
+import { PART_ROWS, type PartChoices } from './parts.js';
 import { PLACING_ROWS, type PlacingOptions } from './placing.js';
 import type { Option, Taker } from './row.js';
 import { TASK_ROWS } from './task.js';
@@ -24,6 +25,7 @@ export const OPTIONS = {
   ...VOXEL_ROWS,
   ...COLOR_ROWS,
   ...FIELD_ROWS,
+  ...PART_ROWS,
   ...OPERATION_ROWS,
   ...MESH_ROWS,
   ...FILE_ROWS,
@@ -40,15 +42,19 @@ const CROSS_CHECKS: ((options: ConvertOptions & EncodeOptions, taker: Taker) => 
 
 export type OptionName = keyof typeof OPTIONS;
 
-export interface VoxelizeOptions extends LoadOptions, GridChoices, PlacingOptions, VoxelOptions, ColorOptions {}
+export interface VoxelizeOptions
+  extends LoadOptions, GridChoices, PlacingOptions, VoxelOptions, ColorOptions, Pick<PartChoices, 'only'> {}
 
-export interface FieldOptions extends VoxelizeOptions, FieldChoices {}
+export interface FieldOptions extends VoxelizeOptions, FieldChoices, PartChoices {}
 
 export interface OperationOptions extends Partial<FieldOptions>, Operations {}
 
-export interface ToMeshOptions extends TaskOptions, MeshingOptions {}
+export interface ToMeshOptions extends TaskOptions, MeshingOptions, Pick<GridChoices, 'space'> {}
 
-export interface ConvertOptions extends OperationOptions, ToMeshOptions, LoadVolumeOptions {}
+export interface ConvertOptions extends Omit<OperationOptions, 'field'>, ToMeshOptions, LoadVolumeOptions {
+  /** What each voxel holds. A list gives `fields`, all on one grid. */
+  field?: FieldOptions['field'] | FieldOptions['field'][];
+}
 
 export interface OptionsOf extends Record<Taker, TaskOptions> {
   loadMesh: LoadOptions;
