@@ -14,7 +14,7 @@ export async function toMesh(_: Runtime, options: ToMeshOptions, input: Volume |
     import('../meshing/to-mesh.js'),
   ]);
   const voxels = (await place(checkVoxels('toMesh', input), options)).input as Volume | Field;
-  return asTask(options, (task) => meshing.toMesh(voxels, options.style, task));
+  return asTask(options, (task) => meshing.toMesh(voxels, options, task));
 }
 
 export async function encodeMesh(

@@ -1,13 +1,13 @@
-// The triangles of marching cubes for each of the 256 ways in which a cube's corners can be inside, derived from two
-// rules that make every mesh watertight:
-//   1. On a face, each group of adjacent inside corners is cut off by itself. That depends on the face alone, so both
-//      cubes that share it agree, and voxels that touch only along an edge stay apart, as in `components`.
+// The triangles of marching cubes, derived from two rules that make every mesh watertight:
+//   1. On a face, each group of adjacent inside corners is cut off by itself. Two that lie across the face from each other
+//      are one group only if the face is said to be joined. Both cubes that share the face must say the same.
 //   2. No triangle has a side within a face, but for those cuts. The cube next door could use the same side, which
 //      would then belong to four triangles.
-// A corner is numbered x + 2y + 4z, and an edge 8 × its axis + its lower corner.
+// A corner is numbered x + 2y + 4z, and an edge 8 × its axis + its lower corner. A face is 2 × its axis, plus 1 for the upper.
 
 export const EDGE_NUMBERS = 24;
-export const MAX_CUBE_TRIANGLES = 5;
+/** A loop of more edges, which only joined faces give, cannot be filled by rule 2. */
+const LONGEST_FILLED = 7;
 
 export const axisOfEdge = (edge: number) => edge >> 3;
 /** 0 or 1: where an edge starts on an axis. */
@@ -22,19 +22,48 @@ const FACES = [0, 1, 2].flatMap((axis) => {
   return [[v, u | v, u, 0], [0, u, u | v, v].map((corner) => corner | (1 << axis))];
 });
 
-/** For each set of inside corners, as bits, three edges for each triangle, counter-clockwise from outside the solid. */
-export const CUBE_CASES = Array.from({ length: 256 }, (_, inside) =>
-  Uint8Array.from(findLoops(inside).flatMap((loop) => triangulate(loop).edges)),
+/** The edges of each face, in an order that is the same from both sides. */
+export const FACE_EDGES = FACES.map((face) =>
+  face.map((a, i) => edgeBetween(a, face[(i + 1) % 4])).sort((a, b) => a - b),
 );
 
+/** For each set of inside corners, as bits, the faces on which two inside corners lie across from each other. */
+export const AMBIGUOUS_FACES = Uint8Array.from({ length: 256 }, (_, inside) =>
+  FACES.reduce((faces, corners, face) => {
+    const [a, b, c, d] = corners.map((corner) => (inside >> corner) & 1);
+    return a === c && b === d && a !== b ? faces | (1 << face) : faces;
+  }, 0),
+);
+
+/** One sheet of the surface within a cube. Both lists are of edges, counter-clockwise from outside the solid. */
+export interface Patch {
+  loop: Uint8Array;
+  /** Three for each triangle. It is empty if the loop can only be filled around a vertex within the cube. */
+  triangles: Uint8Array;
+}
+
+const patchesByCase = new Array<Patch[] | undefined>(256 * 64).fill(undefined);
+
+/** For a set of inside corners and one of joined faces, as bits. */
+export function patchesOf(inside: number, joined: number): Patch[] {
+  return patchesByCase[inside + 256 * joined] ?? (patchesByCase[inside + 256 * joined] = makePatches(inside, joined));
+}
+
+function makePatches(inside: number, joined: number): Patch[] {
+  return findLoops(inside, joined).map((loop) => ({
+    loop: Uint8Array.from(loop),
+    triangles: Uint8Array.from(loop.length > LONGEST_FILLED ? [] : triangulate(loop).edges),
+  }));
+}
+
 /** The closed paths, from edge to edge, in which the surface meets the cube's faces. */
-function findLoops(inside: number): number[][] {
+function findLoops(inside: number, joined: number): number[][] {
   const nextEdge = new Map<number, number>();
-  for (const face of FACES) {
+  for (const [number, face] of FACES.entries()) {
     const isInside = (i: number) => (inside >> face[i % 4]) & 1;
     for (let before = 0; before < 4; before++) {
       if (isInside(before) || !isInside(before + 1)) continue;
-      let last = before + 1;
+      let last = before + ((joined >> number) & 1 ? 3 : 1);
       while (isInside(last + 1)) last++;
       const entry = edgeBetween(face[before], face[(before + 1) % 4]);
       nextEdge.set(entry, edgeBetween(face[last % 4], face[(last + 1) % 4]));
@@ -52,7 +81,7 @@ function findLoops(inside: number): number[][] {
   return loops;
 }
 
-/** Of all ways to fill a loop, that with the shortest diagonals. A loop has at most seven edges. */
+/** Of all ways to fill a loop, that with the shortest diagonals. */
 function triangulate(loop: number[]): { edges: number[]; cost: number } {
   if (loop.length < 3) return { edges: [], cost: 0 };
   const last = loop.length - 1;

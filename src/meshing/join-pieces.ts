@@ -1,37 +1,93 @@
-// A smooth mesh is made in pieces of some slices each, which threads can share.
+// Joins the pieces of a smooth mesh, from the bottom up, and takes them from the grid's frame into the world.
 import type { Task } from '../core/task.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
-import { Batches, checkMeshSize, positionArrayFor } from './output.js';
+import { Batches, checkMeshSize, isMirrored, positionArrayFor, writeColor, writePosition } from './output.js';
+import { forgetBelow, merge, type Piece, type Simplified } from './piece.js';
+import { simplify, type SimplifierSettings } from './simplify/simplifier.js';
+import { COLOR, frameOf, SEAM, VERTEX } from './surface.js';
 
-/** The mesh below some slices. Its first `shared` vertices are the last ones of the piece before it. */
-export type MeshPiece = IndexedMesh & { shared: number };
+/** Simplified pieces are gathered until their originals have this many triangles, and then simplified across their seams. */
+const GROUP_TRIANGLES = 500_000;
+/** The result is carried into the next group until it has this many triangles. Beside those, one seam hardly counts. */
+const MOST_HELD = 200_000;
 
-/** A mesh of this many triangles may well be on its way to the limit. */
-const MANY_TRIANGLES = 8e6;
+export class PieceJoiner {
+  readonly #header: GridHeader;
+  readonly #settings: SimplifierSettings;
+  readonly #task: Task;
+  readonly #group: Simplified[] = [];
+  /** The number in the mesh of each vertex on the last seam. */
+  readonly #seam = new Map<number, number>();
+  readonly #positions: Batches<Float32Array | Float64Array>;
+  readonly #colors = new Batches<Float32Array>(Float32Array);
+  readonly #indices = new Batches<Uint32Array>(Uint32Array);
 
-/** `checkSize` is called once if the mesh grows large, so that one that is too large can be refused early. */
-export async function joinPieces(
-  pieces: AsyncIterable<MeshPiece>,
-  header: GridHeader,
-  task: Task,
-  checkSize?: () => Promise<void>,
-): Promise<IndexedMesh> {
-  const positions = new Batches<Float32Array | Float64Array>(positionArrayFor(header));
-  const indices = new Batches<Uint32Array>(Uint32Array);
-  let colors: Batches<Float32Array> | undefined;
-  for await (const piece of pieces) {
-    const firstVertex = positions.length / 3 - piece.shared;
-    const own = piece.indices;
-    for (let i = 0; i < own.length; i++) own[i] += firstVertex;
-    indices.add(own);
-    checkMeshSize(indices.length / 3);
-    positions.add(piece.positions.subarray(3 * piece.shared));
-    if (piece.colors) (colors ??= new Batches<Float32Array>(Float32Array)).add(piece.colors.subarray(3 * piece.shared));
-    if (indices.length / 3 < MANY_TRIANGLES) continue;
-    await checkSize?.();
-    checkSize = undefined;
+  constructor(header: GridHeader, settings: SimplifierSettings, task: Task) {
+    this.#header = header;
+    this.#settings = settings;
+    this.#task = task;
+    this.#positions = new Batches<Float32Array | Float64Array>(positionArrayFor(header));
   }
-  const mesh = { positions: await positions.join(task), indices: await indices.join(task) };
-  return colors ? { ...mesh, colors: await colors.join(task) } : mesh;
+
+  async add(piece: Piece): Promise<void> {
+    const { history } = piece;
+    if (!history) return this.#write(piece);
+    const task = this.#task;
+    const group = this.#group;
+    group.push({ ...piece, history });
+    const isLast = piece.top === Infinity;
+    const originals = group.slice(1).reduce((sum, { history }) => sum + history.original.length / 3, 0);
+    if (!isLast && originals < GROUP_TRIANGLES) return;
+    const joined = group.length > 1 ? await simplify(await merge(group, task), this.#settings, task) : group[0];
+    group.length = 0;
+    if (isLast || joined.indices.length / 3 > MOST_HELD) this.#write(joined);
+    else group.push(forgetBelow(joined, piece.bottom));
+  }
+
+  async finish(): Promise<IndexedMesh> {
+    const task = this.#task;
+    const mesh = { positions: await this.#positions.join(task), indices: await this.#indices.join(task) };
+    return this.#settings.hasColors ? { ...mesh, colors: await this.#colors.join(task) } : mesh;
+  }
+
+  #write({ vertices, indices, borrowed, seamAbove }: Piece): void {
+    const header = this.#header;
+    const [sx, sy, sz] = frameOf(header).spacing;
+    const own = indices.subarray(3 * borrowed);
+    /** 1 + each vertex's number in the mesh. */
+    const numbers = new Uint32Array(vertices.length / VERTEX);
+    const positions = new (positionArrayFor(header))(3 * Math.min(numbers.length, own.length));
+    const colors = new Float32Array(this.#settings.hasColors ? positions.length : 0);
+    const first = this.#positions.length / 3;
+    let count = 0;
+    for (let i = 0; i < own.length; i++) {
+      const vertex = own[i];
+      const at = VERTEX * vertex;
+      if (!numbers[vertex]) {
+        const id = vertices[at + SEAM];
+        numbers[vertex] = 1 + ((id > 0 ? this.#seam.get(id) : undefined) ?? first + count);
+        if (id > 0) this.#seam.set(id, numbers[vertex] - 1);
+        if (numbers[vertex] > first) {
+          writePosition(
+            header.affine,
+            vertices[at] / sx,
+            vertices[at + 1] / sy,
+            vertices[at + 2] / sz,
+            positions,
+            3 * count,
+          );
+          if (colors.length > 0) writeColor(vertices[at + COLOR], colors, 3 * count);
+          count++;
+        }
+      }
+      own[i] = numbers[vertex] - 1;
+    }
+    const above = new Set(seamAbove);
+    for (const id of this.#seam.keys()) if (!above.has(id)) this.#seam.delete(id);
+    this.#positions.add(positions.slice(0, 3 * count));
+    this.#colors.add(colors.slice(0, 3 * count));
+    this.#indices.add(isMirrored(header) ? own.reverse() : own);
+    checkMeshSize(this.#indices.length / 3);
+  }
 }

@@ -2,19 +2,9 @@
 // the mesh. Slices are held as bits, so that 32 cubes without surface are passed over at once.
 import type { Task } from '../core/task.js';
 import { clamp } from '../core/vector.js';
-import type { IndexedMesh } from '../mesh/mesh.js';
-import type { GridHeader } from '../volume/voxel-grid.js';
-import { axisOfEdge, CUBE_CASES, EDGE_NUMBERS, MAX_CUBE_TRIANGLES, startOfEdge } from './cube-cases.js';
-import {
-  Batches,
-  checkMeshSize,
-  float32Resolution,
-  isMirrored,
-  positionArrayFor,
-  RESOLUTION,
-  writeColor,
-  writePosition,
-} from './output.js';
+import { AMBIGUOUS_FACES, axisOfEdge, EDGE_NUMBERS, FACE_EDGES, patchesOf, startOfEdge } from './cube-cases.js';
+import { COLOR, EDGE, hasNormal, NORMAL, shareOf, VERTEX, type Frame } from './surface.js';
+import type { Workpiece } from './workpiece.js';
 
 /** What is being meshed. It is asked only about the slice that is being added, and the one below it. */
 export interface Samples {
@@ -24,12 +14,19 @@ export interface Samples {
   crossing(x: number, y: number, z: number, axis: number, step: number): number;
   /** 0xRRGGBB of an inside voxel. */
   color?(x: number, y: number, z: number): number;
+  /** Whether inside voxels that touch only along an edge may be joined, where the crossings around that edge say so. */
+  joinsDiagonals?: boolean;
+  /** May move the vertices from `first` on, which are those of slice `z` and below it, before they get triangles. */
+  refine?(cubes: MarchingCubes, z: number, first: number): Promise<void>;
+  /** Hears of each cube with a surface: its inside corners, as bits, and the triangles that it got. */
+  onCube?(surface: Workpiece, inside: number, firstTriangle: number): void;
 }
 
 const CUBES_PER_STEP = 1 << 15;
 
 export class MarchingCubes {
-  readonly #header: GridHeader;
+  readonly surface: Workpiece;
+  readonly #frame: Frame;
   readonly #samples: Samples;
   readonly #task: Task;
   /** Samples in a row and in a slice, with the border. Rows and columns count from the border in this class. */
@@ -37,9 +34,6 @@ export class MarchingCubes {
   readonly #area: number;
   /** One more than a row needs, so that the word after each can be read. */
   readonly #rowWords: number;
-  /** The share of an edge that a vertex stays away from both ends, so that no two coincide, even in float32. */
-  readonly #margin: number;
-  readonly #mirrored: boolean;
   /** The slice that was added last. */
   #z = -1;
   #lower: Int32Array;
@@ -48,63 +42,55 @@ export class MarchingCubes {
   readonly #vertices: Uint32Array;
   /** For each edge of a cube between the two slices, its place in `#vertices` less that of the cube. */
   readonly #edgePlaces = new Int32Array(EDGE_NUMBERS);
-  readonly #positions: Batches<Float32Array | Float64Array>;
-  readonly #colors?: Batches<Float32Array>;
-  readonly #indices: Batches<Uint32Array>;
 
-  constructor(header: GridHeader, samples: Samples, task: Task) {
-    const [nx, ny] = header.dims;
-    this.#header = header;
+  constructor(frame: Frame, samples: Samples, surface: Workpiece, task: Task) {
+    const [nx, ny] = frame.dims;
+    this.surface = surface;
+    this.#frame = frame;
     this.#samples = samples;
     this.#task = task;
     this.#width = nx + 2;
     this.#area = this.#width * (ny + 2);
     this.#rowWords = Math.ceil(this.#width / 32) + 1;
-    this.#margin = clamp(float32Resolution(header), RESOLUTION, 0.25);
-    this.#mirrored = isMirrored(header);
     this.#lower = new Int32Array(this.#rowWords * (ny + 2));
     this.#upper = new Int32Array(this.#lower.length);
     this.#vertices = new Uint32Array(6 * this.#area);
-    // One step adds at most two vertices for each cube.
-    const cubes = Math.min(CUBES_PER_STEP, this.#area);
-    this.#positions = new Batches<Float32Array | Float64Array>(positionArrayFor(header), 6 * cubes);
-    this.#colors = samples.color && new Batches(Float32Array, 6 * cubes);
-    this.#indices = new Batches(Uint32Array, 3 * MAX_CUBE_TRIANGLES * cubes);
-  }
-
-  get triangles(): number {
-    return this.#indices.length / 3;
   }
 
   /** Meshes the cubes between the next slice and the one below it. One more slice than the grid has closes the top. */
   async addSlice(): Promise<void> {
+    const first = this.surface.vertexCount;
     await this.#loadSlice(this.#z + 1);
-    await this.#forEachRow((row) => this.#addVerticesBelow(row + 1));
     await this.#forEachRow((row) => {
+      this.#addVerticesBelow(row + 1);
       this.#addVerticesWithin(row + 1);
-      this.#addTriangles(row);
     });
+    if (this.surface.vertexCount > first) await this.#samples.refine?.(this, this.#z, first);
+    await this.#forEachRow((row) => this.#addTriangles(row));
   }
 
-  /**
-   * Starts a mesh that goes on from another, which ended with the slice `z`. That one's last vertices come again as the
-   * first of this one, in the same order, and it tells how many they are.
-   */
-  async startAbove(z: number): Promise<number> {
-    await this.#loadSlice(z);
-    await this.#forEachRow((row) => this.#addVerticesWithin(row + 1));
-    return this.#positions.length / 3;
+  /** The vertex on the edge from a centre to the next along an axis, or −1. The edge must end in the last slice. */
+  vertexOn(x: number, y: number, axis: number): number {
+    const [column, row] = [x + 1, y + 1];
+    const [endColumn, endRow] = [column + (axis === 0 ? 1 : 0), row + (axis === 1 ? 1 : 0)];
+    if (column < 0 || row < 0 || endColumn >= this.#width || endRow * this.#width >= this.#area) return -1;
+    const start = (axis === 2 ? this.#lower : this.#upper)[row * this.#rowWords + (column >> 5)] >>> column;
+    const end = this.#upper[endRow * this.#rowWords + (endColumn >> 5)] >>> endColumn;
+    if (((start ^ end) & 1) === 0) return -1;
+    const slice = axis === 2 ? this.#z - 1 : this.#z;
+    return this.#vertices[(2 * axis + (slice & 1)) * this.#area + row * this.#width + column];
   }
 
-  /** Takes out all that has been meshed. */
-  async takeMesh(): Promise<IndexedMesh> {
-    const task = this.#task;
-    const mesh = { positions: await this.#positions.join(task), indices: await this.#indices.join(task) };
-    return this.#colors ? { ...mesh, colors: await this.#colors.join(task) } : mesh;
+  /** Follows the surface when its vertices have got new numbers. */
+  renumber(numbers: Int32Array): void {
+    for (let axis = 0; axis < 2; axis++) {
+      const plane = this.#vertices.subarray((2 * axis + (this.#z & 1)) * this.#area).subarray(0, this.#area);
+      for (let i = 0; i < plane.length; i++) if (plane[i] < numbers.length) plane[i] = numbers[plane[i]];
+    }
   }
 
   async #loadSlice(z: number): Promise<void> {
-    const [, ny, nz] = this.#header.dims;
+    const [, ny, nz] = this.#frame.dims;
     this.#z = z;
     [this.#lower, this.#upper] = [this.#upper, this.#lower.fill(0)];
     for (let edge = 0; edge < EDGE_NUMBERS; edge++) {
@@ -115,12 +101,10 @@ export class MarchingCubes {
     await this.#forEachRow((y) => y < ny && this.#samples.markRow(y, z, this.#upper, (y + 1) * this.#rowWords));
   }
 
-  /** Visits each row of cubes, in steps whose output fits in one batch. */
+  /** Visits each row of cubes. */
   #forEachRow(visit: (row: number) => void): Promise<void> {
-    return this.#task.inSteps(this.#header.dims[1] + 1, Math.floor(CUBES_PER_STEP / this.#width), (from, to) => {
+    return this.#task.inSteps(this.#frame.dims[1] + 1, Math.floor(CUBES_PER_STEP / this.#width), (from, to) => {
       for (let row = from; row < to; row++) visit(row);
-      for (const batches of [this.#positions, this.#colors, this.#indices]) batches?.flush();
-      checkMeshSize(this.triangles);
     });
   }
 
@@ -147,7 +131,8 @@ export class MarchingCubes {
 
   /** `starts` and `ends` tell which ends of 32 edges along `axis` are inside. */
   #addOnEdges(starts: number, ends: number, column: number, row: number, slice: number, axis: number): void {
-    const positions = this.#positions;
+    const { surface } = this;
+    const { spacing, margin } = this.#frame;
     const dx = axis === 0 ? 1 : 0;
     const dy = axis === 1 ? 1 : 0;
     const dz = axis === 2 ? 1 : 0;
@@ -162,20 +147,15 @@ export class MarchingCubes {
       const step = 1 - 2 * endIsInside;
       const share = this.#samples.crossing(x, y, z, axis, step);
       // Values that are infinite or no numbers give NaN.
-      const move = step * (Number.isNaN(share) ? 0.5 : clamp(share, this.#margin, 1 - this.#margin));
-      this.#vertices[first + bit] = positions.length / 3;
-      writePosition(
-        this.#header.affine,
-        x + dx * move,
-        y + dy * move,
-        z + dz * move,
-        positions.current,
-        positions.used,
+      const move = step * (Number.isNaN(share) ? 0.5 : clamp(share, margin, 1 - margin));
+      const vertex = surface.addVertex(
+        (x + dx * move) * spacing[0],
+        (y + dy * move) * spacing[1],
+        (z + dz * move) * spacing[2],
       );
-      positions.used += 3;
-      if (!this.#colors || !this.#samples.color) continue;
-      writeColor(this.#samples.color(x, y, z), this.#colors.current, this.#colors.used);
-      this.#colors.used += 3;
+      this.#vertices[first + bit] = vertex;
+      surface.vertices[VERTEX * vertex + EDGE] = step * (axis + 1);
+      if (this.#samples.color) surface.vertices[VERTEX * vertex + COLOR] = this.#samples.color(x, y, z);
     }
   }
 
@@ -199,19 +179,74 @@ export class MarchingCubes {
         const bit = 31 - Math.clz32(mixed & -mixed);
         const bottom = faceCorners(a, aRight, b, bRight, bit);
         const top = faceCorners(c, cRight, d, dRight, bit);
-        this.#addCube(CUBE_CASES[bottom | (top << 4)], row * this.#width + column + bit);
+        this.#addCube(bottom | (top << 4), row * this.#width + column + bit);
       }
     }
   }
 
-  #addCube(edges: Uint8Array, cube: number): void {
-    const { current, used } = this.#indices;
-    for (let i = 0; i < edges.length; i++) {
-      const edge = edges[this.#mirrored ? edges.length - 1 - i : i];
-      current[used + i] = this.#vertices[cube + this.#edgePlaces[edge]];
+  #addCube(inside: number, cube: number): void {
+    const { surface } = this;
+    const vertices = this.#vertices;
+    const places = this.#edgePlaces;
+    const firstTriangle = surface.triangleCount;
+    const ambiguous = this.#samples.joinsDiagonals ? AMBIGUOUS_FACES[inside] : 0;
+    const patches = patchesOf(inside, ambiguous && this.#joinedFaces(ambiguous, cube));
+    for (let p = 0; p < patches.length; p++) {
+      const { loop, triangles: edges } = patches[p];
+      surface.startPatch(edges.length / 3 || loop.length);
+      if (edges.length === 0) this.#fillAroundMiddle(loop, cube);
+      for (let i = 0; i < edges.length; i += 3) {
+        surface.addTriangle(
+          vertices[cube + places[edges[i]]],
+          vertices[cube + places[edges[i + 1]]],
+          vertices[cube + places[edges[i + 2]]],
+        );
+      }
     }
-    this.#indices.used += edges.length;
+    this.#samples.onCube?.(surface, inside, firstTriangle);
   }
+
+  #verticesOf(edges: ArrayLike<number>, cube: number): number[] {
+    return Array.from(edges, (edge) => this.#vertices[cube + this.#edgePlaces[edge]]);
+  }
+
+  #fillAroundMiddle(loop: Uint8Array, cube: number): void {
+    const { surface } = this;
+    const rim = this.#verticesOf(loop, cube);
+    const mean = (a: number) =>
+      rim.reduce((sum, vertex) => sum + surface.vertices[VERTEX * vertex + a], 0) / rim.length;
+    const middle = surface.addVertex(mean(0), mean(1), mean(2));
+    rim.forEach((vertex, i) => surface.addTriangle(middle, vertex, rim[(i + 1) % rim.length]));
+  }
+
+  /** Those of some faces whose middle is inside the solid. */
+  #joinedFaces(faces: number, cube: number): number {
+    const { vertices } = this.surface;
+    const frame = this.#frame;
+    let joined = 0;
+    for (let face = 0; face < 6; face++) {
+      if (((faces >> face) & 1) === 0) continue;
+      const around = this.#verticesOf(FACE_EDGES[face], cube);
+      const isInside = around.every((vertex) => hasNormal(vertices, vertex))
+        ? isBehindAll(vertices, around, frame)
+        : // The asymptotic decider of Nielson and Hamann, in terms of the crossings.
+          around.map((vertex) => shareOf(vertices, vertex, frame)).reduce((odds, t) => (odds * t) / (1 - t), 1) > 1;
+      if (isInside) joined |= 1 << face;
+    }
+    return joined;
+  }
+}
+
+/** Whether the middle of a face is behind the source's plane at each of the vertices around it. */
+function isBehindAll(vertices: Float64Array, around: number[], { spacing }: Frame): boolean {
+  const middle = spacing.map((edge, a) => {
+    const mean = around.reduce((sum, vertex) => sum + vertices[VERTEX * vertex + a], 0) / (4 * edge);
+    const isAlong = around.some((vertex) => Math.abs(vertices[VERTEX * vertex + EDGE]) === a + 1);
+    return (isAlong ? Math.floor(mean) + 0.5 : mean) * edge;
+  });
+  const heightOver = (at: number) =>
+    middle.reduce((sum, p, a) => sum + (p - vertices[at + a]) * vertices[at + NORMAL + a], 0);
+  return around.every((vertex) => heightOver(VERTEX * vertex) < 0);
 }
 
 /** One bit from each of four words, as a number from 0 to 15. */

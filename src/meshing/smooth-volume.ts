@@ -1,16 +1,17 @@
 // A smooth mesh from bits alone. Vertices halfway between centres would give terraces, and 8% too much area. Blurring
-// the bits would wipe out thin parts. So each vertex moves along its edge to the mean height of the surface around it.
+// the bits would wipe out thin parts. So each vertex moves along its edge to the mean height of the surface around it,
+// and then on until the mesh has the volume of its voxels.
 import type { Task } from '../core/task.js';
-import { inPieces, spansOf, type Span } from '../core/threads/in-pieces.js';
-import type { Kernel } from '../core/threads/kernel.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { COLUMN_WORDS, popCount, WORD_SLICES, wordIndex } from '../volume/bits.js';
 import { findColor } from '../volume/colors.js';
 import type { Volume } from '../volume/volume.js';
-import { headerOf, type GridHeader } from '../volume/voxel-grid.js';
-import { joinPieces, type MeshPiece } from './join-pieces.js';
-import { MarchingCubes, type Samples } from './marching-cubes.js';
+import type { GridHeader } from '../volume/voxel-grid.js';
+import { VolumeKeeper } from './keep-volume.js';
+import type { Samples } from './marching-cubes.js';
 import { BARE_COLOR, checkMeshSize } from './output.js';
+import { smoothMesh, type Shape, type SmoothOptions } from './smooth.js';
+import { frameOf } from './surface.js';
 
 /** The weights of the heights over 5 × 5 voxels, along each side. */
 const BLUR = [2, 4, 4, 4, 2].map((weight) => weight / 16);
@@ -20,46 +21,35 @@ const NEIGHBOURS = BLUR.flatMap((first, i) =>
   BLUR.map((second, j) => ({ u: i - 2, v: j - 2, weight: first * second })),
 ).slice(0, 12);
 
-const SLICES_PER_PIECE = 16;
-const VOXELS_PER_MILLISECOND = 3e5;
-
 type Voxels = GridHeader & Pick<Volume, 'data' | 'colors'>;
 
-export async function smoothVolume(volume: Volume, task: Task): Promise<IndexedMesh> {
-  await checkSmoothSize(volume, task);
-  const [nx, ny, nz] = volume.dims;
-  const work = {
-    name: 'smoothVolume' as const,
-    kernel: smoothVolumeKernel,
-    input: { ...headerOf(volume), data: volume.data, colors: volume.colors },
-    pieces: spansOf(nz + 1, SLICES_PER_PIECE),
-    milliseconds: (nx * ny * nz) / VOXELS_PER_MILLISECOND,
+export async function smoothVolume(voxels: Voxels, task: Task, options: SmoothOptions = {}): Promise<IndexedMesh> {
+  await checkSmoothSize(voxels, task);
+  const keeper = new VolumeKeeper(frameOf(voxels), task);
+  const shape: Shape = {
+    samples: { ...samplesOfBits(voxels), onCube: keeper.noteDebt.bind(keeper) },
+    slices: () => new Array(voxels.dims[2]),
+    finish: (surface, top) => keeper.repay(surface, top),
   };
-  return joinPieces(inPieces(work, task), volume, task);
+  return smoothMesh(voxels, shape, options, task);
 }
 
-export const smoothVolumeKernel: Kernel<Voxels, Span, MeshPiece> = async (voxels, task) => {
+export function samplesOfBits(voxels: Voxels): Samples {
   const { dims, data, colors } = voxels;
   const [nx, ny] = dims;
-  const samples: Samples = {
+  return {
     markRow: (y, z, bits, first) => markSet(data, wordIndex(nx, ny, 0, y, z), z % WORD_SLICES, nx, bits, first),
     crossing: meanHeights(voxels),
     color: colors && ((x, y, z) => findColor(colors, x + nx * (y + ny * z)) ?? BARE_COLOR),
   };
-  const cubes = new MarchingCubes(voxels, samples, task);
-  return async ([from, to]) => {
-    const shared = await cubes.startAbove(from - 1);
-    for (let z = from; z < to; z++) await cubes.addSlice();
-    return { ...(await cubes.takeMesh()), shared };
-  };
-};
+}
 
 function markSet(data: Uint32Array, word: number, bit: number, count: number, bits: Int32Array, first: number): void {
   for (let x = 1; x <= count; x++, word += COLUMN_WORDS) if (data[word] & (1 << bit)) bits[first + (x >> 5)] |= 1 << x;
 }
 
 /** Refuses a volume whose smooth mesh would be too large: that has about two triangles for each outer face. */
-export async function checkSmoothSize({ dims: [nx, ny, nz], data }: Volume, task: Task): Promise<void> {
+export async function checkSmoothSize({ dims: [nx, ny, nz], data }: Voxels, task: Task): Promise<void> {
   // Along each line of voxels, as many faces look one way as the other, so counting one way is enough.
   let faces = 0;
   for (let y = 0; y < ny; y++) {

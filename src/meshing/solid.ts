@@ -1,8 +1,10 @@
 // The solid voxels of a field, as a volume.
+import { VoxelError } from '../core/error.js';
 import type { Task } from '../core/task.js';
 import { checkBecomesBits } from '../volume/as-bits.js';
-import { checkHeldWhole, countBits, wordCount } from '../volume/bits.js';
-import { packSlice } from '../volume/field.js';
+import { say } from '../core/wording.js';
+import { checkHeldWhole, COLUMN_WORDS, countBits, WORD_SLICES, wordCount, wordIndex } from '../volume/bits.js';
+import { packSlice, type Field } from '../volume/field.js';
 import type { FieldStream } from '../volume/field-stream.js';
 import type { Findings } from '../volume/stream.js';
 import { countedVolume, type Volume } from '../volume/volume.js';
@@ -15,6 +17,29 @@ export async function solidOf(source: FieldStream & Partial<Findings>, task: Tas
   const { stream, solid } = recordSolid(source, task);
   for await (const { data } of stream.slabs()) await checkBecomesBits({ kind: source.header.kind, data }, task);
   return solid();
+}
+
+/** The voxels whose number is over a threshold. */
+export async function voxelsOver(field: Field, threshold: number, task: Task): Promise<Volume> {
+  const [nx, ny, nz] = field.dims;
+  const { data: numbers, warnings } = field;
+  if (field.kind === 'distance') {
+    throw new VoxelError(
+      'bad-option',
+      say`{threshold} takes the voxels over it, which of distances are the outside; leave it out, or use {offset}`,
+    );
+  }
+  const data = new Uint32Array(wordCount(field.dims));
+  let count = 0;
+  for (let z = 0; z < nz; z++) {
+    for (let i = 0, word = wordIndex(nx, ny, 0, 0, z); i < nx * ny; i++, word += COLUMN_WORDS) {
+      if (!(numbers[z * nx * ny + i] > threshold)) continue;
+      data[word] |= 1 << (z % WORD_SLICES);
+      count++;
+    }
+    await task.pause();
+  }
+  return countedVolume({ ...headerOf(field), data, warnings: [...warnings] }, count);
 }
 
 /** Passes a stream on, and notes its solid voxels on the way. Call `solid` once it has been played. */

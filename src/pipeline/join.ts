@@ -57,6 +57,8 @@ async function asUsable({ content, name }: Loaded, options: ResolvedOptions, tas
   if (!(name ?? options.only) || !(content instanceof Field)) return content;
   // A field that is asked for takes from the numbers what it needs.
   if (options.field || usableKinds(options).includes(content.kind)) return content;
+  // The mesh stage takes the threshold itself.
+  if (options.style && options.threshold !== undefined) return content;
   await checkBecomesBits(content, task);
   // A mesh has no numbers to lose, but it has a part for each label.
   const losesLabels = options.style

@@ -1,13 +1,28 @@
 // The last stage: from voxels to triangles.
+import type { Task } from '../core/task.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
+import type { Source } from '../meshing/sharp/source.js';
 import { smoothField } from '../meshing/smooth-field.js';
-import { recordSolid, solidOf } from '../meshing/solid.js';
-import { locatesSurface, onGrid, toMesh, type MeshStyle } from '../meshing/to-mesh.js';
+import { smoothValues } from '../meshing/smooth-values.js';
+import { recordSolid, solidOf, voxelsOver } from '../meshing/solid.js';
+import { locatesSurface, onGrid, toleranceOn, toMesh, type MeshStyle } from '../meshing/to-mesh.js';
+import { collectField, streamField } from '../volume/field-stream.js';
+import { Field } from '../volume/field.js';
 import { Volume } from '../volume/volume.js';
+import type { GridHeader } from '../volume/voxel-grid.js';
+import { placeMesh } from '../voxelize/place.js';
+import { warning } from '../voxelize/warnings.js';
 import { isMesh, type Job } from './job.js';
 import { MESHING_BAND, operate, withSharedProgress } from './operate.js';
+import type { NumberStream } from './sample.js';
 
-export async function meshed(given: Job, style: MeshStyle): Promise<{ mesh: IndexedMesh; solid: Volume }> {
+/** A mesh, and the voxels that it was made of. */
+export interface Meshed {
+  mesh: IndexedMesh;
+  solid: Volume;
+}
+
+export async function meshed(given: Job, style: MeshStyle): Promise<Meshed> {
   const { input, options } = given;
   // Surface voxels have no distance field, so they are smoothed as bits.
   const fromDistances =
@@ -15,19 +30,62 @@ export async function meshed(given: Job, style: MeshStyle): Promise<{ mesh: Inde
   const { job, task } = withSharedProgress(
     fromDistances ? { ...given, options: { ...options, field: 'distance', band: MESHING_BAND } } : given,
   );
-  const voxels = await operate(job, false, task);
+  const { tolerance, threshold } = options;
+  if (input instanceof Field && threshold !== undefined) {
+    const solid = (await operate({ ...job, input: await voxelsOver(input, threshold, task) }, false, task)) as Volume;
+    const hasGreys = style === 'smooth' && input.kind !== 'label' && !options.offset;
+    if (!hasGreys) return { mesh: await toMesh(solid, { style, tolerance }, task), solid };
+    const mesh = await smoothValues(solid, input, threshold, task, { tolerance: toleranceOn(solid, options) });
+    task.report(1);
+    return { mesh: onGrid(mesh, solid), solid };
+  }
 
-  if (voxels instanceof Volume || style === 'blocks' || !locatesSurface(voxels.header.kind)) {
-    const solid = voxels instanceof Volume ? voxels : await solidOf(voxels, task);
-    return { mesh: await toMesh(solid, style, task), solid };
-  }
-  const recording = recordSolid(voxels, task);
-  const mesh = onGrid(await smoothField(recording.stream, task), voxels.header);
+  const voxels = await operate(job, false, task);
+  if (voxels instanceof Volume) return { mesh: await toMesh(voxels, { style, tolerance }, task), solid: voxels };
+  const { kind } = voxels.header;
+  if (style === 'smooth' && locatesSurface(kind)) return meshStream(voxels, job, task);
+  const labels = kind !== 'label' ? undefined : input instanceof Field ? input : await collectField(voxels);
+  const solid = labels ? await solidOf({ ...labels, ...streamField(labels) }, task) : await solidOf(voxels, task);
+  return { mesh: await toMesh(labels ?? solid, { style, tolerance }, task), solid };
+}
+
+/** The field is never held whole. */
+async function meshStream(field: NumberStream, { input, options }: Job, task: Task): Promise<Meshed> {
+  const { header } = field;
+  const isOfMesh = isMesh(input) && header.kind === 'distance';
+  const levels = [options.offset ?? 0, ...(options.hollow ? [(options.offset ?? 0) - options.hollow] : [])];
+  const sources = isOfMesh
+    ? await placeSources(
+        levels.map((level) => ({ mesh: input, level })),
+        header,
+        options,
+        task,
+      )
+    : [];
+  const wantsColor = isMesh(input) && options.color;
+  const colorAt = wantsColor
+    ? await (await import('../meshing/source-colors.js')).colorsOf(input, options, task)
+    : undefined;
+  const recording = recordSolid(field, task);
+  const mesh = await smoothField(recording.stream, task, { tolerance: toleranceOn(header, options), sources, colorAt });
   const solid = await recording.solid();
-  if (isMesh(input) && options.color) {
-    const { paintVertices } = await import('../ops/vertex-colors.js');
-    await paintVertices(mesh, solid, input, options, task);
-  }
+  if (wantsColor && !colorAt) solid.warnings.push(warning('no-color'));
   task.report(1);
-  return { mesh, solid };
+  return { mesh: onGrid(mesh, header), solid };
+}
+
+/** Brings the meshes that a field was measured to into the axes of its grid. */
+async function placeSources(
+  sources: { mesh: IndexedMesh; level: number }[],
+  header: GridHeader,
+  { like, space }: Job['options'],
+  task: Task,
+) {
+  const placed: Source[] = [];
+  for (const { mesh, level } of sources) {
+    const same = placed[sources.findIndex((other) => other.mesh === mesh)];
+    const own = same ? undefined : await placeMesh(mesh, { like: header, space: like ? space : header.space }, task);
+    placed.push(own ? { mesh: own.mesh, origin: own.grid.origin, level } : { ...same, level });
+  }
+  return placed;
 }

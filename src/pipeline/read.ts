@@ -92,10 +92,15 @@ const forMeshes = (options: ReadOptions) => ({
     (await import('./voxel-size.js')).voxelSizeOf(mesh, options as ResolvedOptions),
 });
 
-function readVoxels(file: SourceFile, options: ReadOptions, task: Task): Promise<Volume | Field> {
+async function readVoxels(file: SourceFile, options: ReadOptions, task: Task): Promise<Volume | Field> {
   // What is made of the numbers shows only in `join`.
   if (options.only ?? options.labels ?? options.field)
     return readVoxelFile(file, task, { ...options, kinds: undefined });
+  if (options.style === 'smooth' && options.threshold !== undefined) {
+    // The mesh lies between the grey values, if the file has any.
+    const greys = await readVoxelFile(file, task, { ...options, threshold: undefined, kinds: ['values', 'fraction'] });
+    if (greys instanceof Field) return greys;
+  }
   // Labels that meet an operation are read as they are, so that `join` can tell whether bits would lose them.
   const labels = hasOperations(options) ? (options.kinds ?? FIELD_KINDS).filter(mayBeLabels) : [];
   return readVoxelFile(file, task, { ...options, kinds: [...usableKinds(options), ...labels] });
@@ -106,6 +111,7 @@ export const mayBeLabels = (kind: FieldKind) => kind === 'label' || kind === 'va
 /** The kinds of field that can pass through the later stages as numbers. */
 export function usableKinds({ kinds = FIELD_KINDS, style, ...options }: ReadOptions): FieldKind[] {
   const survives = (kind: FieldKind) => kind === 'distance' || !hasOperations(options);
-  const isMeshed = (kind: FieldKind) => style === 'smooth' && (kind === 'distance' || kind === 'fraction');
+  const isMeshed = (kind: FieldKind) =>
+    kind === 'label' || (style === 'smooth' && (kind === 'distance' || kind === 'fraction'));
   return kinds.filter((kind) => survives(kind) && (!style || isMeshed(kind)));
 }

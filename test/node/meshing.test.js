@@ -124,13 +124,10 @@ test('smoothing keeps a sheet, a rod and a speck that are one voxel thick', asyn
     [9, 1, 1],
     [1, 1, 1],
   ]) {
-    const { box } = measure(
-      await toMesh(
-        volumeOf(dims, () => true),
-        { style: 'smooth' },
-      ),
-    );
-    assert.deepEqual(box, [0, 0, 0, ...dims]);
+    const volume = volumeOf(dims, () => true);
+    const mesh = await toMesh(volume, { style: 'smooth' });
+    assertWithin(0.01, areaAndVolume(mesh).volume, volume.count);
+    measure(mesh).box.forEach((side, i) => assert.ok(Math.abs(side - (i < 3 ? 0 : dims[i - 3])) < 0.5));
   }
 });
 

@@ -13,7 +13,7 @@ const codesOf = ({ warnings }) => warnings.map(({ code }) => code);
 
 /** Asserts that each vertex lies on a sphere of one of the radii, and that each sphere has some. */
 async function assertSpheres(field, radii, tolerance) {
-  const { positions } = await toMesh(field);
+  const { positions } = await toMesh(field, { tolerance: 0 });
   const found = new Set();
   for (let at = 0; at < positions.length; at += 3) {
     const radius = fromCentre(...positions.subarray(at, at + 3));

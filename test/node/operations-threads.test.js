@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { offset, toMesh, voxelize, voxelizeField } from 'voxel-view';
+import { offset, toMesh, voxelize } from 'voxel-view';
 import { withHelp } from '../support/helpers.js';
 import { boxes } from '../support/surfaces.js';
 
@@ -18,9 +18,9 @@ test('three threads give the offset of one', async () => {
   assert.ok(alone.count > 0 && isSame(alone.data, shared.data));
 });
 
-for (const [style, kernel] of Object.entries({ blocks: 'rectangles', smooth: 'smoothVolume' })) {
+for (const [style, kernel] of Object.entries({ blocks: 'rectangles', smooth: 'simplify' })) {
   test(`three threads give the ${style} mesh of one`, async () => {
-    const volume = await slanted(260);
+    const volume = await slanted(style === 'blocks' ? 260 : 180);
     const [alone, shared] = [
       await toMesh(volume, { style, threads: 1 }),
       await withHelp(kernel, () => toMesh(volume, { style, threads: 3 })),
@@ -28,12 +28,3 @@ for (const [style, kernel] of Object.entries({ blocks: 'rectangles', smooth: 'sm
     assert.ok(isSame(alone.positions, shared.positions) && isSame(alone.indices, shared.indices));
   });
 }
-
-test('three threads give the mesh of a field that one gives', async () => {
-  const field = await voxelizeField(boxes([0, 0, 0, 1, 1, 1]), { size: 200, transform, field: 'distance', band: 1.5 });
-  const [alone, shared] = [
-    await toMesh(field, { threads: 1 }),
-    await withHelp('smoothField', () => toMesh(field, { threads: 3 })),
-  ];
-  assert.ok(isSame(alone.positions, shared.positions) && isSame(alone.indices, shared.indices));
-});

@@ -22,8 +22,7 @@ export type KernelName =
   | 'changes'
   | 'withinDistance'
   | 'rectangles'
-  | 'smoothField'
-  | 'smoothVolume'
+  | 'simplify'
   | 'glb';
 
 /** What a helper thread offers. It serves one job at a time. */

@@ -13,7 +13,7 @@ const RECORD = 50;
 /** Nearer the origin than this many times its size, a mesh would gain too few digits by being moved there. */
 const FAR = 16;
 /** The most that rounding may move a vertex, as a share of the mesh's size. */
-const MOST_ROUNDING = 1e-3;
+const MOST_ROUNDING = 1 / 256;
 
 export const writeStl: MeshWriter = async (mesh, sink, task) => {
   const { positions, indices, unit, up } = mesh;

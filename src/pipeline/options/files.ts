@@ -51,11 +51,12 @@ export const FILE_ROWS = {
   },
   threshold: {
     rule: FINITE,
-    takenBy: READING_VOLUMES,
+    takenBy: [...READING_VOLUMES, 'toMesh'],
     text: 'numbers',
     value: 'N',
     group: 'files',
-    summary: 'For a volume file, sets the voxels whose value is over this.',
+    summary:
+      'For a volume file, sets the voxels whose value is over this. A smooth mesh lies where the values pass it.',
   },
   kind: {
     rule: oneOf(FILE_KINDS),

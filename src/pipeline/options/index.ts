@@ -49,7 +49,8 @@ export interface FieldOptions extends VoxelizeOptions, FieldChoices, PartChoices
 
 export interface OperationOptions extends Partial<FieldOptions>, Operations {}
 
-export interface ToMeshOptions extends TaskOptions, MeshingOptions, Pick<GridChoices, 'space'> {}
+export interface ToMeshOptions
+  extends TaskOptions, MeshingOptions, Pick<GridChoices, 'space'>, Pick<LoadVolumeOptions, 'threshold'> {}
 
 export interface ConvertOptions extends Omit<OperationOptions, 'field'>, ToMeshOptions, LoadVolumeOptions {
   /** What each voxel holds. A list gives `fields`, all on one grid. */

@@ -1,0 +1,113 @@
+// The pieces in which a smooth mesh is simplified, and how simplified ones are put together to go on across their seams.
+import type { Task } from '../core/task.js';
+import { DEBT, SEAM, Surface, VERTEX, type SurfaceData } from './surface.js';
+
+/** The triangles of a surface between two heights. */
+export interface Piece extends SurfaceData {
+  /** Its vertices that are not on a seam lie between these, and must stay there so that no two pieces cross. */
+  bottom: number;
+  top: number;
+  /** The `SEAM` of the vertices that it shares with the piece below, and with the one above. */
+  seamBelow: number[];
+  seamAbove: number[];
+  /** So many of its first triangles belong to the next piece, and reach down into this one. */
+  borrowed: number;
+  /** Once it has been simplified. */
+  history?: History;
+}
+
+/** What it takes to simplify a piece further, and still hold it to the original. That one's vertices are among the piece's. */
+export interface History {
+  /** The original triangles, without the borrowed ones. */
+  original: Uint32Array;
+  /** For each vertex, the triangle that stands for it if it was taken out; else −1. */
+  owners: Int32Array;
+  /** For each vertex, the original one that it is or was moved from. */
+  anchors: Int32Array;
+  /** For each triangle, a bound on how far it is from the original. Infinity if that is not known, so that it must stay. */
+  errors: Float32Array;
+}
+
+export type Simplified = Required<Piece>;
+
+/** The `SEAM` of a vertex whose pieces have just been merged. */
+export const FREED = -1;
+
+/** Pieces that follow each other, as one. Only its lowest seam and its highest are left. */
+export async function merge(pieces: Simplified[], task: Task): Promise<Simplified> {
+  const last = pieces[pieces.length - 1];
+  const total = (count: (piece: Simplified) => number) => pieces.reduce((sum, piece) => sum + count(piece), 0);
+  const ownFrom = (piece: Piece) => (piece === last ? 0 : piece.borrowed);
+  const vertices = new Float64Array(total((piece) => piece.vertices.length));
+  const indices = new Uint32Array(total((piece) => piece.indices.length - 3 * ownFrom(piece)));
+  const history: History = {
+    original: new Uint32Array(total((piece) => piece.history.original.length)),
+    owners: new Int32Array(vertices.length / VERTEX),
+    anchors: new Int32Array(vertices.length / VERTEX),
+    errors: new Float32Array(indices.length / 3),
+  };
+  const onSeams = new Map<number, number>();
+  let [firstVertex, firstTriangle, firstOriginal] = [0, 0, 0];
+  // The last comes first, since the triangles that it has borrowed must.
+  for (const piece of [...pieces].reverse()) {
+    const { original, owners, anchors, errors } = piece.history;
+    const skipped = ownFrom(piece);
+    const numbers = new Uint32Array(owners.length);
+    vertices.set(piece.vertices, VERTEX * firstVertex);
+    for (let vertex = 0; vertex < numbers.length; vertex++) {
+      const own = firstVertex + vertex;
+      const id = vertices[VERTEX * own + SEAM];
+      const number = (numbers[vertex] = id > 0 ? (onSeams.get(id) ?? own) : own);
+      if (id > 0) onSeams.set(id, number);
+      if (number !== own) vertices[VERTEX * number + DEBT] += vertices[VERTEX * own + DEBT];
+      history.owners[own] = owners[vertex] < 0 ? -1 : owners[vertex] + firstTriangle - skipped;
+      history.anchors[own] = anchors[vertex] + firstVertex;
+    }
+    for (let i = 3 * skipped; i < piece.indices.length; i++)
+      indices[3 * (firstTriangle - skipped) + i] = numbers[piece.indices[i]];
+    for (let i = 0; i < original.length; i++) history.original[firstOriginal + i] = numbers[original[i]];
+    history.errors.set(errors.subarray(skipped), firstTriangle);
+    firstVertex += numbers.length;
+    firstTriangle += errors.length - skipped;
+    firstOriginal += original.length;
+    await task.pause();
+  }
+  const { bottom, seamBelow } = pieces[0];
+  const outer = new Set([...seamBelow, ...last.seamAbove]);
+  for (const [id, vertex] of onSeams) if (!outer.has(id)) vertices[VERTEX * vertex + SEAM] = FREED;
+  return { ...last, vertices, indices, bottom, seamBelow, history };
+}
+
+/** The same piece without its original below a height. The triangles that reach down there can change no more. */
+export function forgetBelow(piece: Simplified, height: number): Simplified {
+  const { vertices, indices } = piece;
+  const { original, owners, anchors } = piece.history;
+  const errors = piece.history.errors.slice();
+  const isAbove = (vertex: number) => vertices[VERTEX * anchors[vertex] + 2] > height;
+  for (let corner = 0; corner < indices.length; corner++)
+    if (!isAbove(indices[corner])) errors[(corner / 3) | 0] = Infinity;
+  owners.forEach((owner, vertex) => owner >= 0 && !isAbove(vertex) && (errors[owner] = Infinity));
+
+  const both = new Surface({ vertices, indices: indices.slice() });
+  for (let at = 0; at < original.length; at += 3) {
+    const [a, b, c] = [original[at], original[at + 1], original[at + 2]];
+    if (isAbove(a) || isAbove(b) || isAbove(c)) both.addTriangle(a, b, c);
+  }
+  const numbers = new Int32Array(both.vertexCount);
+  const kept = both.extract(
+    new Uint32Array(both.triangleCount).map((_, i) => i),
+    numbers,
+  );
+  const history: History = {
+    original: kept.indices.subarray(indices.length),
+    owners: new Int32Array(kept.vertices.length / VERTEX),
+    anchors: new Int32Array(kept.vertices.length / VERTEX),
+    errors,
+  };
+  numbers.forEach((number, vertex) => {
+    if (number < 0) return;
+    history.owners[number] = owners[vertex];
+    history.anchors[number] = isAbove(vertex) ? numbers[anchors[vertex]] : number;
+  });
+  return { ...piece, vertices: kept.vertices, indices: kept.indices.subarray(0, indices.length), history };
+}

@@ -1,0 +1,75 @@
+// An offset surface, or the inside of a hollow, has no triangles to hit. Its points are known only by their distance to
+// the mesh, which is slow to find. The field's own numbers are right wherever the surface is smooth, so it is found only
+// for the vertices where the mesh is bent.
+import type { Task } from '../../core/task.js';
+import { EDGE, hasNormal, measureTriangle, NORMAL, setShare, shareOf, VERTEX, type Frame } from '../surface.js';
+import type { Workpiece } from '../workpiece.js';
+import type { Sources } from './source.js';
+
+/** A triangle whose normal has a lower cosine with that at one of its vertices lies at a bend. */
+const BENT = 0.99;
+/** How far the numbers can put a vertex from the true surface, in voxels; and how near Newton's steps must bring it. */
+const FARTHEST = 0.5;
+const NEAR = 0.01;
+const NEWTON_STEPS = 4;
+
+/** Moves onto the sources, and gives normals to, the vertices without one that are about to be sharpened. */
+export async function refineOnLevels(surface: Workpiece, top: number, sources: Sources, frame: Frame, task: Task) {
+  if (sources.list.every(({ level }) => level === 0)) return;
+  await sources.prepare(task);
+  const { vertices, indices, triangleCount, vertexCount, patchSizes } = surface;
+  const normals = new Float64Array(3 * triangleCount);
+  const sums = new Float64Array(3 * vertexCount);
+  const normal = new Float64Array(3);
+  for (let at = 0; at < normals.length; at += 3) {
+    measureTriangle(vertices, indices[at], indices[at + 1], indices[at + 2], normal);
+    for (let a = 0; a < 3; a++) {
+      normals[at + a] = normal[a];
+      for (let corner = at; corner < at + 3; corner++) sums[3 * indices[corner] + a] += normal[a];
+    }
+  }
+  await task.pause();
+
+  // A vertex may move only while all its triangles are as marching cubes left them.
+  const [isWanted, isSettled] = [new Uint8Array(vertexCount), new Uint8Array(vertexCount)];
+  for (let first = 0; first < triangleCount; first += patchSizes[first] || 1) {
+    const end = 3 * (first + (patchSizes[first] || 1));
+    let isBent = false;
+    for (let corner = 3 * first; corner < end && !isBent; corner++) {
+      const [own, at] = [corner - (corner % 3), 3 * indices[corner]];
+      const along = normals[own] * sums[at] + normals[own + 1] * sums[at + 1] + normals[own + 2] * sums[at + 2];
+      isBent =
+        along < BENT * Math.sqrt(sums[at] * sums[at] + sums[at + 1] * sums[at + 1] + sums[at + 2] * sums[at + 2]);
+    }
+    const marks = !patchSizes[first] ? isSettled : isBent ? isWanted : undefined;
+    for (let corner = 3 * first; marks && corner < end; corner++) marks[indices[corner]] = 1;
+  }
+  await task.inSteps(vertexCount, 256, (from, to) => {
+    for (let vertex = from; vertex < to; vertex++) {
+      // The fans of the last call reach up to two slices into the patches that were left.
+      const isDue = vertices[VERTEX * vertex + 2] < top - frame.spacing[2] / 2;
+      if (!isWanted[vertex] || isSettled[vertex] || !isDue || hasNormal(vertices, vertex)) continue;
+      if (vertices[VERTEX * vertex + EDGE]) moveOntoLevel(vertices, vertex, sources, frame);
+    }
+  });
+}
+
+function moveOntoLevel(vertices: Float64Array, vertex: number, sources: Sources, frame: Frame): void {
+  const at = VERTEX * vertex;
+  const outward = Math.sign(vertices[at + EDGE]);
+  const axis = Math.abs(vertices[at + EDGE]) - 1;
+  const start = vertices[at + axis];
+  const { point, away } = sources;
+  for (let step = 0; step < NEWTON_STEPS; step++) {
+    const distance = sources.project(vertices[at], vertices[at + 1], vertices[at + 2]);
+    if (distance > FARTHEST || away[axis] === 0) break;
+    let gap = 0;
+    for (let a = 0; a < 3; a++) gap += (point[a] - vertices[at + a]) * away[a];
+    const share = shareOf(vertices, vertex, frame) + (outward * gap) / (away[axis] * frame.spacing[axis]);
+    setShare(vertices, vertex, share, frame);
+    if (distance > NEAR) continue;
+    for (let a = 0; a < 3; a++) vertices[at + NORMAL + a] = Math.sign(away[axis]) * outward * away[a];
+    return;
+  }
+  vertices[at + axis] = start;
+}
