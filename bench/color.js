@@ -32,11 +32,12 @@ function texturedKnot(folder) {
 const folder = scratchFolder();
 const model = process.argv[2] ?? texturedKnot(folder);
 const toVox = (...flags) => commandOf(model, join(folder, 'a.vox'), '256', '--surface', 'thin', ...flags);
-const paint = (mesh, size, threads) => () => voxelize(mesh, { size, threads, color: true });
+const paint = (mesh, size, threads, palette) => () => voxelize(mesh, { size, threads, palette, color: true });
 
 const PAIRS = {
   'the rod over a ball, 256³': [paint(rod, 256, 1), paint(ball, 256, 1)],
   'one thread over two, ball, 512³': [paint(ball, 512, 1), paint(ball, 512, 2)],
+  'a palette of 16 over plain colour, ball, 256³': [paint(ball, 256, 1, 16), paint(ball, 256, 1)],
   'the command with --color over without, thin, 256³, to .vox': [toVox('--color'), toVox()],
 };
 const rows = {};

@@ -9,6 +9,7 @@ export type {
   ToMeshOptions,
   VoxelizeOptions,
 } from './pipeline/options/index.js';
+export type { BlockTable } from './pipeline/options/color.js';
 export type { Converted } from './api/voxelize.js';
 export { configure, type Configuration } from './client/configure.js';
 export { VoxelError, type VoxelErrorCode } from './core/error.js';

@@ -1,6 +1,7 @@
 // What a tag's result gives on request: files and measures. It loads on first use.
 import { Task } from '../src/core/task.js';
 import { lossesOf, meshLossesOf } from '../src/formats/losses.js';
+import { readBlockTable } from '../src/formats/minecraft/block-table.js';
 import { FORMATS, formatsFor, type MeshOutputFormat, type VolumeFormat } from '../src/formats/registry.js';
 import { encodeFile } from '../src/formats/volume/encode.js';
 import type { IndexedMesh } from '../src/mesh/mesh.js';
@@ -36,11 +37,13 @@ export async function save(outcome: Outcome, format: OutputFormat, options: Save
   return { file: new File([bytes], stem + suffix), losses };
 }
 
-async function saveVoxels({ volume, field }: Outcome, format: VolumeFormat, options: SaveOptions) {
+async function saveVoxels({ volume, field, options: made }: Outcome, format: VolumeFormat, options: SaveOptions) {
   const task = new Task('voxelize', options);
+  const table = options.blockTable ?? made.blockTable;
+  const blocks = await readBlockTable(table, workerRuntime.host, options.signal);
   const keepsNumbers = field && formatsFor(field.kind).includes(format);
   if (field && !keepsNumbers) await checkBecomesBits(field, task);
-  const bytes = await encodeFile(keepsNumbers ? field : volume, format, task, options);
+  const bytes = await encodeFile(keepsNumbers ? field : volume, format, task, { ...options, blocks });
   const { extensions } = FORMATS[format];
   const suffix = (options.compress && extensions.find((extension) => extension.endsWith('.gz'))) || extensions[0];
   return { bytes, suffix, losses: lossesOf(format, volume, { colors: Boolean(volume.colors) }) };

@@ -20,7 +20,7 @@ export async function encodeVolume(
   const task = new Task('voxelize', options);
   const { blockTable } = options;
   const table = blockTable ? await import('../formats/minecraft/block-table.js') : undefined;
-  const blocks = await table?.readBlockTable(blockTable, host, new Task('load', { signal: options.signal }));
+  const blocks = await table?.readBlockTable(blockTable, host, options.signal);
   return encodeFile(voxels, options.format, task, { ...options, blocks });
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Task } from '../core/task.js';
 import type { RgbaImage, Warning } from '../core/types.js';
-import { lossesOf, meshLossesOf } from '../formats/losses.js';
+import { heightLosses, lossesOf, meshLossesOf } from '../formats/losses.js';
 import type { Block } from '../formats/minecraft/block.js';
 import { FORMATS } from '../formats/registry.js';
 import { writeFields, writeVoxels } from '../formats/volume/write.js';
@@ -83,7 +83,7 @@ export async function writeOutputs(
   } else {
     const options = { ...optionsFor('encodeVolume', flags), blocks, ...(/\.gz$/i.test(output) && { compress: true }) };
     await write(output, async (sink) => (found = await writeVoxels(watched.stream, format.name, sink, task, options)));
-    warnings.push(...(found?.warnings ?? []));
+    warnings.push(...heightLosses(found?.height ?? 0));
   }
   if (preview && watched.picture) {
     const setting = (await import('./preview-setting.js')).settingOf(conversion, voxels.header);

@@ -6,8 +6,8 @@ import type { Field } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
 
 /**
- * What a file of a format would not keep, as the warnings that the command gives: colours, unequal sides, a turned grid or
- * patient axes.
+ * What a file of a format would not keep, as the warnings that the command gives: colours, unequal sides, a turned grid,
+ * patient axes, or a height over that of a Minecraft world.
  *
  * @example
  * for (const { message } of lossesOf(volume, 'binvox')) console.warn(message);

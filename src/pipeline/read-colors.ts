@@ -15,7 +15,7 @@ export async function resolveColors(
   if (dither && !palette && !ignoresUnused)
     throw badOption(say`{dither} mixes the colours of a palette; add {palette: 16}`);
   const task = new Task('load', { signal });
-  const blocks = await readBlockTable(blockTable, host, task);
+  const blocks = await readBlockTable(blockTable, host, signal);
   if (palette === 'minecraft') return { blocks, palette: blocks.map(({ rgb }) => rgb) };
   const isGiven = typeof palette === 'number' || (Array.isArray(palette) && typeof palette[0] === 'number');
   if (isGiven || !palette) return { blocks, palette: palette as ResolvedOptions['palette'] };

@@ -1,7 +1,7 @@
 // What the fuzzer runs: from a name to a function that damages a good file and reads it.
 import { encode as encodePng } from 'fast-png';
 import { unzipSync, zipSync } from 'fflate';
-import { encodeVolume, Field, loadField, loadMesh, loadVolume, Volume } from 'voxel-view';
+import { convert, encodeVolume, Field, loadField, loadMesh, loadVolume, Volume } from 'voxel-view';
 import { BOX_FILES, DRACO_BOX } from '../support/box-files.js';
 import { GltfWriter, withDraco, withMeshopt } from '../support/gltf-files.js';
 import { BOX, meshXml, modelXml, pack3mf } from '../support/mesh-files.js';
@@ -166,3 +166,14 @@ const MHD = `NDims = 3\nDimSize = 3 2 2\nElementNumberOfChannels = 2\nElementSpa
 ElementByteOrderMSB = True\nElementType = MET_SHORT\nHeaderSize = -1\nElementDataFile = a%d.raw 1 2 1\n`;
 const slice = new Uint8Array(26).fill(1);
 addVoxelTarget('detached MetaImage', { 'a.mhd': MHD, 'a1.raw': slice, 'a2.raw': slice }, loadVolume);
+
+const COLOR_FILES = {
+  'a.hex': ['palette', '000000\r\n#d02020\r\nFF2040c0\r\n'],
+  'a.gpl': ['palette', 'GIMP Palette\nName: a\nChannels: RGBA\n#\n0 0 0 255\tblack\n208 32 32 255\n'],
+  'swatches.png': ['palette', PNG],
+  'blocks.json': ['blockTable', '{ "stone": "#707070", "mod:log[axis=y]": 255 }'],
+};
+for (const [name, [option, content]] of Object.entries(COLOR_FILES)) {
+  TARGETS[name] = (random) =>
+    convert(volume, { palette: 'minecraft', [option]: new Blob([mutateBytes(content, random)]) });
+}

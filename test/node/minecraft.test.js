@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { read } from 'nbtify';
 import { Schematic } from 'nucleation';
-import { encodeVolume, Volume } from 'voxel-view';
+import { encodeVolume, lossesOf, Volume } from 'voxel-view';
 import { fieldsOf, lopsided } from '../support/volumes.js';
 
 const READERS = { schem: Schematic.fromSchematic, litematic: Schematic.fromLitematic };
@@ -61,6 +62,24 @@ for (const format of Object.keys(READERS)) {
     await assertBlocks(volume, format, {}, [1, 1, 4], (x, y, z) => `minecraft:${dyes[z]}_concrete`);
   });
 }
+
+test('a model that is taller than the world is a loss, whichever way is up', () => {
+  for (const [up, axis] of Object.entries({ y: 1, z: 2 })) {
+    const tower = (height) =>
+      new Volume(fieldsOf([2, 2, 2].with(axis, 400), (...voxel) => [5, 4 + height].includes(voxel[axis]), { up }));
+    assert.deepEqual(lossesOf(tower(384), 'schem'), []);
+    assert.match(lossesOf(tower(385), 'litematic')[0].message, /385 blocks tall/);
+    assert.deepEqual(lossesOf(tower(385), 'vox'), []);
+  }
+});
+
+test('the stored schematics open', () => {
+  for (const [format, open] of Object.entries(READERS)) {
+    const schematic = open([...readFileSync(new URL(`../golden/blocks.${format}`, import.meta.url))]);
+    const blocks = [0, 1, 2].map((x) => schematic.getBlockString(x, 0, 0));
+    assert.deepEqual(blocks, ['minecraft:black_concrete', 'minecraft:red_concrete', 'minecraft:air']);
+  }
+});
 
 test('the headers have the sizes and counts that the game reads', async () => {
   const volume = new Volume(fieldsOf([5, 4, 3], lopsided));

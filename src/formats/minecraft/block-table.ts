@@ -1,14 +1,14 @@
 import { messageOf, quote, VoxelError } from '../../core/error.js';
-import type { Task } from '../../core/task.js';
+import { Task } from '../../core/task.js';
 import type { Host } from '../../io/host.js';
 import { openSource } from '../open.js';
 import { textOf } from '../palette/text.js';
 import { badTable, blocksOf, type Block } from './block.js';
 
 /** The blocks of the option `blockTable`: an object, a JSON file, or nothing for the default. */
-export async function readBlockTable(given: unknown, host: Host, task: Task): Promise<Block[]> {
+export async function readBlockTable(given: unknown, host: Host, signal?: AbortSignal): Promise<Block[]> {
   if (given === undefined || isRecord(given)) return blocksOf(given);
-  const { name, bytes } = await openSource(given, host, task);
+  const { name, bytes } = await openSource(given, host, new Task('load', { signal }));
   let table: unknown;
   try {
     table = JSON.parse(textOf(bytes));

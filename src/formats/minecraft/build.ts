@@ -2,8 +2,8 @@
 import { Palette } from '../../color/palette.js';
 import { checkBytes, MAX_RESULT_BYTES } from '../../core/limits.js';
 import type { Task } from '../../core/task.js';
-import type { Vec3, Warning } from '../../core/types.js';
-import { say, worded } from '../../core/wording.js';
+import type { Vec3 } from '../../core/types.js';
+import { say } from '../../core/wording.js';
 import { COLUMN_WORDS, LAYER_SLICES, wordIndex } from '../../volume/bits.js';
 import { placeOf } from '../../volume/colors.js';
 import type { Layer, VolumeStream } from '../../volume/stream.js';
@@ -12,8 +12,6 @@ import { blocksOf, type Block } from './block.js';
 
 /** Of Java Edition 1.16.5. Later versions upgrade what they load, but an earlier one may refuse it. */
 export const DATA_VERSION = 2586;
-/** From y = −64 to 319, since version 1.18. */
-const WORLD_HEIGHT = 384;
 const AIR: Block = { id: 'minecraft:air', properties: {}, state: 'minecraft:air', rgb: 0 };
 
 export interface Build {
@@ -110,15 +108,9 @@ export async function planBuild(stream: VolumeStream, task: Task, table = blocks
     floors,
     findings: () => ({
       blocks: Object.fromEntries(kept.map((entry) => [table[entry].state, used[entry]])),
-      warnings: heightWarnings(highest + 1 - lowest),
+      height: Math.max(0, highest + 1 - lowest),
     }),
   };
-}
-
-function heightWarnings(height: number): Warning[] {
-  if (height <= WORLD_HEIGHT) return [];
-  const said = say`The model is ${height} blocks tall, and a Minecraft world ${WORLD_HEIGHT}, so its top will be cut off. Use a smaller {size}.`;
-  return [{ code: 'too-tall', ...worded(said) }];
 }
 
 /** The same voxels, in the colours of the blocks that they become. */

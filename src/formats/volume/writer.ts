@@ -1,6 +1,5 @@
 // What the writers of all volume formats share.
 import type { Task } from '../../core/task.js';
-import type { Warning } from '../../core/types.js';
 import type { Sink } from '../../io/sink.js';
 import type { FieldHeader, FieldStream } from '../../volume/field-stream.js';
 import type { VolumeStream } from '../../volume/stream.js';
@@ -25,7 +24,8 @@ export interface WriteOptions {
 export interface WrittenVoxels {
   /** How many of each block are needed, the commonest first. */
   blocks: Record<string, number>;
-  warnings: Warning[];
+  /** From the lowest block to the highest. */
+  height: number;
 }
 
 /** What a file notes once for all its arrays. One of several fields has their `kinds`, and no `kind`. */
