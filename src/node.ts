@@ -21,6 +21,7 @@ export type { MeshFormat, MeshOutputFormat, VolumeFormat } from './formats/regis
 export * from './functions/convert.js';
 export * from './functions/fields.js';
 export * from './functions/losses.js';
+export * from './functions/measure.js';
 export * from './functions/meshes.js';
 export * from './functions/meshing.js';
 export * from './functions/operations.js';
@@ -28,6 +29,7 @@ export * from './functions/volume-files.js';
 export * from './functions/voxelize.js';
 export type { Fill, Surface } from './grid/engine.js';
 export type { FileSource, MeshSource } from './io/source.js';
+export type { Measures, PartMeasures } from './measure/measures.js';
 export type * from './mesh/mesh.js';
 export { cone, cylinder, interleave, ringSphere, uvSphere } from './shapes/index.js';
 export type { CylinderOptions, Interleaved, RingSphereOptions, ShapeName, UvSphereOptions } from './shapes/index.js';

@@ -11,6 +11,7 @@ const ROWS = [
   ['pipeline'],
   ['formats'],
   ['preview'],
+  ['measure'],
   ['ops'],
   ['meshing'],
   ['fields'],

@@ -15,8 +15,8 @@ async function operate<T>(
   return ops.asTask(options, (task) => work(ops, task));
 }
 
-export function combine(_: Runtime, { how, ...options }: TaskOptions & { how: Combination }, a: Volume, b: Volume) {
-  return operate(options, (ops, task) => ops.combine(how, ops.checkVolume(how, a), ops.checkVolume(how, b), task));
+export function combine(_: Runtime, options: TaskOptions & { how: Combination }, a: Volume | Field, b: Volume | Field) {
+  return operate(options, (ops, task) => ops.combine(options.how, a, b, task));
 }
 
 export function offset(_: Runtime, options: TaskOptions & { distance: number }, input: Volume | Field) {

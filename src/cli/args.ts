@@ -5,7 +5,7 @@ import { checkOptions } from '../pipeline/options/index.js';
 import { checkValue } from '../core/checks.js';
 import { quote, type VoxelError } from '../core/error.js';
 import { mention, say, wordingOf } from '../core/wording.js';
-import { FORMATS } from '../formats/registry.js';
+import { formatByName, FORMATS } from '../formats/registry.js';
 import { kindsOf } from '../pipeline/options/fields.js';
 import { checkPacks } from '../pipeline/options/files.js';
 import { checkHolds, checkHoldsSeveral } from '../formats/volume/write.js';
@@ -18,6 +18,9 @@ export interface Conversion {
   output: string;
   flags: Flags;
 }
+
+/** Inputs to measure as the parts of one solid, with no output. */
+export type Measuring = Omit<Conversion, 'output'>;
 
 /** Each input into a file of its own. */
 export interface Batch {
@@ -38,7 +41,7 @@ const SYNTAX = Object.fromEntries(
 );
 
 /** Finds every mistake that shows in the arguments alone. */
-export function parseCommand(args: string[]): Conversion | Batch | 'help' | 'version' {
+export function parseCommand(args: string[]): Conversion | Measuring | Batch | 'help' | 'version' {
   // Strict parsing would refuse a value that starts with a minus, so the flags are checked here.
   const { values, positionals, tokens } = parseArgs({ args, options: SYNTAX, strict: false, tokens: true });
   if (values.help) return 'help';
@@ -50,6 +53,7 @@ export function parseCommand(args: string[]): Conversion | Batch | 'help' | 'ver
   if (values.output) return checkConversion(checkInputs(positionals), String(values.output), readFlags(values));
 
   const [input, output, ...size] = positionals;
+  if (values.measure && !isOutput(output, input, values)) return parseMeasuring(checkInputs(positionals), readFlags(values));
   if (!input || !output) {
     const missing = input ? 'OUT is' : 'IN and OUT are';
     throw usageError(`${missing} missing. Usage: voxel-view IN OUT [size] [options]; see --help`);
@@ -65,6 +69,20 @@ export function parseCommand(args: string[]): Conversion | Batch | 'help' | 'ver
     throw usageError(`OUT must end in one of ${volumes}, but is ${quote(output)}; to write a mesh, put -o before it`);
   }
   return checkConversion([input], output, flags);
+}
+
+/** Whether a second argument beside `--measure` is to be written. Of `*.nii.gz --measure` it is not, and must not be lost. */
+function isOutput(path: string | undefined, input: string, typed: object): boolean {
+  const format = path && formatByName('writeVolume', path);
+  if (!format) return /\.png$/i.test(path ?? '');
+  const changesNothing = Object.keys(typed).every((name) => ['measure', 'json', 'quiet', 'strict'].includes(name));
+  return !(changesNothing && existsSync(path) && format === formatByName('writeVolume', input));
+}
+
+function parseMeasuring(inputs: string[], flags: Flags): Measuring {
+  const needsOutput = (['preview', 'blocks', 'compress', 'pieces'] as const).find((name) => flags[name]);
+  if (needsOutput) throw usageError(say`${mention(needsOutput)} needs an output; name one with -o`);
+  return { inputs, flags };
 }
 
 function checkSyntax(name: string, value: string | undefined, typed: string): void {

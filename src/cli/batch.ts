@@ -10,6 +10,7 @@ import { expandFolder, outputStems, withoutOutputs } from './batch-files.js';
 import { cannotWrite, onInterrupt } from './drafts.js';
 import { usageError, type Flags } from './flags.js';
 import { KeptFiles } from './kept-files.js';
+import { printMeasures } from './measure-table.js';
 import { blockLines, failureOf, summaryOf, warningLines, type Outcome } from './report.js';
 import { clearProgress, print, showProgress } from './terminal.js';
 
@@ -109,6 +110,10 @@ function printItem({ input, output, outcome }: Item, { json, quiet }: Flags): vo
   if (json) print('stdout', JSON.stringify({ input, output, ...outcome }));
   if ('error' in outcome) {
     return print('stderr', `voxel-view: ${input}: ${withoutName(outcome.error.message, input)}`);
+  }
+  if (!json && 'measures' in outcome && outcome.measures) {
+    print('stdout', `${input}:`);
+    printMeasures(outcome.measures);
   }
   if (quiet) return;
   if ('warnings' in outcome) for (const line of warningLines(outcome)) print('stderr', `${input}: ${line}`);

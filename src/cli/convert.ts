@@ -18,6 +18,7 @@ import { optionsFor, usageError, type Flags } from './flags.js';
 import { readInputs } from './inputs.js';
 import { KeptFiles } from './kept-files.js';
 import { roomForLevelSet } from './level-set.js';
+import { measureLoaded } from './measure.js';
 import { firstFileOf, outputFormatOf } from './output-format.js';
 import { writeOutputs, type Made, type WriteFile } from './outputs.js';
 import { gridReport, warningInFlags, warningLines, type Report } from './report.js';
@@ -52,7 +53,7 @@ export async function convert(conversion: Conversion, { onProgress, onDraft }: C
     {
       onNamedFile: (url, by) => kept.add(url, `a file that ${by} names`),
       listsUnread: format.holds === 'slices' || paths.some((path) => existsSync(path)),
-      passesOn: inputs.length === 1 && !flags.pieces && onlyPassesOn(options),
+      passesOn: inputs.length === 1 && !flags.pieces && !flags.measure && onlyPassesOn(options),
     },
   );
   for (const path of paths) kept.checkOutput(path);
@@ -87,6 +88,7 @@ export async function convert(conversion: Conversion, { onProgress, onDraft }: C
     ...(await piecesOf(result, flags, task)),
     triangles: written.triangles,
     blocks: written.blocks,
+    measures: flags.measure ? (await measureLoaded(loaded as Loaded[], flags)).measures : undefined,
     warnings,
     stats,
   };

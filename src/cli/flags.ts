@@ -25,6 +25,7 @@ interface OwnFlags {
   skipExisting?: boolean;
   strict?: boolean;
   pieces?: boolean;
+  measure?: boolean;
   json?: boolean;
   quiet?: boolean;
   help?: boolean;
@@ -79,6 +80,12 @@ const OWN_FLAGS = {
     text: 'flag',
     group: 'printing',
     summary: "Counts the result's pieces and cavities. Operations and mesh outputs do so unasked.",
+  },
+  measure: {
+    rule: FLAG,
+    text: 'flag',
+    group: 'printing',
+    summary: 'Prints the volume, area, size and centroid, also of each part or label. It needs no output.',
   },
   json: { rule: FLAG, text: 'flag', group: 'printing', summary: 'Prints each result as one line of JSON.' },
   quiet: {

@@ -26,7 +26,8 @@ async function main(): Promise<void> {
     if (command === 'help') process.stdout.write(HELP);
     else if (command === 'version') print('stdout', version);
     else if ('output' in command) await (await import('./single.js')).runSingle(command);
-    else await (await import('./batch.js')).runBatch(command, new URL(import.meta.url));
+    else if ('folder' in command) await (await import('./batch.js')).runBatch(command, new URL(import.meta.url));
+    else await (await import('./measure.js')).runMeasuring(command);
   } catch (caught) {
     const error = explainMemory(caught);
     fail(error instanceof VoxelError && error.code === 'bad-option' ? WRONG_USAGE : FAILED, inFlags(error));

@@ -4,6 +4,7 @@ import type { Space, Vec3, Warning } from '../core/types.js';
 import { unitSymbol } from '../core/unit-symbol.js';
 import { reword } from '../core/wording.js';
 import type { VoxelHeader } from '../formats/volume/writer.js';
+import type { Measures } from '../measure/measures.js';
 import { asFlag } from '../pipeline/options/text.js';
 import type { FieldKind } from '../volume/field.js';
 import { isTurned } from '../volume/placement.js';
@@ -36,6 +37,7 @@ export interface Report extends GridReport {
   triangles?: number;
   /** Of a schematic: how many of each block are needed, the commonest first. */
   blocks?: Record<string, number>;
+  measures?: Measures;
   warnings: Warning[];
   stats?: VolumeStats;
 }

@@ -2,11 +2,10 @@ import { existsSync } from 'node:fs';
 import type { Conversion } from './args.js';
 import { convert } from './convert.js';
 import { commitDrafts, discardDrafts, onInterrupt, signalsHandled, type Draft } from './drafts.js';
+import { printMeasures } from './measure-table.js';
 import { firstFileOf } from './output-format.js';
 import { blockLines, summaryOf, warningLines } from './report.js';
-import { clearProgress, print, showProgress } from './terminal.js';
-
-const LABELS = { load: 'Reading   ', voxelize: 'Voxelizing' };
+import { clearProgress, print, showPhase } from './terminal.js';
 
 /** Carries out one conversion on this thread, and prints its result. */
 export async function runSingle(conversion: Conversion): Promise<void> {
@@ -27,7 +26,7 @@ export async function runSingle(conversion: Conversion): Promise<void> {
       stopListening ??= onInterrupt(discard);
       drafts.push(draft);
     },
-    onProgress: quiet ? undefined : ({ phase, fraction }) => showProgress(LABELS[phase], fraction),
+    onProgress: quiet ? undefined : showPhase,
   });
   await signalsHandled();
   commitDrafts(drafts);
@@ -37,4 +36,5 @@ export async function runSingle(conversion: Conversion): Promise<void> {
   if (!quiet) for (const line of warningLines(report)) print('stderr', line);
   if (json || !quiet) print('stdout', json ? JSON.stringify(report) : `${output}: ${summaryOf(report)}`);
   if (!json && !quiet) for (const line of blockLines(report)) print('stdout', line);
+  if (report.measures && !json) printMeasures(report.measures);
 }

@@ -1,3 +1,5 @@
+import type { Progress } from '../core/types.js';
+
 /** Control characters, and those that break a line or reorder it. */
 const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 const CLEAR_LINE = '\r\x1b[K';
@@ -26,3 +28,7 @@ export function clearProgress(): void {
   if (showsProgress) process.stderr.write(CLEAR_LINE);
   showsProgress = false;
 }
+
+const PHASES = { load: 'Reading   ', voxelize: 'Voxelizing' };
+
+export const showPhase = ({ phase, fraction }: Progress) => showProgress(PHASES[phase], fraction);

@@ -4,38 +4,39 @@ import { checkValue, FINITE, POSITIVE } from '../core/checks.js';
 import type { TaskOptions } from '../core/task.js';
 import type { MeshSource } from '../io/source.js';
 import type { PieceCounts } from '../ops/pieces.js';
-import type { Field, MeshField } from '../volume/field.js';
+import type { Field, MadeField } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
 
 /**
- * The voxels set in either of two volumes on one grid. Where both have a colour, that of `a` is kept.
+ * The voxels set in either of two volumes on one grid. Where both have a colour, that of `a` is kept. Two distance fields
+ * give a distance field, which stays smooth.
  *
  * @example
  * const body = await voxelize('body.stl', { voxelSize: 0.5, padding: 20 });
  * const whole = await union(body, await voxelize('handle.stl', { like: body }));
  */
-export async function union(a: Volume, b: Volume, options?: TaskOptions): Promise<Volume> {
-  return run('combine', { ...checkOptions('task', options), how: 'union' }, a, b);
+export async function union<T extends Volume | Field>(a: T, b: T, options?: TaskOptions): Promise<T> {
+  return run('combine', { ...checkOptions('task', options), how: 'union' }, a, b) as Promise<T>;
 }
 
 /**
- * The voxels set in both of two volumes on one grid.
+ * The voxels set in both of two volumes on one grid, or the solid within both of two distance fields.
  *
  * @example
  * const collides = (await intersect(a, b)).count > 0;
  */
-export async function intersect(a: Volume, b: Volume, options?: TaskOptions): Promise<Volume> {
-  return run('combine', { ...checkOptions('task', options), how: 'intersect' }, a, b);
+export async function intersect<T extends Volume | Field>(a: T, b: T, options?: TaskOptions): Promise<T> {
+  return run('combine', { ...checkOptions('task', options), how: 'intersect' }, a, b) as Promise<T>;
 }
 
 /**
- * The voxels of `a` that are not set in `b`, which has the same grid.
+ * The voxels of `a` that are not set in `b`, which has the same grid. Two distance fields give a distance field.
  *
  * @example
  * const drilled = await subtract(part, await voxelize('drill.stl', { like: part }));
  */
-export async function subtract(a: Volume, b: Volume, options?: TaskOptions): Promise<Volume> {
-  return run('combine', { ...checkOptions('task', options), how: 'subtract' }, a, b);
+export async function subtract<T extends Volume | Field>(a: T, b: T, options?: TaskOptions): Promise<T> {
+  return run('combine', { ...checkOptions('task', options), how: 'subtract' }, a, b) as Promise<T>;
 }
 
 /**
@@ -103,8 +104,9 @@ export async function countPieces(volume: Volume, options?: TaskOptions): Promis
 }
 
 /**
- * Applies `offset`, `fillCavities`, `largest` and `hollow`, in that order, as the command does. A mesh is voxelized
- * first, with the padding and the band that they need. A distance field stays smooth through all four.
+ * Applies `offset`, `fillCavities`, `invert`, `largest` or `pieceAt`, `hollow`, `drain` and `subtract`, in that order, as
+ * the command does. A mesh is voxelized first, with the padding and the band that they need. A distance field stays
+ * smooth through them all, and labels stay labels.
  *
  * @example
  * const field = await applyOperations('statue.stl', { voxelSize: 0.2, field: 'distance', band: 2, hollow: 2 });
@@ -113,7 +115,7 @@ export async function countPieces(volume: Volume, options?: TaskOptions): Promis
 export function applyOperations(input: Field, options?: Given<OperationOptions>): Promise<Field>;
 export function applyOperations(
   input: MeshSource,
-  options: Given<OperationOptions> & { field: MeshField },
+  options: Given<OperationOptions> & { field: MadeField },
 ): Promise<Field>;
 export function applyOperations(
   input: MeshSource | Volume,

@@ -2,32 +2,38 @@
 import type { Task } from '../core/task.js';
 import type { Volume } from '../volume/volume.js';
 import { withBits } from './result.js';
-import { findRegions, forEachRun, setRegions } from './runs.js';
+import { findRegions, forEachRun, setRegions, type Bits } from './runs.js';
 
 export async function fillCavities(volume: Volume, task: Task): Promise<Volume> {
-  const { regions, isOpen } = await findEmptyRegions(volume, task);
-  const data = volume.data.slice();
+  const data = await withoutCavities(volume, task);
+  return withBits(volume, data === volume.data ? data.slice() : data, task);
+}
+
+/** The bits with their cavities set. They are `bits.data` itself if there is none. */
+export async function withoutCavities(bits: Bits, task: Task): Promise<Uint32Array> {
+  const { regions, isOpen, cavities } = await findEmptyRegions(bits, task);
+  if (cavities === 0) return bits.data;
+  const data = bits.data.slice();
   await setRegions(regions, (region) => !isOpen[region], data, task);
-  return withBits(volume, data, task);
+  return data;
 }
 
 export async function countCavities(volume: Volume, task: Task): Promise<number> {
-  const { regions, openCount } = await findEmptyRegions(volume, task);
-  return regions.count - openCount;
+  return (await findEmptyRegions(volume, task)).cavities;
 }
 
-/** The regions of empty voxels, and which of them reach the border. */
-async function findEmptyRegions(volume: Volume, task: Task) {
-  const [nx, ny, nz] = volume.dims;
-  const regions = await findRegions(volume, 'empty', task);
+/** The regions of empty voxels, which of them reach the border, and how many do not. */
+export async function findEmptyRegions(bits: Bits, task: Task) {
+  const [nx, ny, nz] = bits.dims;
+  const regions = await findRegions(bits, 'empty', task);
   const isOpen = new Uint8Array(regions.count);
-  let openCount = 0;
+  let cavities = regions.count;
   await forEachRun(regions, task, (region, column, start, end) => {
     if (isOpen[region]) return;
     const x = column % nx;
     if (start > 0 && end < nz && x > 0 && x < nx - 1 && column >= nx && column < nx * (ny - 1)) return;
     isOpen[region] = 1;
-    openCount++;
+    cavities--;
   });
-  return { regions, isOpen, openCount };
+  return { regions, isOpen, cavities };
 }

@@ -4,8 +4,8 @@ import type { Warning } from '../core/types.js';
 import { cpuEngine } from '../cpu/engine.js';
 import { smoothField } from '../meshing/smooth-field.js';
 import { COLUMN_WORDS, WORD_SLICES, wordIndex } from '../volume/bits.js';
-import type { FieldHeader, FieldStream } from '../volume/field-stream.js';
-import type { FieldData } from '../volume/field.js';
+import { streamField, type FieldHeader, type FieldStream } from '../volume/field-stream.js';
+import type { Field, FieldData } from '../volume/field.js';
 import type { Findings } from '../volume/stream.js';
 import { headerOf } from '../volume/voxel-grid.js';
 import { joinWarnings, NOTHING_LEFT } from './result.js';
@@ -62,39 +62,94 @@ export async function reachingPast(given: FieldResult, distance: number, task: T
   return { source: await measureAgain(given, distance + Math.max(band, edge), task), band };
 }
 
+type Warn = (warning: Warning) => void;
+
 /** A stage that makes each slice from that of its source, which it leaves unchanged. `band` is that of the result. */
 export function mapSlices(
   source: FieldResult,
   band: number,
   task: Task,
-  map: (from: FieldData, to: Float32Array, z: number, warn: (warning: Warning) => void) => void,
+  map: (from: FieldData, to: Float32Array, z: number, warn: Warn) => void,
 ): FieldResult {
-  const [nx, ny] = source.header.dims;
-  const area = nx * ny;
+  return fromSlices(source, band, task, async function* (to, warn) {
+    let z = 0;
+    for await (const from of slicesOf(source)) yield map(from, to, z++, warn);
+  });
+}
+
+/** A stage on the grid of `source`, and with its findings. `fill` plays it, and yields each time it has filled `slice`. */
+export function fromSlices(
+  source: FieldResult,
+  band: number,
+  task: Task,
+  fill: (slice: Float32Array, warn: Warn) => AsyncIterable<void>,
+): FieldResult {
+  const [nx, ny, nz] = source.header.dims;
   const result: FieldResult = {
     header: { ...source.header, band: band < Infinity ? band : undefined },
     warnings: source.warnings,
     stats: source.stats,
     async *slabs() {
       const own = new Set<Warning>();
-      const slice = new Float32Array(area);
-      let hasSolid = false;
-      for await (const { z, depth, data } of source.slabs()) {
-        for (let i = 0; i < depth; i++) {
-          map(data.subarray(i * area, (i + 1) * area), slice, z + i, (warning) => own.add(warning));
-          hasSolid ||= hasNegative(slice);
-          const isEmpty = !hasSolid && z + i === source.header.dims[2] - 1;
-          const others = source.warnings.filter(({ code }) => code !== 'empty');
-          result.warnings = joinWarnings(others, isEmpty ? [NOTHING_LEFT] : [...own]);
-          result.stats = source.stats;
-          await task.pause();
-          yield { z: z + i, depth: 1, data: slice };
-        }
+      const slice = new Float32Array(nx * ny);
+      let [z, hasSolid] = [0, false];
+      for await (const filled of fill(slice, (warning) => own.add(warning))) {
+        void filled;
+        hasSolid ||= hasNegative(slice);
+        const others = source.warnings.filter(({ code }) => code !== 'empty');
+        result.warnings = joinWarnings(others, !hasSolid && z === nz - 1 ? [NOTHING_LEFT] : [...own]);
+        result.stats = source.stats;
+        await task.pause();
+        yield { z: z++, depth: 1, data: slice };
       }
     },
   };
   return result;
 }
+
+/** Plays a field a slice at a time. Each may be overwritten by the next. */
+export async function* slicesOf(field: FieldStream): AsyncGenerator<FieldData, void> {
+  const area = field.header.dims[0] * field.header.dims[1];
+  for await (const { depth, data } of field.slabs()) {
+    for (let i = 0; i < depth; i++) yield data.subarray(i * area, (i + 1) * area);
+  }
+}
+
+export type Window = [below: Float32Array, here: Float32Array, above: Float32Array];
+
+/** The same with the slices next to each. Where the grid ends, that is the slice itself. */
+export async function* windowsOf(field: FieldStream): AsyncGenerator<Window, void> {
+  const [nx, ny, nz] = field.header.dims;
+  const kept = [0, 1, 2].map(() => new Float32Array(nx * ny));
+  const around = (z: number): Window => [kept[Math.max(0, z - 1) % 3], kept[z % 3], kept[Math.min(nz - 1, z + 1) % 3]];
+  let z = 0;
+  for await (const slice of slicesOf(field)) {
+    kept[z % 3].set(slice);
+    if (z++ > 0) yield around(z - 2);
+  }
+  yield around(nz - 1);
+}
+
+/** The same field, with more warnings. */
+export function withWarnings(field: FieldResult, more: Warning[]): FieldResult {
+  return {
+    header: field.header,
+    slabs: () => field.slabs(),
+    get warnings() {
+      return joinWarnings(field.warnings, more);
+    },
+    get stats() {
+      return field.stats;
+    },
+  };
+}
+
+/** A field that is held whole, as a stream with its findings. */
+export const played = (field: Field): FieldResult => ({
+  ...streamField(field),
+  warnings: field.warnings,
+  stats: field.stats,
+});
 
 function hasNegative(values: Float32Array): boolean {
   for (let i = 0; i < values.length; i++) if (values[i] < 0) return true;

@@ -1,5 +1,4 @@
 // All that the public operations load on first use.
 export { fillCavities } from './cavities.js';
-export { combine } from './combine.js';
-export { asTask, checkVolume, checkVoxels, moveSurface } from './inputs.js';
+export { asTask, checkVolume, checkVoxels, combine, moveSurface } from './inputs.js';
 export { components, countPieces, largestPiece } from './pieces.js';

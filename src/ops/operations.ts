@@ -1,9 +1,13 @@
 // The table of operations. Each is a row here, and a file that holds its work on bits and on distances.
 import type { Task } from '../core/task.js';
+import type { Vec3 } from '../core/types.js';
 import type { Engine } from '../grid/engine.js';
+import type { MeshSource } from '../io/source.js';
+import type { IndexedMesh } from '../mesh/mesh.js';
 import type { FieldStream } from '../volume/field-stream.js';
 import type { Findings } from '../volume/stream.js';
 import type { Volume } from '../volume/volume.js';
+import type { JobOptions } from '../voxelize/job.js';
 
 /** Work on a solid, done in the order given here. Lengths are in mesh units. */
 export interface Operations {
@@ -11,11 +15,22 @@ export interface Operations {
   offset?: number;
   /** Fills the empty space that has no path to the grid's border. */
   fillCavities?: boolean;
+  /** Swaps solid and empty within the grid, as for a fluid. */
+  invert?: boolean;
   /** Keeps only the largest piece. */
   largest?: boolean;
+  /** Keeps only the piece that holds this point, in the coordinates of the result. */
+  pieceAt?: Vec3;
   /** Keeps only a wall of this thickness. */
   hollow?: number;
+  /** Bores holes of this diameter from each cavity to the outside: one at its lowest point, and one for air. */
+  drain?: number;
+  /** A mesh, or several, to cut out last. Each is placed as the input is. */
+  subtract?: MeshSource | MeshSource[];
 }
+
+/** The same, with the meshes to subtract read and in their place. */
+export type ReadOperations = Omit<Operations, 'subtract'> & { subtract?: IndexedMesh[] };
 
 interface Row {
   /** The options that ask for it. */
@@ -29,8 +44,11 @@ interface Row {
 const OPERATIONS: Row[] = [
   { askedBy: ['offset'], load: () => import('./offset.js') },
   { askedBy: ['fillCavities'], needsWhole: true, load: () => import('./fill-cavities.js') },
-  { askedBy: ['largest'], needsWhole: true, load: () => import('./largest.js') },
+  { askedBy: ['invert'], load: () => import('./invert.js') },
+  { askedBy: ['largest', 'pieceAt'], needsWhole: true, load: () => import('./one-piece.js') },
   { askedBy: ['hollow'], needsWhole: true, load: () => import('./hollow.js') },
+  { askedBy: ['drain'], needsWhole: true, load: () => import('./drain.js') },
+  { askedBy: ['subtract'], load: () => import('./subtract.js') },
 ];
 
 export const askedOperations = (options: Operations) =>
@@ -45,10 +63,10 @@ export interface Operation {
 }
 
 export interface Work {
-  options: Operations;
+  options: ReadOperations & Pick<JobOptions, 'fill' | 'space'> & { keepThin?: boolean };
   engine: Engine;
   task: Task;
-  /** Whether the voxels come straight from a mesh. They are then hollowed without specks. */
+  /** Whether the voxels come straight from a mesh. A field of them is measured anew each time it plays. */
   isOfMesh: boolean;
 }
 
@@ -59,8 +77,16 @@ export interface DistanceWork extends Work {
   needsDistances: boolean;
 }
 
+/** What meshing needs to know beyond the numbers. */
+export interface SurfaceHints {
+  /** Meshes beside the input on which parts of the surface lie. */
+  cutters?: IndexedMesh[];
+  /** A wall too thin for one field to place both its sides, as the solid within its outer side and within its inner. */
+  sides?: [outer: FieldStream, inner: FieldStream];
+}
+
 /** A distance field between two operations. Its surface is always right, and its other numbers may not be. */
-export interface Distances {
+export interface Distances extends SurfaceHints {
   field: FieldStream & Findings;
   /** Whether it plays from memory. If not, each play measures it anew. */
   isHeld?: boolean;

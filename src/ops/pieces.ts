@@ -2,6 +2,7 @@
 // voxel in the order of `toDense`.
 import { VoxelError } from '../core/error.js';
 import type { Task } from '../core/task.js';
+import { wordCount } from '../volume/bits.js';
 import { checkFieldHeldWhole, Field } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
 import { headerOf } from '../volume/voxel-grid.js';
@@ -22,8 +23,12 @@ export async function countPieces(volume: Volume, task: Task): Promise<PieceCoun
 }
 
 export async function largestPiece(volume: Volume, task: Task): Promise<Volume> {
-  const area = volume.dims[0] * volume.dims[1];
   const pieces = await findRegions(volume, 'set', task);
+  return withBits(volume, await bitsOfPiece(pieces, await findLargest(pieces, task), task), task);
+}
+
+export async function findLargest(pieces: Regions, task: Task): Promise<number> {
+  const area = pieces.dims[0] * pieces.dims[1];
   const sizes = await measurePieces(pieces, task);
   let [largest, largestSize, firstVoxel] = [0, 0, 0];
   await forEachRun(pieces, task, (piece, column, start) => {
@@ -31,9 +36,13 @@ export async function largestPiece(volume: Volume, task: Task): Promise<Volume> 
     if (sizes[piece] < largestSize || (sizes[piece] === largestSize && voxel > firstVoxel)) return;
     [largest, largestSize, firstVoxel] = [piece, sizes[piece], voxel];
   });
-  const data = new Uint32Array(volume.data.length);
-  await setRegions(pieces, (piece) => piece === largest, data, task);
-  return withBits(volume, data, task);
+  return largest;
+}
+
+export async function bitsOfPiece(pieces: Regions, chosen: number, task: Task): Promise<Uint32Array> {
+  const data = new Uint32Array(wordCount(pieces.dims));
+  await setRegions(pieces, (piece) => piece === chosen, data, task);
+  return data;
 }
 
 /** Labels each piece with its rank, from 1. */

@@ -1,9 +1,9 @@
 // Lets an operation that adds or drops whole regions of bits work on distances too.
 import type { Task } from '../core/task.js';
 import { solidOf } from '../meshing/solid.js';
-import { collectField, streamField } from '../volume/field-stream.js';
+import { collectField } from '../volume/field-stream.js';
 import type { Volume } from '../volume/volume.js';
-import { flipRegions, type FieldResult } from './distance-field.js';
+import { flipRegions, played, withWarnings, type FieldResult } from './distance-field.js';
 import type { Distances } from './operations.js';
 
 /** A field that is needed twice is held if it has no more voxels than this, which take 256 MiB, and else made twice. */
@@ -13,8 +13,7 @@ export const voxelsOf = ({ header: { dims } }: FieldResult) => dims[0] * dims[1]
 
 export async function heldIfSmall(distances: Distances): Promise<Distances> {
   if (distances.isHeld || voxelsOf(distances.field) > MAX_HELD_VOXELS) return distances;
-  const whole = await collectField(distances.field);
-  return { ...distances, field: { ...streamField(whole), warnings: whole.warnings, stats: whole.stats }, isHeld: true };
+  return { ...distances, field: played(await collectField(distances.field)), isHeld: true };
 }
 
 /** `change` must only set voxels or only clear them. */
@@ -29,7 +28,7 @@ export async function changeRegions(
   if (solid.count === before.count) return { ...distances, solid };
   return {
     ...distances,
-    field: flipRegions(distances.field, before.data, solid.data, task),
+    field: withWarnings(flipRegions(distances.field, before.data, solid.data, task), solid.warnings),
     solid,
     isStale: true,
     // A dropped piece leaves its trace only outside the solid.

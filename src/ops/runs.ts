@@ -10,7 +10,7 @@ const MAX_RUNS = 2 ** 26;
 /** How many voxels' worth of columns are taken on between two pauses. */
 const VOXELS_PER_STEP = 1 << 20;
 
-type Bits = Pick<Volume, 'dims' | 'data'>;
+export type Bits = Pick<Volume, 'dims' | 'data'>;
 
 export interface Runs {
   dims: Vec3;
@@ -45,6 +45,16 @@ export async function findRegions(volume: Bits, of: 'set' | 'empty', task: Task)
   return { ...runs, count, regionOf: parents };
 }
 
+/** The region that holds a voxel, or −1 if none does or the voxel lies beyond the grid. */
+export function regionAt({ dims, firstRun, limits, regionOf }: Regions, x: number, y: number, z: number): number {
+  if (x < 0 || y < 0 || x >= dims[0] || y >= dims[1]) return -1;
+  const column = x + dims[0] * y;
+  for (let run = firstRun[column]; run < firstRun[column + 1] && limits[2 * run] <= z; run++) {
+    if (z < limits[2 * run + 1]) return regionOf[run];
+  }
+  return -1;
+}
+
 /** Calls `visit` for each run with its region, its column, its first slice and the slice above its last. */
 export function forEachRun(
   { dims, firstRun, limits, regionOf }: Regions,
@@ -76,7 +86,7 @@ function forEachColumn([nx, ny, nz]: Vec3, task: Task, visit: (column: number) =
 }
 
 /** `flip` is XORed into each word: 0 gives the runs of set voxels, and −1 those of empty ones. */
-async function findRuns({ dims, data }: Bits, flip: number, task: Task): Promise<Runs> {
+export async function findRuns({ dims, data }: Bits, flip: number, task: Task): Promise<Runs> {
   const [nx, ny, nz] = dims;
   const firstRun = new Uint32Array(nx * ny + 1);
   // For each word of a column: its place from the first, and the bits of it that are in the grid.

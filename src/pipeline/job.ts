@@ -2,7 +2,7 @@
 import type { Block } from '../formats/minecraft/block.js';
 import type { Engine } from '../grid/engine.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
-import type { Field, FieldKind, MeshField } from '../volume/field.js';
+import type { Field, FieldKind, MadeField } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
 import type { ConvertOptions } from './options/index.js';
@@ -22,10 +22,11 @@ export interface RunOptions extends ConvertOptions {
 }
 
 /** The options with their files read: `like` is a grid. `field` is the one of `fields` that is being made. */
-export interface ResolvedOptions extends Omit<RunOptions, 'field' | 'like' | 'palette' | 'blockTable'> {
+export interface ResolvedOptions extends Omit<RunOptions, 'field' | 'like' | 'palette' | 'blockTable' | 'subtract'> {
+  subtract?: IndexedMesh[];
   like?: GridHeader;
-  field?: MeshField;
-  fields?: MeshField[];
+  field?: MadeField;
+  fields?: MadeField[];
   /** A count, or 0xRRGGBB of each colour. */
   palette?: number | number[];
   /** Those of `blockTable`. Absent: the default ones. */

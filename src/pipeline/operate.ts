@@ -1,16 +1,19 @@
 // Samples an input as its operations need it, and has src/ops carry them out.
 import type { Task } from '../core/task.js';
 import { say, onlyFor, type Wording } from '../core/wording.js';
+import { solidOf } from '../meshing/solid.js';
 import { operateOnBits, operateOnDistances } from '../ops/apply.js';
-import { longestEdge } from '../ops/distance-field.js';
-import { askedOperations, hasOperations } from '../ops/operations.js';
+import { longestEdge, played } from '../ops/distance-field.js';
+import { askedOperations, hasOperations, type SurfaceHints } from '../ops/operations.js';
 import { makeRoom } from '../ops/room.js';
+import { checkBecomesBits } from '../volume/as-bits.js';
 import { collectField } from '../volume/field-stream.js';
 import { Field } from '../volume/field.js';
 import { Volume } from '../volume/volume.js';
 import { isMesh, type Job } from './job.js';
 import { badOption } from './options/row.js';
 import { shareProgress } from './progress.js';
+import { mayBeLabels } from './read.js';
 import { held, sample, type NumberStream, type Voxels } from './sample.js';
 
 /** In voxels. Meshing needs the distances at both ends of each edge that the surface crosses. */
@@ -32,7 +35,11 @@ export function withSharedProgress(job: Job): { job: Job; task: Task } {
 }
 
 /** Without `needsDistances`, a distance field need be right only at its surface, which is enough to mesh it. */
-export async function operate(job: Job, needsDistances: boolean, task: Task): Promise<Volume | NumberStream> {
+export async function operate(
+  job: Job,
+  needsDistances: boolean,
+  task: Task,
+): Promise<Volume | (NumberStream & SurfaceHints)> {
   const { input, options, engine } = job;
   const kind = input instanceof Field ? input.kind : options.field;
   const isOfMesh = isMesh(input);
@@ -42,6 +49,10 @@ export async function operate(job: Job, needsDistances: boolean, task: Task): Pr
     return operateOnBits(volume, { options, engine, task, isOfMesh });
   }
   if (!hasOperations(options)) return numbersOf(job, { mendStrays: !needsDistances });
+
+  if (mayBeLabels(kind) && !options.invert) return labelsAfterOperations(job, task);
+  if (kind === 'fraction' && !hasOperations({ ...options, invert: false }))
+    return (await import('../ops/invert.js')).ofFractions(await numbersOf(job), task);
 
   const work = { options, engine, task, isOfMesh, needsDistances };
   if (!isOfMesh) {
@@ -60,6 +71,20 @@ export async function operate(job: Job, needsDistances: boolean, task: Task): Pr
 
 function numbersOf(job: Job, changes?: Job['options'] & { mendStrays?: boolean }): Promise<NumberStream> {
   return sample({ ...job, options: { ...job.options, ...changes, color: false } }).stream() as Promise<NumberStream>;
+}
+
+async function labelsAfterOperations(job: Job, task: Task): Promise<NumberStream> {
+  const { input, options, engine } = job;
+  const isOfMesh = isMesh(input);
+  if (isOfMesh && (options.offset || options.hollow)) {
+    throw badOption(
+      say`{offset} and {hollow} would move the outside of the whole, and not that of each part; leave {field} out`,
+    );
+  }
+  const labels = input instanceof Field ? input : await collectField(await numbersOf(job));
+  await checkBecomesBits(labels, task);
+  const solid = await operateOnBits(await solidOf(played(labels), task), { options, engine, task, isOfMesh });
+  return played(await (await import('../ops/labels.js')).labelsOn(solid, labels, task));
 }
 
 /** The operations need distances, so the fractions are those of the mesh that they give. */

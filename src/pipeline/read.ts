@@ -32,14 +32,15 @@ export interface ReadOptions extends RunOptions {
 
 /** Reads the files that options name. */
 export async function resolveOptions(host: Host, given: RunOptions): Promise<ResolvedOptions> {
-  const { like, palette, blockTable, field, ...plain } = given;
+  const { like, palette, blockTable, field, subtract, ...plain } = given;
   const fields = kindsOf(field);
   const hasColors = palette || blockTable || given.dither;
-  const options = {
+  const options: ResolvedOptions = {
     ...plain,
     ...(field && { field: fields[0], fields }),
     ...(hasColors && (await (await import('./read-colors.js')).resolveColors(host, given))),
   };
+  if (subtract) options.subtract = await (await import('./cutters.js')).readCutters(host, subtract, given);
   if (!like) return options;
   if (typeof like === 'object' && 'dims' in like) return { ...options, like: headerOf(like) };
   const { readGridOf } = await import('../formats/volume/read.js');
@@ -110,7 +111,8 @@ export const mayBeLabels = (kind: FieldKind) => kind === 'label' || kind === 'va
 
 /** The kinds of field that can pass through the later stages as numbers. */
 export function usableKinds({ kinds = FIELD_KINDS, style, ...options }: ReadOptions): FieldKind[] {
-  const survives = (kind: FieldKind) => kind === 'distance' || !hasOperations(options);
+  const survives = (kind: FieldKind) =>
+    kind === 'distance' || (mayBeLabels(kind) && !options.invert) || !hasOperations(options);
   const isMeshed = (kind: FieldKind) =>
     kind === 'label' || (style === 'smooth' && (kind === 'distance' || kind === 'fraction'));
   return kinds.filter((kind) => survives(kind) && (!style || isMeshed(kind)));

@@ -1,8 +1,9 @@
 // From inputs and options to a result: read → place → sample → operate → palette → mesh. The functions, the command and the tag
 // all come through here. It is part of the worker's first script, so the stages load their heavy code on first use.
+import type { Measures } from '../measure/measures.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { hasOperations } from '../ops/operations.js';
-import { isDistance, type MeshField } from '../volume/field.js';
+import { isDistance, type MadeField } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
 import { isMesh, type Job, type ResolvedOptions, type RunOptions } from './job.js';
 import { join } from './join.js';
@@ -24,6 +25,7 @@ export interface Result extends Voxels {
   fields: Voxels[];
   /** A mesh, and the voxels that it was made of, which have the warnings and stats. */
   mesh(style: MeshStyle): Promise<{ mesh: IndexedMesh; solid: Volume }>;
+  measure(): Promise<Measures>;
 }
 
 /** Reads the inputs for a caller that shares them between runs. */
@@ -36,11 +38,13 @@ export async function run(runtime: Runtime, sources: (Source | Loaded)[] | Reade
   if (options.holdsWhole) refuseTooLarge(options);
   const inputs = await (Array.isArray(sources) ? read(runtime.host, sources, options) : sources(options));
   if (!options.ignoresUnused) refuseUnused(inputs, options);
-  const { input, placing } = await place(await join(inputs, options, engine), options);
-  const job: Job = { input, options: { ...options, placing }, engine };
+  const joined = await join(inputs, options, engine);
+  const { input, placing } = await place(joined, options);
+  const placed: Job = { input, options: { ...options, placing }, engine };
+  const job = options.subtract ? await (await import('./cutters.js')).withCutters(placed, joined) : placed;
 
   const { fields = [] } = options;
-  const fieldOf = (field: MeshField, i: number) => {
+  const fieldOf = (field: MadeField, i: number) => {
     const { onProgress } = inPasses(options, fields.length, i);
     const band = isDistance(field) ? options.band : undefined;
     return lazily({ ...job, options: { ...job.options, field, band, onProgress } });
@@ -54,6 +58,7 @@ export async function run(runtime: Runtime, sources: (Source | Loaded)[] | Reade
       if (options.palette) return (await import('./palette.js')).meshInPalette(job, style, voxelsOf);
       return (await import('./mesh.js')).meshed(job, style);
     },
+    measure: async () => (await import('./measure.js')).measured(job),
   };
 }
 
@@ -66,6 +71,7 @@ function lazily(job: Job): Voxels {
 async function voxelsOf(job: Job): Promise<Voxels> {
   const { field } = job.options;
   refuseUnusedLabels(job);
+  if (field === 'thickness') return (await import('./thickness.js')).thickness(job, voxelsOf);
   if (field && !isMesh(job.input)) return (await import('./field-of-voxels.js')).fieldOfVoxels(job, field, operated);
   return operated(job);
 }

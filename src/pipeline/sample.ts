@@ -1,7 +1,7 @@
 // From a placed mesh to its bits or its numbers.
 import { Task } from '../core/task.js';
 import { collectField, streamField, type FieldStream } from '../volume/field-stream.js';
-import { Field } from '../volume/field.js';
+import { Field, type MeshField } from '../volume/field.js';
 import { streamVolume, type Findings, type Layer, type VolumeStream } from '../volume/stream.js';
 import type { Volume } from '../volume/volume.js';
 import { startJob } from '../voxelize/job.js';
@@ -23,7 +23,8 @@ export interface Voxels {
 }
 
 export function sample({ input, options, engine }: Job): Voxels {
-  const { field } = options;
+  // A thickness is found in distances, so it is never asked for here.
+  const field = options.field as MeshField | undefined;
   if (!isMesh(input)) return held(input, new Task('voxelize', options));
   if (!field) {
     return { stream: () => startJob(input, options, engine), whole: () => voxelizeMesh(input, options, engine) };

@@ -1,5 +1,6 @@
 // The colours that stand for a field's values, and the legend that explains them.
 import type { Task } from '../core/task.js';
+import { unitSymbol } from '../core/unit-symbol.js';
 import { clamp } from '../core/vector.js';
 import type { Field } from '../volume/field.js';
 import { type Label, labelColor, labelsOf } from '../volume/labels.js';
@@ -21,12 +22,15 @@ export interface ColorScale {
 const DIVERGING = [0x123f7d, 0x3f86cf, 0xa5cbee, 0xf7f4ee, 0xf8c98c, 0xe58a35, 0x9c4511];
 /** Darker all the way up, so that it also reads in grey. */
 const SEQUENTIAL = [0xfbf6d9, 0xb5e0b8, 0x52b5c2, 0x2a72b5, 0x1d2c73];
+/** Red for thin walls, through yellow to a quiet blue for thick ones. */
+const THIN_TO_THICK = [0xc81e1e, 0xf58a3c, 0xfbe08a, 0x8cc3d9, 0x3a6cb0];
 
 /** `window` is that of `values`, which else get one that suits them. */
 export async function colorScaleOf(field: Field, task: Task, window?: GreyWindow): Promise<ColorScale> {
   if (field.kind === 'fraction') return rampScale('fraction', SEQUENTIAL, [0, 0.5, 1], 0);
   if (field.kind === 'label') return labelScale(await labelsIn(field.data, task), labelsOf(field));
   if (field.kind === 'values') return greyScale(window ?? windowOf(field.data, await rangeOf(field.data, task)));
+  if (field.kind === 'thickness') return thicknessScale(field);
   const [low, high] = await rangeOf(field.data, task);
   const title = field.unit ? `distance (${field.unit})` : 'distance';
   if (field.kind === 'unsigned') return rampScale(title, SEQUENTIAL.toReversed(), [0, high / 2, high]);
@@ -34,6 +38,17 @@ export async function colorScaleOf(field: Field, task: Task, window?: GreyWindow
   const edge = Math.max(...field.voxelSize);
   const ticks = [Math.min(low, -edge), 0, Math.max(high, edge)];
   return rampScale(title, DIVERGING, ticks);
+}
+
+/** From 0, so that red means thin and not merely thinnest. Where most walls are thin, they get half of the ramp. */
+function thicknessScale({ data, unit }: Field): ColorScale {
+  const stride = 1 + 2 * Math.floor(data.length / 2e5);
+  const samples: number[] = [];
+  for (let i = 0; i < data.length; i += stride) if (data[i] > 0) samples.push(data[i]);
+  const sorted = Float32Array.from(samples).sort();
+  const [median = 1, most = 1] = [0.5, 0.98].map((share) => sorted[Math.floor(share * sorted.length)]);
+  const title = unit ? `thickness (${unitSymbol(unit)})` : 'thickness';
+  return rampScale(title, THIN_TO_THICK, [0, Math.min(median, most / 2), most], 0);
 }
 
 /** The least and the greatest finite value. */

@@ -50,7 +50,8 @@ export class FieldPicture {
 function stridesOf(header: FieldHeader): Vec3 {
   const { dims, kind } = header;
   const stance = stanceOf(header);
-  if (kind === 'label' && !stance.isPatient) return triple(Math.ceil(Math.max(...dims) / LONGEST_SIDE));
+  if (kind === 'thickness' || (kind === 'label' && !stance.isPatient))
+    return triple(Math.ceil(Math.max(...dims) / LONGEST_SIDE));
   const { axis } = firstSlice({ stance, middle: [0, 0, 0] });
   const [width, height] = dims.filter((_, a) => a !== axis);
   const within = Math.ceil(Math.max(width, height) / LONGEST_IN_SLICE);

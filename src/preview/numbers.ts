@@ -38,7 +38,7 @@ export async function withNumbers(
   const scale = await colorScaleOf(field, task, window);
   model.legend = scale.legend;
   model.fieldColor = (x, y, z) => scale.colorOf(field.get(x, y, z));
-  if (field.kind !== 'label') return model;
+  if (field.kind !== 'label' && field.kind !== 'thickness') return model;
   const painted = countedVolume({ ...volume, colors: await outerColors(field, scale, task) }, volume.count);
   return { ...model, volume: painted, cutColor: model.fieldColor };
 }

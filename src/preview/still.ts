@@ -15,7 +15,7 @@ import { renderModel } from './render.js';
 import { firstSlice, sideLetters } from './slice-plan.js';
 import { HOME_CAMERA, type View } from './view.js';
 
-/** A square picture of `pixels` a side. Numbers, a patient's labels and a mask on its scan show as a slice. */
+/** A square picture of `pixels` a side. Numbers but a thickness, a patient's labels and a mask on its scan show as a slice. */
 export async function renderStill(
   volume: Volume,
   field: Field | undefined,
@@ -24,7 +24,10 @@ export async function renderStill(
   task: Task,
 ): Promise<RgbaImage> {
   const model = await withNumbers(await frameModel(volume, task, setting.stance), field, setting, task);
-  const isSlice = Boolean((await model.backdrop?.()) || (field && (field.kind !== 'label' || model.stance.isPatient)));
+  const isSlice = Boolean(
+    (await model.backdrop?.()) ||
+    (field && (field.kind === 'label' ? model.stance.isPatient : field.kind !== 'thickness')),
+  );
   const legend = isSlice && field ? legendOfSlice(model, field) : model.legend;
   const height = pixels - (legend ? legendHeight(legend) : 0);
   const view: View = { mode: isSlice ? 'slice' : 'voxels', camera: HOME_CAMERA, width: pixels, height };

@@ -10,9 +10,12 @@ import { VoxelGrid, type GridFields } from './voxel-grid.js';
 
 /** The fields that can be made from a mesh. */
 export const MESH_FIELDS = ['distance', 'unsigned', 'fraction', 'label'] as const;
-export const FIELD_KINDS = [...MESH_FIELDS, 'values'] as const;
+/** With those that are found in another of them. */
+export const MADE_FIELDS = [...MESH_FIELDS, 'thickness'] as const;
+export const FIELD_KINDS = [...MADE_FIELDS, 'values'] as const;
 
 export type MeshField = (typeof MESH_FIELDS)[number];
+export type MadeField = (typeof MADE_FIELDS)[number];
 /** `values` are numbers from a file that does not say what they mean. */
 export type FieldKind = (typeof FIELD_KINDS)[number];
 /** Fields of meshes are a Uint16Array of labels, or else a Float32Array. A file's numbers may need a wider array. */

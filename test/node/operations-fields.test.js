@@ -107,10 +107,10 @@ test('hollowing keeps specks of air solid, but not a small core or a cavity that
   }
 });
 
-test('fractions follow the operations, and labels refuse them', async () => {
+test('fractions follow the operations, and the labels of a mesh refuse an offset', async () => {
   const { data } = await applyOperations(SOUND, { voxelSize: 0.5, field: 'fraction', offset: -1.2 });
   assertNear(data.reduce((sum, share) => sum + share) / 8, 9.8 ** 3, 10);
-  await assert.rejects(applyOperations(SOUND, { field: 'label', largest: true }), { code: 'bad-option' });
+  await assert.rejects(applyOperations(SOUND, { field: 'label', offset: 1 }), { code: 'bad-option' });
 });
 
 test('with no operation, the voxels are those of voxelize', async () => {

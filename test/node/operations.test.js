@@ -168,8 +168,8 @@ test('every operation keeps the grid, and the colours of the voxels that remain'
 
 test('applyOperations does them in the order of the command', async () => {
   const volume = noise(8, 0.04);
-  const byHand = await hollow(await largestPiece(await fillCavities(await offset(volume, 1.5))), 1);
-  const applied = await applyOperations(volume, { hollow: 1, largest: true, fillCavities: true, offset: 1.5 });
+  const byHand = await hollow(await largestPiece(await fillCavities(await offset(volume, 1.5))), 1.5);
+  const applied = await applyOperations(volume, { hollow: 1.5, largest: true, fillCavities: true, offset: 1.5 });
   assertVoxels(applied, byHand.toDense());
 });
 

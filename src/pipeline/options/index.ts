@@ -9,7 +9,7 @@ import { checkField, FIELD_ROWS, type FieldChoices } from './fields.js';
 import { FILE_ROWS, type EncodeOptions, type LoadFieldOptions, type LoadVolumeOptions } from './files.js';
 import { checkGrid, checkLike, GRID_ROWS, type GridChoices } from './grid.js';
 import { MESH_ROWS, type MeshingOptions } from './meshes.js';
-import { OPERATION_ROWS } from './operations.js';
+import { checkPiece, OPERATION_ROWS } from './operations.js';
 import { PART_ROWS, type PartChoices } from './parts.js';
 import { PLACING_ROWS, type PlacingOptions } from './placing.js';
 import type { Option, Taker } from './row.js';
@@ -38,6 +38,7 @@ const CROSS_CHECKS: ((options: ConvertOptions & EncodeOptions, taker: Taker) => 
   checkLike,
   checkGrid,
   checkField,
+  checkPiece,
 ];
 
 export type OptionName = keyof typeof OPTIONS;
