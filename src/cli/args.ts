@@ -53,7 +53,8 @@ export function parseCommand(args: string[]): Conversion | Measuring | Batch | '
   if (values.output) return checkConversion(checkInputs(positionals), String(values.output), readFlags(values));
 
   const [input, output, ...size] = positionals;
-  if (values.measure && !isOutput(output, input, values)) return parseMeasuring(checkInputs(positionals), readFlags(values));
+  if (values.measure && !isOutput(output, input, values))
+    return parseMeasuring(checkInputs(positionals), readFlags(values));
   if (!input || !output) {
     const missing = input ? 'OUT is' : 'IN and OUT are';
     throw usageError(`${missing} missing. Usage: voxel-view IN OUT [size] [options]; see --help`);

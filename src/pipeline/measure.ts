@@ -30,7 +30,14 @@ const MOST_UNSTATED_LABELS = 200;
 export async function measured(given: Job): Promise<Measures> {
   const { input, engine } = given;
   const passes = inPasses(given.options, 2);
-  const options = { ...given.options, field: undefined, band: undefined, color: false, tolerance: 0, onProgress: passes.onProgress };
+  const options = {
+    ...given.options,
+    field: undefined,
+    band: undefined,
+    color: false,
+    tolerance: 0,
+    onProgress: passes.onProgress,
+  };
   const job = { ...given, options };
   const task = new Task('voxelize', { ...options, onProgress: undefined });
 
