@@ -59,7 +59,7 @@ export function worded(said: string | Wording): Worded {
 export const wordingOf = ({ message, wording }: Worded): Wording => wording ?? [message];
 
 const asInCode = ({ option, value }: OptionMention) =>
-  value === undefined ? option : `${option} ${JSON.stringify(value)}`;
+  value === undefined || value === true ? option : `${option} ${JSON.stringify(value)}`;
 
 /**
  * The message of an error or a warning, with each option that it names as `spell` writes it.

@@ -2,6 +2,7 @@ import { quote, VoxelError } from '../core/error.js';
 import { checkAxes } from '../core/limits.js';
 import type { Box, Vec3 } from '../core/types.js';
 import { perAxis, triple } from '../core/vector.js';
+import { say } from '../core/wording.js';
 import { VOXEL_STEPS } from './lattice-units.js';
 
 export const DEFAULT_SIZE = 128;
@@ -40,7 +41,11 @@ export function planGrid(options: GridOptions, used: Box, own?: Box): Grid {
     const voxelSize = triple(options.voxelSize);
     const dims = perAxis((a) => voxelsFor(extent[a], voxelSize[a]));
     const whole = perAxis((a) => dims[a] + 2 * padding);
-    checkAxes(`the grid of ${whole.join(' × ')} for voxelSize ${quote(options.voxelSize)}`, whole, 'use larger voxels');
+    checkAxes(
+      say`the grid of ${whole.join(' × ')} for {voxelSize} ${quote(options.voxelSize)}`,
+      whole,
+      'use larger voxels',
+    );
     return { dims, origin: lowest, voxelSize, padding };
   }
 
@@ -48,12 +53,15 @@ export function planGrid(options: GridOptions, used: Box, own?: Box): Grid {
   const room = perAxis((a) => size[a] - 2 * padding);
   const finest = perAxis((a) => extent[a] / room[a]);
   if (given) {
-    if (!finest.every(isUsable)) throw new VoxelError('bad-option', `bounds ${quote(box)} ${UNUSABLE}`);
+    if (!finest.every(isUsable)) throw new VoxelError('bad-option', say`{bounds} ${quote(box)} ${UNUSABLE}`);
     return { dims: room, origin: lowest, voxelSize: finest, padding };
   }
 
   if (Math.max(...extent) === 0) {
-    throw new VoxelError('bad-mesh', `the mesh is one point, ${quote(lowest)}, with no size to fit; give voxelSize`);
+    throw new VoxelError(
+      'bad-mesh',
+      say`the mesh is one point, ${quote(lowest)}, with no size to fit; give {voxelSize}`,
+    );
   }
   const edge = Math.max(...finest);
   if (!isUsable(edge)) throw new VoxelError('bad-mesh', `the mesh's bounds ${quote(box)} ${UNUSABLE}`);

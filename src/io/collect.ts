@@ -1,6 +1,7 @@
 import { messageOf, VoxelError } from '../core/error.js';
 import { checkBytes, explainMemory, isOutOfMemory, MAX_BINARY_BYTES, MAX_TEXT_BYTES } from '../core/limits.js';
 import type { Task } from '../core/task.js';
+import { say, type Wording } from '../core/wording.js';
 import { extensionOf } from './names.js';
 
 /** The part of the load phase that getting the bytes takes. Parsing takes the rest. */
@@ -63,6 +64,6 @@ export async function loading<T>(what: string, task: Task, read: () => Promise<T
   }
 }
 
-export function loadFailed(what: string, why: string, options?: ErrorOptions): VoxelError {
-  return new VoxelError('load-failed', `could not load ${what}: ${why}`, options);
+export function loadFailed(what: string, why: string | Wording, options?: ErrorOptions): VoxelError {
+  return new VoxelError('load-failed', say`could not load ${what}: ${why}`, options);
 }

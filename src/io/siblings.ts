@@ -1,6 +1,7 @@
 // Finds the files that a mesh names: glTF buffers, material libraries and textures.
 import { quote, type VoxelError } from '../core/error.js';
 import type { Task } from '../core/task.js';
+import { say } from '../core/wording.js';
 import { loadFailed } from './collect.js';
 import type { Host } from './host.js';
 import { baseName, foldCase, folderOf, unescapeName } from './names.js';
@@ -110,6 +111,6 @@ function isWithin(url: URL, folder: URL): boolean {
 
 function outOfReach(ref: string, onDisk: boolean, root?: string): VoxelError {
   const reach = onDisk ? (root ? `the root ${quote(root)}` : 'its own folder') : 'its own server';
-  const otherWay = onDisk ? ', or set the option root to a folder that holds both' : '';
-  return loadFailed(quote(ref), `a mesh may name only files in ${reach}; put it beside the mesh${otherWay}`);
+  const otherWay = onDisk ? say`, or set the option {root} to a folder that holds both` : '';
+  return loadFailed(quote(ref), say`a mesh may name only files in ${reach}; put it beside the mesh${otherWay}`);
 }

@@ -1,6 +1,7 @@
 import { fromMatrix4, transformPoints } from '../core/affine.js';
 import { VoxelError } from '../core/error.js';
 import type { Task } from '../core/task.js';
+import { say } from '../core/wording.js';
 import type { IndexedMesh } from './mesh.js';
 
 /** A copy of the mesh under a 4 × 4 column-major matrix, in float64. Its bounds and normals no longer hold, and go. */
@@ -18,7 +19,7 @@ export async function transformMesh(mesh: IndexedMesh, matrix: ArrayLike<number>
         if (Number.isFinite((positions[at] /= w))) continue;
         throw new VoxelError(
           'bad-option',
-          `transform sends vertex ${i / 3} to ${positions[at]}; a matrix, column by column, usually ends in 1`,
+          say`{transform} sends vertex ${i / 3} to ${positions[at]}; a matrix, column by column, usually ends in 1`,
         );
       }
     }

@@ -1,6 +1,7 @@
 // Sizes, masks and counts for the packed bits of a volume.
 import { checkBytes, MAX_RESULT_BYTES } from '../core/limits.js';
 import type { Vec3 } from '../core/types.js';
+import { onlyFor, say } from '../core/wording.js';
 import { COLUMN_WORDS, firstSliceOf, LAYER_BITS, LAYER_SLICES, WORD_SLICES, wordInColumn } from './bit-layout.js';
 
 export * from './bit-layout.js';
@@ -34,7 +35,7 @@ export const SLICES_BELOW = Int32Array.from({ length: (LAYER_SLICES + 1) * COLUM
 
 /** Refuses a volume that is too large to hold whole. */
 export function checkHeldWhole(dims: Vec3): void {
-  const advice = 'use a smaller size, voxelizeLayers or the command line';
+  const advice = say`use a smaller {size}${onlyFor('code', ', voxelizeLayers')}${onlyFor(['code', 'page'], ' or the command line')}`;
   checkBytes(`a volume of ${dims.join(' × ')} voxels`, wordCount(dims) * 4, MAX_RESULT_BYTES, advice);
 }
 

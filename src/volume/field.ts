@@ -2,6 +2,7 @@ import { checkValue, oneOf, POSITIVE, type Rule } from '../core/checks.js';
 import { quote, VoxelError } from '../core/error.js';
 import { checkBytes, MAX_RESULT_BYTES } from '../core/limits.js';
 import type { Vec3 } from '../core/types.js';
+import { onlyFor, say } from '../core/wording.js';
 import { wordCount, wordIndex } from './bits.js';
 import { LABELS, labelsOf, withLabels, type Label, type LabelTable } from './labels.js';
 import { NUMBER_TYPES, typeOf, type NumberArray, type NumberType } from './number-types.js';
@@ -122,6 +123,6 @@ export const arrayFor = (kind: FieldKind) => (kind === 'label' ? Uint16Array : F
 /** Refuses a field that is too large to hold whole. */
 export function checkFieldHeldWhole(kind: FieldKind, dims: Vec3): void {
   const bytes = dims[0] * dims[1] * dims[2] * arrayFor(kind).BYTES_PER_ELEMENT;
-  const advice = 'use a smaller size, tight, or the command line, which streams it to a file';
+  const advice = say`use a smaller {size} or {tight: true}${onlyFor(['code', 'page'], ', or the command line, which streams it to a file')}`;
   checkBytes(`a ${kind} field of ${dims.join(' × ')} voxels`, bytes, MAX_RESULT_BYTES, advice);
 }

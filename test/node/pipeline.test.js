@@ -1,7 +1,17 @@
 // What the one pipeline adds to its stages: placing, units, `convert`, and advice as data.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { convert, encodeMesh, encodeVolume, lossesOf, offset, reword, Volume, voxelize, voxelizeField } from 'voxel-view';
+import {
+  convert,
+  encodeMesh,
+  encodeVolume,
+  lossesOf,
+  offset,
+  reword,
+  Volume,
+  voxelize,
+  voxelizeField,
+} from 'voxel-view';
 import { assertFailed, boxObj, put, resultOf, run } from '../support/command.js';
 import { boxes } from '../support/surfaces.js';
 
@@ -11,15 +21,30 @@ const moved = (m, [x, y, z]) => [0, 1, 2].map((a) => m[a] * x + m[4 + a] * y + m
 
 test('a scale of one number comes after normalize, and one of three before it', async () => {
   const half = await voxelize(BOX, { normalize: true, scale: 0.5, voxelSize: 0.125 });
-  assert.deepEqual([half.origin, half.dims], [[-0.5, -0.25, -0.125], [8, 4, 2]]);
+  assert.deepEqual(
+    [half.origin, half.dims],
+    [
+      [-0.5, -0.25, -0.125],
+      [8, 4, 2],
+    ],
+  );
   const cube = await voxelize(BOX, { normalize: true, scale: [1, 2, 4], voxelSize: 0.5 });
-  assert.deepEqual([cube.origin, cube.dims], [[-1, -1, -1], [4, 4, 4]]);
+  assert.deepEqual(
+    [cube.origin, cube.dims],
+    [
+      [-1, -1, -1],
+      [4, 4, 4],
+    ],
+  );
 });
 
 test('a result has its whole placing as one matrix, and none if the mesh stayed', async () => {
   const shift = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 7, 0, 0, 1];
   const placing = { transform: shift, rotate: [0, 0, 90], normalize: true, scale: 0.5, size: 8 };
-  for (const { transform } of [await voxelize(BOX, placing), await voxelizeField(BOX, { ...placing, field: 'fraction' })]) {
+  for (const { transform } of [
+    await voxelize(BOX, placing),
+    await voxelizeField(BOX, { ...placing, field: 'fraction' }),
+  ]) {
     assert.deepEqual([moved(transform, [6, 2, 3]), transform[15]], [[0.25, 0.5, 0.125], 1]);
   }
   const like = await voxelize(BOX, placing);
@@ -27,7 +52,11 @@ test('a result has its whole placing as one matrix, and none if the mesh stayed'
 });
 
 test('a mesh is turned into the unit of like, whether it names its own or the option does', async () => {
-  const like = Volume.fromDense(new Uint8Array(8 ** 3), { dims: [8, 8, 8], voxelSize: [10, 10, 10], unit: 'millimeter' });
+  const like = Volume.fromDense(new Uint8Array(8 ** 3), {
+    dims: [8, 8, 8],
+    voxelSize: [10, 10, 10],
+    unit: 'millimeter',
+  });
   const counts = [
     await voxelize({ ...BOX, unit: 'centimeter' }, { like, unit: 'inch' }),
     await voxelize(BOX, { like, unit: 'cm' }),
@@ -67,9 +96,16 @@ test('what a format would lose is known before it is written', async () => {
 test('each surface names the options of a message its own way, and a name in braces stays text', async () => {
   const error = await voxelize(BOX, { size: 4, voxelSize: 1 }).catch((thrown) => thrown);
   assert.match(error.message, /^size and voxelSize both/);
-  assert.match(reword(error, 'page', ({ option }) => `<${option}>`), /^<size> and <voxelSize> both/);
+  assert.match(
+    reword(error, 'page', ({ option }) => `<${option}>`),
+    /^<size> and <voxelSize> both/,
+  );
   put({ '{size}.obj': boxObj([0, 0, 0, 1, 1, 1]) });
-  assertFailed(run('{size}.obj out.npy --threshold 1'), 2, /--threshold is for volume files, and \{size\}\.obj is none/);
+  assertFailed(
+    run('{size}.obj out.npy --threshold 1'),
+    2,
+    /--threshold is for volume files, and \{size\}\.obj is none/,
+  );
 });
 
 test('the command gives no advice that only a program could follow', async () => {

@@ -1,6 +1,7 @@
 // `getError` clears a flag that all users of a context share, so one job could take another's error. Only this file
 // calls it, and an error counts against everyone who was at work when it may have happened.
 import { VoxelError } from '../../src/core/error.js';
+import { say } from '../../src/core/wording.js';
 
 /** WebGL2 has a flag for each of its six errors, and each call of `getError` clears one. */
 const ERROR_FLAGS = 6;
@@ -9,7 +10,7 @@ const ERROR_FLAGS = 6;
 const lastErrors = new WeakMap<WebGL2RenderingContext, { code: GLenum }>();
 
 export function gpuFailed(cause: string): VoxelError {
-  return new VoxelError('gpu-failed', `${cause}; try again, or use engine "cpu"`);
+  return new VoxelError('gpu-failed', say`${cause}; try again, or use {engine: "cpu"}`);
 }
 
 /**

@@ -1,4 +1,5 @@
 import { messageOf, VoxelError } from '../../src/core/error.js';
+import { say } from '../../src/core/wording.js';
 import { threadedEngine } from '../../src/cpu/threaded-engine.js';
 import type { Engine, EngineChoice } from '../../src/grid/engine.js';
 import { getContext, hasHalfFloats, isSoftware, rendererName } from '../gl/context.js';
@@ -13,7 +14,10 @@ export function chooseEngine(choice: EngineChoice = 'auto'): Engine {
   const gl = getContext();
   if (choice === 'auto' && (!gl || isSoftware(gl) || !hasHalfFloats(gl))) return threadedEngine;
   if (!gl)
-    throw new VoxelError('gpu-failed', 'this browser has no WebGL2 in workers; engine "cpu" gives the same voxels');
+    throw new VoxelError(
+      'gpu-failed',
+      say`this browser has no WebGL2 in workers; {engine: "cpu"} gives the same voxels`,
+    );
 
   // The GPU's code loads, and its programs are linked, while the mesh is read. What fails here fails again in the job.
   const loading = import('./recovery.js');

@@ -3,6 +3,7 @@ import { VoxelError } from '../../src/core/error.js';
 import { hash3 } from '../../src/core/hash.js';
 import { Task } from '../../src/core/task.js';
 import type { Vec3 } from '../../src/core/types.js';
+import { say } from '../../src/core/wording.js';
 import { cpuEngine } from '../../src/cpu/engine.js';
 import type { EngineRule, Pass, Work } from '../../src/grid/engine.js';
 import { HALF_VOXEL, VOXEL_STEPS } from '../../src/grid/lattice-units.js';
@@ -25,7 +26,7 @@ export async function checkDriver(gl: WebGL2RenderingContext): Promise<void> {
   const wrong = await verdict;
   if (!wrong) return;
   const cause = `this GPU (${rendererName(gl)}) gave wrong voxels in a self-test of the rule "${wrong}"`;
-  throw new VoxelError('gpu-failed', `${cause}; use engine "cpu"`);
+  throw new VoxelError('gpu-failed', say`${cause}; use {engine: "cpu"}`);
 }
 
 async function findWrongRule(gl: WebGL2RenderingContext): Promise<EngineRule | undefined> {

@@ -1,4 +1,5 @@
 import { quote, VoxelError } from '../../core/error.js';
+import { say } from '../../core/wording.js';
 import { headOf, isText } from '../../io/bytes.js';
 import type { SourceFile } from '../source-file.js';
 import { refusedFormatOf } from '../refused.js';
@@ -47,7 +48,7 @@ export function detectFormat({ name, bytes }: SourceFile, chosen?: MeshFormat): 
     throw new VoxelError('unknown-format', 'it holds voxels, not a mesh; read it with loadVolume');
   }
   if (chosen && signed && chosen !== signed && !startsLikeBinaryStl(bytes)) {
-    const message = `it is ${FORMATS[signed].label}, not ${FORMATS[chosen].label}; leave out the option format`;
+    const message = say`it is ${FORMATS[signed].label}, not ${FORMATS[chosen].label}; leave out the option {format}`;
     throw new VoxelError('bad-file', message);
   }
   const named = formatByName('readMesh', name);

@@ -1,6 +1,7 @@
 import { messageOf, quote } from '../../core/error.js';
 import { checkBytes, MAX_BINARY_BYTES } from '../../core/limits.js';
 import type { RgbaImage } from '../../core/types.js';
+import { say, worded, wordingOf } from '../../core/wording.js';
 import { viewOf } from '../../io/bytes.js';
 import { imageFormatOf } from './image-formats.js';
 import { imageKernel, runAbortably } from './kernels.js';
@@ -65,7 +66,8 @@ export async function orWarn<T>(
     return await work();
   } catch (error) {
     task.signal?.throwIfAborted();
-    warnings.push({ code, message: `${what} is left out: ${messageOf(error)}` });
+    const cause = error instanceof Error ? wordingOf(error) : messageOf(error);
+    warnings.push({ code, ...worded(say`${what} is left out: ${cause}`) });
     return undefined;
   }
 }

@@ -5,6 +5,7 @@ import { checkTriangleCount } from '../../core/limits.js';
 import { Task } from '../../core/task.js';
 import type { Progress, Warning } from '../../core/types.js';
 import { MILLIMETERS, millimetresIn } from '../../core/units.js';
+import { say, worded, wordingOf } from '../../core/wording.js';
 import type { Host } from '../../io/host.js';
 import type { MeshSource } from '../../io/source.js';
 import type { IndexedMesh, Material, MeshPart } from '../../mesh/mesh.js';
@@ -71,7 +72,9 @@ function partName({ mesh: { parts }, name }: NamedMesh, index: number): string {
 }
 
 function warningsOf({ mesh, name }: NamedMesh): Warning[] {
-  return (mesh.warnings ?? []).map(({ code, message }) => ({ code, message: name ? `${name}: ${message}` : message }));
+  return (mesh.warnings ?? []).map((warning) =>
+    name ? { code: warning.code, ...worded(say`${name}: ${wordingOf(warning)}`) } : warning,
+  );
 }
 
 function millimetersIn(unit: string): number {

@@ -1,6 +1,7 @@
 // Meshes as model sites give them: gzipped, or in a zip with their materials and textures.
 import { quote, VoxelError } from '../../core/error.js';
 import type { Task } from '../../core/task.js';
+import { say } from '../../core/wording.js';
 import type { ZipPart } from '../../io/codecs/zip.js';
 import { badFile, orBadFile } from '../../io/errors.js';
 import { gunzip } from '../../io/gunzip.js';
@@ -62,8 +63,8 @@ function meshAmong(entries: ZipPart[], format?: MeshFormat): ZipPart {
   if (found.length === 1) return found[0];
   const names = quote((found.length > 0 ? found : visible).map(({ name }) => name));
   if (found.length > 1) {
-    const choose = new Set(meshes.map(meshFormatOf)).size > 1 ? ', or choose by the option format' : '';
-    throw new VoxelError('bad-file', `it is a zip archive of several meshes, ${names}; unpack one${choose}`);
+    const choose = new Set(meshes.map(meshFormatOf)).size > 1 ? say`, or choose by the option {format}` : '';
+    throw new VoxelError('bad-file', say`it is a zip archive of several meshes, ${names}; unpack one${choose}`);
   }
   const cause = visible.some(({ name }) => name.endsWith('.npy'))
     ? 'it holds voxels, not a mesh; read it with loadVolume'

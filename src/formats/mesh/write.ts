@@ -2,6 +2,7 @@ import { hasColor, surfaceColor } from '../../color/surface.js';
 import { VoxelError } from '../../core/error.js';
 import type { Task } from '../../core/task.js';
 import { unitNamed } from '../../core/units.js';
+import { say, wordingOf } from '../../core/wording.js';
 import { MemorySink, type Sink } from '../../io/sink.js';
 import type { IndexedMesh } from '../../mesh/mesh.js';
 import { isCut } from '../../mesh/parts.js';
@@ -12,8 +13,11 @@ import { colorOfVertex, RECORDS_PER_STEP } from './writer.js';
 /** Writes a checked mesh to an empty sink, and tells how many triangles the file has. */
 export async function writeMeshFile(mesh: IndexedMesh, format: MeshOutputFormat, sink: Sink, task: Task) {
   if (mesh.indices.length === 0) {
-    const advice = 'use smaller voxels, or check that offset and hollow are in mesh units';
-    throw new VoxelError('bad-mesh', `no voxel is set, so there is no mesh to write; ${advice}`);
+    const cause = mesh.warnings?.find(({ code }) => code === 'empty');
+    throw new VoxelError(
+      'bad-mesh',
+      say`there is no mesh to write. ${cause ? wordingOf(cause) : 'It has no triangles.'}`,
+    );
   }
   if (mesh.parts?.some(isCut)) {
     const advice = 'voxelize it, and write what toMesh gives';

@@ -2,6 +2,7 @@
 import { checkBytes } from '../../core/limits.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
+import { say } from '../../core/wording.js';
 import { LAYER_SLICES } from '../../volume/bits.js';
 import type { Sink } from '../../io/sink.js';
 import { BOX_ATTRIBUTE, defaultPalette, MODEL_SIDE } from './conventions.js';
@@ -11,6 +12,7 @@ import { bytesOf, utf8, type Writer } from '../volume/writer.js';
 
 /** A chunk's size is a signed 32-bit number. */
 const MAX_VOX_BYTES = 2 ** 31 - 1;
+const TOO_LARGE_ADVICE = say`use a {surface}, a smaller {size} or another format`;
 /** MagicaVoxel's world ends near this far from its middle. */
 const WORLD_REACH = 1000;
 /** The file's magic and version, and the head of the chunk that holds all others. */
@@ -36,7 +38,7 @@ export const writeVox: Writer = async (stream, sink, task) => {
   let bytes = 0;
   for await (const layer of stream.slabs()) {
     bytes += 4 * layer.count;
-    checkBytes('the .vox file', bytes, MAX_VOX_BYTES, 'use a surface, a smaller size or another format');
+    checkBytes('the .vox file', bytes, MAX_VOX_BYTES, TOO_LARGE_ADVICE);
     sink.reserve(bytes);
     const z = layer.index * LAYER_SLICES;
     // With colours, all models wait for the palette.
@@ -58,7 +60,7 @@ export const writeVox: Writer = async (stream, sink, task) => {
   const dims = turn(header, header.dims);
   if (Math.max(...dims) > MODEL_SIDE) writeScene(placed, dims, sink);
   writePalette(palette?.colors ?? defaultPalette(), sink);
-  checkBytes('the .vox file', sink.size, MAX_VOX_BYTES, 'use a surface, a smaller size or another format');
+  checkBytes('the .vox file', sink.size, MAX_VOX_BYTES, TOO_LARGE_ADVICE);
   sink.write(Uint8Array.of(...utf8('VOX '), ...int32s(150), ...utf8('MAIN'), ...int32s(0, sink.size - HEAD_BYTES)), 0);
 };
 

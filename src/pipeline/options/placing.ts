@@ -70,7 +70,7 @@ export const PLACING_ROWS = {
       `one of ${[...UNITS.keys()].join(', ')}`,
       (value) => UNITS.has(value as string),
       (value) => UNITS.get(value as string),
-      [...UNIT_SYMBOLS.keys()],
+      [...UNIT_SYMBOLS.values()],
     ],
     takenBy: VOXELIZING,
     text: 'word',
