@@ -42,8 +42,7 @@ export class Job {
       signal.throwIfAborted();
       if (this.plan.mistake) throw new Error(this.plan.mistake);
       const result = await picture.show(this.plan);
-      if (result.mesh?.indices.length === 0)
-        throw result.volume.warnings.find(({ code }) => code === 'empty') ?? NO_SURFACE;
+      if (result.mesh?.indices.length === 0) throw result.mesh.warnings?.[0] ?? NO_SURFACE;
       this.result = result;
     } catch (error) {
       if (!signal.aborted) {

@@ -9,17 +9,18 @@ import { say } from '../core/wording.js';
 import { meshBounds } from '../mesh/bounds.js';
 import { transformMesh } from '../mesh/transform.js';
 import { isMesh, type Content, type ResolvedOptions } from './job.js';
+import { checkPadding } from './options/grid.js';
 
 /** 4 × 4, column by column. */
 type Matrix = number[];
 
 /** `placing` is all the moves as one matrix, if there were any. Voxels stay where they are in the world. */
 export async function place(given: Content, options: ResolvedOptions): Promise<{ input: Content; placing?: Matrix }> {
-  if (!isMesh(given))
-    return {
-      input:
-        options.like || options.space ? await (await import('./place-voxels.js')).placeVoxels(given, options) : given,
-    };
+  if (!isMesh(given)) {
+    const changesGrid = options.like || options.padding || options.space;
+    return { input: changesGrid ? await (await import('./place-voxels.js')).placeVoxels(given, options) : given };
+  }
+  checkPadding(options);
   const { transform, scale, rotate, normalize, like, signal } = options;
   const task = new Task('voxelize', { signal });
   let mesh = given;

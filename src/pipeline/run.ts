@@ -55,8 +55,12 @@ export async function run(runtime: Runtime, sources: (Source | Loaded)[] | Reade
     ...lazily(job),
     fields: fields.map(fieldOf),
     async mesh(style) {
-      if (options.palette) return (await import('./palette.js')).meshInPalette(job, style, voxelsOf);
-      return (await import('./mesh.js')).meshed(job, style);
+      const { mesh, solid } = options.palette
+        ? await (await import('./palette.js')).meshInPalette(job, style, voxelsOf)
+        : await (await import('./mesh.js')).meshed(job, style);
+      // The voxels know why there are none.
+      const causes = solid.warnings.filter(({ code }) => code === 'empty');
+      return { mesh: mesh.indices.length === 0 && causes.length > 0 ? { ...mesh, warnings: causes } : mesh, solid };
     },
     measure: async () => (await import('./measure.js')).measured(job),
   };

@@ -58,10 +58,9 @@ export const GRID_ROWS = {
     rule: wholeFrom(0),
     takenBy: VOXELIZING,
     text: 'numbers',
-    needsMesh: true,
     value: 'N',
     group: 'grid',
-    summary: 'Empty voxels on both sides of every axis.',
+    summary: 'Empty voxels on both sides of every axis. The grid of a volume file grows by them.',
   },
   tight: {
     rule: FLAG,
@@ -116,10 +115,13 @@ export function checkGrid({ size, voxelSize, bounds, padding = 0, tight }: GridC
     );
   }
   if (voxelSize !== undefined) return;
-  const dims = triple(size ?? DEFAULT_SIZE);
-  const named = say`{size} ${quote(size ?? DEFAULT_SIZE)}`;
-  checkAxes(named, dims, say`use a smaller {size}`);
-  if (Math.min(...dims) <= 2 * padding) {
-    throw badOption(say`{padding} ${padding} leaves no voxel of ${named}; use less {padding}`);
-  }
+  checkAxes(say`{size} ${quote(size ?? DEFAULT_SIZE)}`, triple(size ?? DEFAULT_SIZE), say`use a smaller {size}`);
+  // Without a size, the input may turn out to have a grid of its own.
+  if (size !== undefined) checkPadding({ size, padding });
+}
+
+/** A mesh's padding is a part of its size. */
+export function checkPadding({ size = DEFAULT_SIZE, voxelSize, padding = 0 }: GridOptions): void {
+  if (voxelSize !== undefined || Math.min(...triple(size)) > 2 * padding) return;
+  throw badOption(say`{padding} ${padding} leaves no voxel of {size} ${quote(size)}; use less {padding}`);
 }
