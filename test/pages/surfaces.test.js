@@ -5,7 +5,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from 'node:test';
+import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync, unzipSync } from 'fflate';
 import * as library from 'voxel-view';
@@ -22,6 +22,9 @@ mkdirSync(folder);
 for (const [name, content] of Object.entries(FILES)) writeFileSync(join(folder, name), content);
 writeFileSync(join(folder, 'tag.html'), '<!doctype html><script type="module" src="../dist/voxel-view.js"></script>');
 process.chdir(folder);
+
+const demo = await open({ after }, '?size=4');
+const page = await open({ after }, 'cases/tag.html');
 
 /** Node and browsers pack the same content into other bytes. */
 function fingerprint(file) {
@@ -105,10 +108,12 @@ function byTag(page, { source, format, options }) {
 }
 
 async function byDemo(page, { source, format, options: { style, ...options } }) {
+  // Another model in between starts the folded settings over, also for a file that was open just now.
+  await page.select('#model', 'samples/rocket.obj');
   await (await page.$('#files')).uploadFile(...[source].flat().map((name) => join(folder, name)));
-  await page.waitForSelector('#measurements:not(:empty)');
-  // The page starts with these three set, unlike the library.
-  const settings = { color: Boolean(options.palette), band: '', solid: !options.surface, ...options };
+  await page.waitForSelector('body:has(#opened:checked) #measurements:not(:empty)');
+  const inSight = { size: 4, surface: '', fill: '', field: '', band: '', tight: false, compress: false, sparse: false };
+  const settings = { ...inSight, solid: !options.surface, color: 'palette' in options, ...options };
   function set(name, text) {
     const control = document.querySelector(`[name=${name}]`);
     Object.assign(control, control.type === 'checkbox' ? { checked: text === 'true' } : { value: text });
@@ -133,7 +138,7 @@ test('every option has a case', () => {
 
 for (const given of CASES) {
   const { source, options } = given;
-  test(`${source} with ${Object.keys(options).join(', ')}`, { timeout: 240_000 }, async (t) => {
+  test(`${source} with ${Object.keys(options).join(', ')}`, { timeout: 240_000 }, async () => {
     const expected = fingerprint(await inNode(given));
     for (const name of Object.keys(options).filter((name) => !WITHOUT_EFFECT.includes(name))) {
       const without = await inNode({ ...given, options: { ...options, [name]: undefined } }).then(fingerprint, String);
@@ -146,11 +151,10 @@ for (const given of CASES) {
     for (const name of [options.field ? 'voxelizeField' : 'voxelize', 'applyOperations'].filter(takesAll)) {
       if (!Array.isArray(source)) files[name] = await byShortForm(name, given);
     }
-    const page = await open(t, 'cases/tag.html');
+    await page.bringToFront();
     files.browser = await inBrowser(page, given);
     files.tag = await byTag(page, given);
-    const demo = await open(t, '?size=4&src=samples/rocket.obj');
-    await demo.waitForSelector('#result[aria-busy=false]');
+    await demo.bringToFront();
     files.demo = await byDemo(demo, given);
     assert.deepEqual(
       Object.keys(files).filter((surface) => fingerprint(files[surface]) !== expected),
