@@ -4,14 +4,19 @@ import type { Plan } from './plan.js';
 /** What the picture shows, and the download holds. */
 export type Result = Omit<VolumeDetail, 'preview'>;
 
-/** `voxelSize` for `voxel-size`. */
+/** Text goes to the tag as the snippet has it. The visitor's files have no URL, and so are properties. */
+interface Given {
+  attributes: Plan['attributes'];
+  properties: object;
+}
+
+/** `blockTable` for `block-table`. */
 const propertyOf = (attribute: string) => attribute.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
 
 /** Has the tag carry out plans. */
 export class Picture {
   readonly #view: VoxelViewElement;
-  /** The properties that the tag was last given. */
-  #given: string[] = [];
+  #given: Given = { attributes: {}, properties: {} };
   #latest?: Result;
   #hasFailed = false;
 
@@ -22,8 +27,9 @@ export class Picture {
   }
 
   async show({ model: { sources }, attributes, attached }: Plan): Promise<Result> {
-    const properties = Object.entries({ ...attributes, ...attached }).map(([name, value]) => [propertyOf(name), value]);
-    this.#give({ mesh: sources.length > 1 ? sources : sources[0], ...Object.fromEntries(properties) });
+    const files = Object.entries(attached).map(([attribute, file]) => [propertyOf(attribute), file]);
+    const mesh = sources.length > 1 ? sources : sources[0];
+    this.#give({ attributes, properties: { mesh, ...Object.fromEntries(files) } });
     // What failed may work now, as when the network is back.
     if (this.#hasFailed) this.#view.refresh();
     this.#hasFailed = false;
@@ -33,11 +39,16 @@ export class Picture {
 
   /** Takes away a picture that no longer shows the plan. */
   clear(): void {
-    this.#give({});
+    this.#give({ attributes: {}, properties: {} });
   }
 
-  #give(properties: object): void {
-    Object.assign(this.#view, Object.fromEntries(this.#given.map((name) => [name, null])), properties);
-    this.#given = Object.keys(properties);
+  /** The tag takes changes that are made together as one. */
+  #give(given: Given): void {
+    const view = this.#view;
+    for (const name of Object.keys(this.#given.attributes)) view.removeAttribute(name);
+    for (const name of Object.keys(this.#given.properties)) Object.assign(view, { [name]: null });
+    for (const [name, text] of Object.entries(given.attributes)) view.setAttribute(name, text);
+    Object.assign(view, given.properties);
+    this.#given = given;
   }
 }

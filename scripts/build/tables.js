@@ -25,12 +25,12 @@ export const tables = await import(`data:text/javascript,${encodeURIComponent(ou
 const { FIELD_KINDS, FORMATS, flagOf, formatsFor, kebabCase, optionRows, typedOptions } = tables;
 const isIn = (where, name) => typedOptions(where).some(([other]) => other === name);
 
-/** Every element has a property `style` and a method `normalize`, so the tag has these two under other names. */
-const RENAMED = { style: 'mesh-style', normalize: 'normalized' };
+/** Every element has a property `style` and a method `normalize`, so the tag declares these two itself. */
+const OWN_ATTRIBUTES = { style: 'mesh-style', normalize: 'normalize' };
 
 export const options = optionRows().map(([name, row]) => ({
   name,
-  attribute: isIn('tag', name) ? kebabCase(name) : RENAMED[name],
+  attribute: isIn('tag', name) ? kebabCase(name) : OWN_ATTRIBUTES[name],
   flag: isIn('command', name) ? flagOf([name, row]) : undefined,
   functions: row.takenBy,
   type: row.text,
