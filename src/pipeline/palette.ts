@@ -45,10 +45,18 @@ export async function inPalette(job: Job, make: (job: Job) => Promise<Voxels>): 
     if ('kind' in made.header) return made;
     const bits = made as BitStream;
     const palette = await choosePalette(bits, job, task);
-    // The findings grow while the stream is played.
-    const slabs: BitStream['slabs'] = (allocate) =>
-      recolor({ header: bits.header, slabs: () => bits.slabs(allocate) }, palette, job, task);
-    return Object.assign(Object.create(bits) as BitStream, { slabs });
+    const { header } = bits;
+    return {
+      header,
+      slabs: (allocate?: () => Uint32Array) => recolor({ header, slabs: () => bits.slabs(allocate) }, palette, job, task),
+      // These grow while the stream is played.
+      get warnings() {
+        return bits.warnings;
+      },
+      get stats() {
+        return bits.stats;
+      },
+    };
   }
   return { whole, stream };
 }
