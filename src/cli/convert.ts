@@ -115,11 +115,11 @@ async function make(result: Result, { style, field }: RunOptions, flags: Flags):
 }
 
 /** Counted unasked where the voxels are held whole, and then left out if there are too many. */
-async function piecesOf({ voxels, solid }: Made, { pieces }: Flags, task: Task) {
+async function piecesOf({ voxels, solid }: Made, { pieces, surface }: Flags, task: Task) {
   if (pieces && isFieldStream(voxels)) solid = await (await import('../meshing/solid.js')).solidOf(voxels, task);
   if (!solid) return undefined;
   const { countPieces } = await import('../ops/pieces.js');
-  return countPieces(solid, task).catch((error) =>
+  return countPieces(solid, task, Boolean(surface)).catch((error) =>
     pieces || error.code !== 'too-large' ? Promise.reject(error) : undefined,
   );
 }

@@ -11,8 +11,8 @@ import { changeRegions } from './regions.js';
 import { countSet, piecesDropped, rounded, withBits } from './result.js';
 import { findRegions, regionAt, type Regions } from './runs.js';
 
-export const onBits: Operation['onBits'] = async (volume, { options: { pieceAt }, task }) => {
-  const pieces = await findRegions(volume, 'set', task);
+export const onBits: Operation['onBits'] = async (volume, { options: { pieceAt, surface }, task }) => {
+  const pieces = await findRegions(volume, surface ? 'surface' : 'set', task);
   const kept = pieceAt ? findPieceAt(pieceAt, pieces, volume) : await findLargest(pieces, task);
   if (pieces.count <= 1) return volume;
   const data = await bitsOfPiece(pieces, kept, task);

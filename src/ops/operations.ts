@@ -63,7 +63,7 @@ export interface Operation {
 }
 
 export interface Work {
-  options: ReadOperations & Pick<JobOptions, 'fill' | 'space'> & { keepThin?: boolean };
+  options: ReadOperations & Pick<JobOptions, 'fill' | 'space' | 'surface'> & { keepThin?: boolean };
   engine: Engine;
   task: Task;
   /** Whether the voxels come straight from a mesh. A field of them is measured anew each time it plays. */

@@ -17,8 +17,8 @@ export interface PieceCounts {
   cavities: number;
 }
 
-export async function countPieces(volume: Volume, task: Task): Promise<PieceCounts> {
-  const { count } = await findRegions(volume, 'set', task);
+export async function countPieces(volume: Volume, task: Task, isSurface = false): Promise<PieceCounts> {
+  const { count } = await findRegions(volume, isSurface ? 'surface' : 'set', task);
   return { pieces: count, cavities: await countCavities(volume, task) };
 }
 

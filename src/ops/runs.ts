@@ -26,16 +26,23 @@ export interface Regions extends Runs {
   regionOf: Int32Array;
 }
 
-/** The face-to-face connected regions of the set voxels, or of the empty ones. */
-export async function findRegions(volume: Bits, of: 'set' | 'empty', task: Task): Promise<Regions> {
-  const runs = await findRuns(volume, of === 'set' ? 0 : -1, task);
+/**
+ * The face-to-face connected regions of the set voxels, or of the empty ones. The set voxels of a `surface` are connected at
+ * their edges and corners too, since that is how a slanted sheet holds together.
+ */
+export async function findRegions(volume: Bits, of: 'set' | 'empty' | 'surface', task: Task): Promise<Regions> {
+  const runs = await findRuns(volume, of === 'empty' ? -1 : 0, task);
+  const reach = of === 'surface' ? 1 : 0;
   const [nx] = runs.dims;
   // A union-find forest in which a run's parent never comes after it.
   const parents = new Int32Array(runs.limits.length / 2);
   await forEachColumn(runs.dims, task, (column) => {
     for (let run = runs.firstRun[column]; run < runs.firstRun[column + 1]; run++) parents[run] = run;
-    if (column % nx > 0) joinColumns(runs, parents, column - 1, column);
-    if (column >= nx) joinColumns(runs, parents, column - nx, column);
+    if (column % nx > 0) joinColumns(runs, parents, column - 1, column, reach);
+    if (column >= nx) joinColumns(runs, parents, column - nx, column, reach);
+    if (!reach || column < nx) return;
+    if (column % nx > 0) joinColumns(runs, parents, column - nx - 1, column, reach);
+    if (column % nx < nx - 1) joinColumns(runs, parents, column - nx + 1, column, reach);
   });
   // In place: by the time a run is reached, its parent's entry has become that of their region.
   let count = 0;
@@ -124,14 +131,20 @@ export async function findRuns({ dims, data }: Bits, flip: number, task: Task): 
   return { dims, firstRun, limits };
 }
 
-/** Joins the runs of two neighbouring columns that share a slice. */
-function joinColumns({ firstRun, limits }: Runs, parents: Int32Array, first: number, second: number): void {
+/** Joins the runs of two neighbouring columns that share a slice, or would if one were longer by `reach`. */
+function joinColumns(
+  { firstRun, limits }: Runs,
+  parents: Int32Array,
+  first: number,
+  second: number,
+  reach: number,
+): void {
   let a = firstRun[first];
   let b = firstRun[second];
   while (a < firstRun[first + 1] && b < firstRun[second + 1]) {
     const endOfA = limits[2 * a + 1];
     const endOfB = limits[2 * b + 1];
-    if (limits[2 * a] < endOfB && limits[2 * b] < endOfA) {
+    if (limits[2 * a] < endOfB + reach && limits[2 * b] < endOfA + reach) {
       const rootOfA = findRoot(parents, a);
       const rootOfB = findRoot(parents, b);
       parents[Math.max(rootOfA, rootOfB)] = Math.min(rootOfA, rootOfB);

@@ -48,7 +48,8 @@ export async function inPalette(job: Job, make: (job: Job) => Promise<Voxels>): 
     const { header } = bits;
     return {
       header,
-      slabs: (allocate?: () => Uint32Array) => recolor({ header, slabs: () => bits.slabs(allocate) }, palette, job, task),
+      slabs: (allocate?: () => Uint32Array) =>
+        recolor({ header, slabs: () => bits.slabs(allocate) }, palette, job, task),
       // These grow while the stream is played.
       get warnings() {
         return bits.warnings;

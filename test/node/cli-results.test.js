@@ -135,3 +135,13 @@ test("the manual's print is mended, hollowed and sliced", posixOnly, async () =>
     `${shares}`,
   );
 });
+
+test('a surface is one piece though its voxels meet only at edges, and two surfaces are two', () => {
+  const slope = (x) => `v ${x + 8} 0 0\nv ${x} 7 0\nv ${x} 0 9\nf -3 -2 -1\n`;
+  put({ 'one.obj': slope(0), 'two.obj': slope(0) + slope(12) });
+  const one = resultOf('one.obj out.npy --voxel-size 0.7 --surface thin --pieces');
+  assert.equal(one.pieces, 1);
+  assert.ok(resultOf('out.npy out.h5 --pieces').pieces > 10);
+  assert.equal(resultOf('two.obj out.npy --voxel-size 0.7 --surface thin --pieces').pieces, 2);
+  assert.equal(resultOf('one.obj out.npy --voxel-size 0.7 --surface thin --largest').count, one.count);
+});
