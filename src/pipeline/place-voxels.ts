@@ -12,9 +12,9 @@ import { headerOf, type GridHeader } from '../volume/voxel-grid.js';
 import type { ResolvedOptions } from './job.js';
 
 export async function placeVoxels(given: Volume | Field, options: Partial<ResolvedOptions>) {
-  const { like, padding, space, style, up, signal } = options;
+  const { like, padding, space, style, up, kind, signal } = options;
   const onto = like ? { ...like, up: up ?? like.up } : padding && padded(given, padding);
-  const voxels = onto ? await resample(given, onto, new Task('voxelize', { signal })) : given;
+  const voxels = onto ? await resample(given, onto, new Task('voxelize', { signal }), { mayBeLabels: !kind }) : given;
   // With `like`, voxels keep that grid as it is, and `space` tells only of meshes.
   if (!space || (like && !style)) return voxels;
   const grid = { ...inSpace(voxels, space), nifti: voxels.nifti };

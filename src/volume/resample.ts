@@ -4,6 +4,7 @@ import type { Task } from '../core/task.js';
 import type { Vec3, Warning } from '../core/types.js';
 import { millimetresIn } from '../core/units.js';
 import { perAxis } from '../core/vector.js';
+import { isMeasurement } from './as-bits.js';
 import { checkHeldWhole, wordCount, wordIndex } from './bits.js';
 import { checkFieldHeldWhole, Field, isDistance, type FieldData } from './field.js';
 import { formWarnings } from './nifti-forms.js';
@@ -21,9 +22,17 @@ interface IndexMap {
   steps: Vec3[];
 }
 
-/** Outside the given voxels there is 0, or for distances the last one, plus the way to it. */
-export async function resample(voxels: Volume | Field, like: GridHeader, task: Task): Promise<Volume | Field> {
-  const grid = headerOf({ ...like, transform: voxels.transform });
+/**
+ * Outside the given voxels there is 0, or for distances the last one, plus the way to it. With `mayBeLabels`, `values`
+ * are numbers of which nobody has said what they are.
+ */
+export async function resample(
+  voxels: Volume | Field,
+  like: GridHeader,
+  task: Task,
+  { mayBeLabels = true } = {},
+): Promise<Volume | Field> {
+  const grid = headerOf({ ...like, unit: like.unit ?? voxels.unit, transform: voxels.transform });
   const map = indexMap(grid, voxels);
   const warnings = [...voxels.warnings, ...formWarnings(like.nifti), ...(await warningsOf(voxels, grid, task))];
   const found = { ...grid, warnings, stats: voxels.stats };
@@ -39,12 +48,31 @@ export async function resample(voxels: Volume | Field, like: GridHeader, task: T
   const { kind, type, labels, names, band } = voxels;
   checkFieldHeldWhole(kind, grid.dims);
   const isLength = isDistance(kind);
-  if (kind === 'label' || (keepsCentres && !isLength)) {
+  const isLabels = kind === 'label' || (kind === 'values' && mayBeLabels && (await looksLikeLabels(voxels, task)));
+  if (isLabels || (keepsCentres && !isLength)) {
     return new Field({ ...found, kind, type, labels, names, data: await nearestNumbers(voxels, grid.dims, map, task) });
   }
   const scale = isLength ? unitRatio(voxels, grid) : 1;
   const data = await linearNumbers(voxels, grid.dims, map, { isLength, scale }, task);
   return new Field({ ...found, kind, data, band: band && band * scale });
+}
+
+/**
+ * Most segmentations do not say that they are one, and between two labels there is no third. So numbers that are whole
+ * and not negative count as labels if most of those but 0 have the same number in their next neighbours, as no scan's do.
+ */
+async function looksLikeLabels({ data, dims }: Field, task: Task): Promise<boolean> {
+  const [alongX, alongY, alongZ] = [1, dims[0], dims[0] * dims[1]].map((stride, axis) => (dims[axis] > 1 ? stride : 0));
+  let [even, uneven, isWhole] = [0, 0, true];
+  await task.inSteps(data.length, 1 << 20, (from, to) => {
+    for (let i = from; i < to && isWhole; i++) {
+      if (!data[i]) continue;
+      isWhole = !isMeasurement(data[i]);
+      if (data[i] === data[i + alongX] && data[i] === data[i + alongY] && data[i] === data[i + alongZ]) even++;
+      else uneven++;
+    }
+  });
+  return isWhole && even > uneven;
 }
 
 /** The length of one grid's unit in that of another. A grid that names none is taken to have the other's. */

@@ -9,7 +9,8 @@ import { posedGltf } from '../support/posed-gltf.js';
 import { seeded } from '../support/random.js';
 import { REAL_FILES } from '../support/real-files.js';
 import { nrrd } from '../support/volume-files.js';
-import { fieldsOf, lopsided, PLACED } from '../support/volumes.js';
+import { PUMP, stepFile } from '../support/step-files.js';
+import { fieldsOf, lopsided, numbersOf, PLACED } from '../support/volumes.js';
 import { mutateBytes, mutateJson, pick } from './mutate.js';
 
 const PNG = encodePng({ width: 2, height: 2, data: new Uint8Array(16).fill(99) });
@@ -177,3 +178,13 @@ for (const [name, [option, content]] of Object.entries(COLOR_FILES)) {
   TARGETS[name] = (random) =>
     convert(volume, { palette: 'minecraft', [option]: new Blob([mutateBytes(content, random)]) });
 }
+const distances = new Field(numbersOf('distance', [40, 4, 13], PLACED));
+addVoxelTarget('sparse volume', { 'a.npz': await encodeVolume(volume, 'npz', { sparse: true }) }, loadVolume);
+addVoxelTarget('sparse field', { 'a.npz': await encodeVolume(distances, 'npz', { sparse: true }) }, loadField);
+for (const format of ['npz', 'vti']) {
+  const bytes = await encodeVolume([field, new Field({ ...field, kind: 'values' })], format);
+  addVoxelTarget(`${format} fields`, { [`a.${format}`]: bytes }, (files) => loadField(files, { array: 'values' }));
+}
+
+const ASSEMBLY = stepFile({ name: 'a', parts: [PUMP.parts[0], { name: 'b', bodies: [{ cylinder: [1, 2] }] }] }, 'inch');
+TARGETS['STEP assembly'] = (random) => read('a.step', mutateBytes(ASSEMBLY, random), random);

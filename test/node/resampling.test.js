@@ -34,6 +34,17 @@ test('labels and bits take the nearest voxel, are 0 outside, and warn of what is
   assert.deepEqual([...(await voxelize(await encodeVolume(labels, 'nrrd'), { like })).toDense()], [0, 0, 1, 1, 1, 1]);
 });
 
+test('whole numbers in even regions are taken for labels, unless kind says otherwise', async () => {
+  const like = gridOf([1, 1, 1], { origin: [3.25, 0, 0] });
+  const valueOf = async (numbers, kind) => {
+    const field = new Field({ kind: 'values', dims: [8, 1, 1], data: Uint8Array.from(numbers) });
+    return (await convert(field, { like, kind })).field.data[0];
+  };
+  const regions = [1, 1, 1, 1, 9, 9, 9, 9];
+  assert.deepEqual([await valueOf(regions), await valueOf(regions, 'values')], [1, 3]);
+  assert.equal(await valueOf([0, 1, 2, 3, 4, 5, 6, 7]), 3.25);
+});
+
 test('a grid that only mirrors the axes keeps every number and its type, and every colour', async () => {
   const like = gridOf([3, 1, 1], { affine: [-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 2.5, 0.5, 0.5, 1] });
   const scan = new Field({ kind: 'values', dims: [3, 1, 1], data: Int16Array.of(-1000, 0, 40) });

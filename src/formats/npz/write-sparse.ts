@@ -189,28 +189,28 @@ function tableOf(description: string, list: List, width: number, task: Task): Zi
   return { size: pages.reduce((size, { length }) => size + length, head.length), chunks: chunks() };
 }
 
-/** As int32, which sparse convolutions take. */
+/** As int32, which sparse convolutions take. Column by column, they pack to a fraction of what rows would. */
 function coordsOf(runs: Runs, task: Task): ZipEntry['content'] {
-  const head = arrayHead('<i4', [runs.voxels, 3], 'C');
+  const head = arrayHead('<i4', [runs.voxels, 3]);
   async function* chunks() {
     yield head;
-    const rows = new Int32Array(PAGE);
+    const column = new Int32Array(PAGE);
     let at = 0;
-    for (const page of runs.pages()) {
-      for (let run = 0; run < page.length; run += RUN) {
-        if (at + 3 * page[run + 3] > rows.length) {
-          yield bytesOf(rows.subarray(0, at));
-          await task.pause();
-          at = 0;
-        }
-        for (let x = page[run], end = x + page[run + 3]; x < end; x++) {
-          rows[at++] = x;
-          rows[at++] = page[run + 1];
-          rows[at++] = page[run + 2];
+    for (let axis = 0; axis < 3; axis++) {
+      const step = axis === 0 ? 1 : 0;
+      for (const page of runs.pages()) {
+        for (let run = 0; run < page.length; run += RUN) {
+          const length = page[run + 3];
+          if (at + length > column.length) {
+            yield bytesOf(column.subarray(0, at));
+            await task.pause();
+            at = 0;
+          }
+          for (let i = 0; i < length; i++) column[at++] = page[run + axis] + i * step;
         }
       }
     }
-    yield bytesOf(rows.subarray(0, at));
+    yield bytesOf(column.subarray(0, at));
   }
   return { size: head.length + 12 * runs.voxels, chunks: chunks() };
 }
