@@ -1,5 +1,6 @@
 // What the worker keeps and does for each element.
-import { nextTurn, Task } from '../src/core/task.js';
+import { nextTurn, Task, type TaskOptions } from '../src/core/task.js';
+import type { Measures } from '../src/measure/measures.js';
 import type { IndexedMesh } from '../src/mesh/mesh.js';
 import { transformMesh } from '../src/mesh/transform.js';
 import { isMesh, type Job } from '../src/pipeline/job.js';
@@ -44,17 +45,21 @@ export async function openScene(session: Session, order: Protocol.SceneOrder): P
   const previous = order.predecessor ? keptFor(findSession(order.predecessor))?.scene : undefined;
   const scene = new Scene(volume, mesh, previous, field, settingOf(field ?? volume, result, order));
   signal.addEventListener('abort', () => scene.dispose());
-  kept.set(session, { ...made, inputs: result.inputs, options, scene });
-  const { frame, stance, middle, legend } = await scene.model();
+  kept.set(session, { ...made, source, inputs: result.inputs, options, scene });
+  const { frame, stance, middle, legend, cutColor } = await scene.model();
   const stage = { volume: headerOf(volume), frame, stance, middle };
-  return { ...(await copyInSteps({ volume, field, mesh: made.mesh, stage }, signal)), legend, hasMesh: Boolean(mesh) };
+  const copy = await copyInSteps({ ...made, stage }, signal);
+  return { ...copy, legend, colorsVoxels: Boolean(cutColor), hasMesh: Boolean(mesh) };
 }
 
-async function make({ whole, mesh, job: { options } }: Result): Promise<Made> {
+async function make({ whole, fields: several, mesh, job: { options } }: Result): Promise<Made> {
   const meshed = options.style && (await mesh(options.style));
-  const voxels = meshed && !options.field ? meshed.solid : await whole();
+  const all = [];
+  if (several.length > 1) for (const each of several) all.push(await each.whole());
+  else all.push(meshed && !options.field ? meshed.solid : await whole());
+  const [voxels] = all;
   const [volume, field] = voxels instanceof Field ? [voxels.toVolume(), voxels] : [voxels];
-  return { volume, field, mesh: meshed?.mesh };
+  return { volume, field, fields: all.length > 1 ? (all as Field[]) : undefined, mesh: meshed?.mesh };
 }
 
 /** The mesh that was made, or else the source's. A grid may be turned, and is drawn along its own axes, so the mesh is turned likewise. */
@@ -90,7 +95,7 @@ export async function findVoxel(
   return voxel && { voxel, words: (await import('./describe-voxel.js')).describeVoxel(volume, field, voxel) };
 }
 
-/** It has a session of its own, so that it can be cancelled alone and outlasts the scene. */
+/** This and `measureScene` have a session of their own, so that they can be cancelled alone and outlast the scene. */
 export async function saveScene(
   session: Session,
   scene: number,
@@ -99,4 +104,9 @@ export async function saveScene(
 ): Promise<Protocol.SavedFile> {
   const outcome = keptFor(findSession(scene));
   return (await import('./results.js')).save(outcome, format, { ...options, ...session });
+}
+
+export async function measureScene(session: Session, scene: number, options: TaskOptions): Promise<Measures> {
+  const outcome = keptFor(findSession(scene));
+  return (await import('./results.js')).measure(outcome, { ...options, ...session });
 }

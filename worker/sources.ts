@@ -2,10 +2,11 @@
 import { Task } from '../src/core/task.js';
 import type { Box, Progress } from '../src/core/types.js';
 import { perAxis } from '../src/core/vector.js';
+import { openSource } from '../src/formats/open.js';
+import type { SourceFile } from '../src/formats/source-file.js';
 import { meshBounds } from '../src/mesh/bounds.js';
 import { isMesh } from '../src/pipeline/job.js';
 import { isTakenBy, optionRows } from '../src/pipeline/options/index.js';
-import { OPERATION_ROWS } from '../src/pipeline/options/operations.js';
 import { type Loaded, read, type ReadOptions } from '../src/pipeline/read.js';
 import { toMeshUnits } from '../src/preview/camera.js';
 import type { LoadDetail, SceneSource } from '../src/protocol/scene.js';
@@ -13,12 +14,16 @@ import type { GridHeader } from '../src/volume/voxel-grid.js';
 import { workerRuntime } from './runtime.js';
 import { findSession, type Session } from './session.js';
 
-/** The options that change what is read. */
-const READING = optionRows().filter(
-  ([, row]) => row.text && (isTakenBy('loadMesh', row) || isTakenBy('loadVolume', row)),
-);
-/** Those for which a file's numbers might be dropped as it is read, though a later scene may want them. */
-const UNSET = Object.fromEntries([...Object.keys(OPERATION_ROWS), 'style'].map((name) => [name, undefined]));
+/** The options that change how a mesh is read. Almost any may change how voxels are. */
+const FOR_MESHES = optionRows().filter(([, row]) => row.text && isTakenBy('loadMesh', row));
+const FOR_VOXELS = optionRows().filter(([name, row]) => (row.text && !row.isSource) || name === 'style');
+/** The bytes of a file up to this size are kept, so that another way of reading it needs neither disk nor network. */
+const MOST_KEPT_BYTES = 2 ** 27;
+
+const keyOf = (rows: typeof FOR_MESHES, options: ReadOptions) =>
+  JSON.stringify(rows.map(([name]) => options[name as keyof ReadOptions]));
+
+export const areMeshes = (inputs: Loaded[]) => inputs.every(({ content }) => isMesh(content));
 
 export class HeldSource {
   /** The name of its first file or URL, if it has one. */
@@ -27,7 +32,8 @@ export class HeldSource {
   readonly #sources: SceneSource[];
   readonly #signal: AbortSignal;
   readonly #onRead: (detail: LoadDetail) => void;
-  #reading?: { how: string; life: AbortController; loaded: Promise<Loaded[]> };
+  readonly #files = new Map<unknown, Promise<SourceFile>>();
+  #reading?: { meshKey: string; voxelKey: string; life: AbortController; inputs: Promise<Loaded[]> };
   /** That of the scene that asked last. */
   #onProgress?: (progress: Progress) => void;
   #described = false;
@@ -41,26 +47,50 @@ export class HeldSource {
     signal.addEventListener('abort', () => this.#reading?.life.abort());
   }
 
-  read(options: ReadOptions): Promise<Loaded[]> {
+  /** The inputs for a scene. A reading goes on when its scene is cancelled, since the next is likely to want it. */
+  async read(options: ReadOptions): Promise<Loaded[]> {
     this.#signal.throwIfAborted();
     this.#onProgress = options.onProgress;
-    const how = JSON.stringify(READING.map(([name]) => options[name as keyof ReadOptions]));
-    if (how === this.#reading?.how) return this.#reading.loaded;
-    this.#reading?.life.abort();
+    const [meshKey, voxelKey] = [keyOf(FOR_MESHES, options), keyOf(FOR_VOXELS, options)];
+    const last = this.#reading;
+    if (last?.meshKey === meshKey) {
+      const inputs = await (last.voxelKey === voxelKey ? last.inputs : last.inputs.catch(() => undefined));
+      if (inputs && (last.voxelKey === voxelKey || areMeshes(inputs))) return inputs;
+      options.signal?.throwIfAborted();
+    }
+    last?.life.abort();
     const life = new AbortController();
-    const reading = (this.#reading = { how, life, loaded: this.#read({ ...options, signal: life.signal }) });
+    const inputs = this.#readAndDescribe({ ...options, signal: life.signal, onProgress: this.#report });
+    const reading = (this.#reading = { meshKey, voxelKey, life, inputs });
     // After a failure, the next scene tries again.
-    reading.loaded.catch(() => reading === this.#reading && (this.#reading = undefined));
-    return reading.loaded;
+    inputs.catch(() => reading === this.#reading && (this.#reading = undefined));
+    return inputs;
   }
 
-  async #read(options: ReadOptions): Promise<Loaded[]> {
-    const onProgress = (progress: Progress) => this.#onProgress?.(progress);
-    const inputs = await read(workerRuntime.host, this.#sources, { ...options, ...UNSET, onProgress });
+  /** Reads it for one caller alone. */
+  readApart(options: ReadOptions): Promise<Loaded[]> {
+    return read(workerRuntime.host, this.#sources, { ...options, open: this.#open });
+  }
+
+  async #readAndDescribe(options: ReadOptions): Promise<Loaded[]> {
+    const inputs = await this.readApart(options);
     if (!this.#described) this.#onRead(await describe(inputs, options));
     this.#described = true;
     return inputs;
   }
+
+  readonly #report = (progress: Progress) => this.#onProgress?.(progress);
+
+  readonly #open: typeof openSource = (source, host, task) => {
+    let file = this.#files.get(source);
+    if (file) return file;
+    const onProgress = ({ fraction }: Progress) => task.report(fraction);
+    file = openSource(source, host, new Task('load', { signal: this.#signal, onProgress }));
+    this.#files.set(source, file);
+    const forget = () => this.#files.delete(source);
+    file.then(({ bytes }) => bytes.length > MOST_KEPT_BYTES && forget(), forget);
+    return file;
+  };
 }
 
 async function describe(inputs: Loaded[], { signal, unit }: ReadOptions): Promise<LoadDetail> {

@@ -1,4 +1,5 @@
 import type { TaskOptions } from '../core/task.js';
+import type { Measures } from '../measure/measures.js';
 import type { View } from '../preview/view.js';
 import { receive } from '../protocol/messages.js';
 import type { FoundVoxel, OutputFormat, SavedFile, SaveOptions, SceneContent, SceneOrder } from '../protocol/scene.js';
@@ -38,7 +39,9 @@ export class RemoteScene {
           options: await sendOptions(options, session.signal),
           window,
         });
-        return { ...content, volume: receive(content.volume), field: receive(content.field) } as SceneContent;
+        const fields = content.fields?.map(receive);
+        const field = fields?.[0] ?? receive(content.field);
+        return { ...content, volume: receive(content.volume), field, fields } as SceneContent;
       } catch (thrown) {
         session.close();
         throw thrown;
@@ -59,6 +62,10 @@ export class RemoteScene {
     return this.#askApart({ signal, onProgress }, async (session, scene) =>
       session.call('saveScene', scene, format, await sendOptions(options, signal)),
     );
+  }
+
+  measure({ signal, onProgress, ...options }: TaskOptions): Promise<Measures> {
+    return this.#askApart({ signal, onProgress }, (session, scene) => session.call('measureScene', scene, options));
   }
 
   #ask<T>(question: (session: Session) => Promise<T>): Promise<T> {

@@ -12,6 +12,8 @@ export interface VolumeDetail {
   volume: Volume;
   /** Where there is one, `volume` is its `toVolume()`. */
   field?: Field;
+  /** Where `field` is a list: one for each kind in it. The first is shown. */
+  fields?: Field[];
   /** The mesh that `mesh-style` has made. */
   mesh?: IndexedMesh;
   preview: ImageBitmap;

@@ -1,5 +1,6 @@
 import { html, nothing, type ReactiveController, type ReactiveElement, type TemplateResult } from 'lit';
 import type { Legend } from '../preview/color-scale.js';
+import type { SceneContent } from '../protocol/scene.js';
 import type { Display } from './display.js';
 
 /** The most labels that a legend lists. A pick names any. */
@@ -45,12 +46,14 @@ export class LegendPanel implements ReactiveController {
     this.#open = false;
   }
 
-  /** A scale colours only the slice. Labels colour the voxels too, and keep their room beside the mesh, which must not move. */
-  render(legend: Legend | undefined, mode: Display['mode']): TemplateResult | typeof nothing {
-    if (legend?.kind === 'labels' ? legend.entries.length === 0 : !legend || mode !== 'slice') return nothing;
-    const items = legend?.kind === 'ramp' ? ramp(legend) : this.#labels(legend as Legend & { kind: 'labels' });
+  /** Most scales colour only the slice. What colours the voxels too keeps its room beside the mesh, which must not move. */
+  render(content: SceneContent | undefined, mode: Display['mode']): TemplateResult | typeof nothing {
+    if (!content?.legend || (mode !== 'slice' && !content.colorsVoxels)) return nothing;
+    const { legend } = content;
+    if (legend.kind === 'labels' && legend.entries.length === 0) return nothing;
+    const items = legend.kind === 'ramp' ? ramp(legend) : this.#labels(legend);
     return html`<div class="key ${mode}">
-      <div class="panel legend ${legend?.kind}" part="legend" role="group" aria-label="Legend">${items}</div>
+      <div class="panel legend ${legend.kind}" part="legend" role="group" aria-label="Legend">${items}</div>
     </div>`;
   }
 

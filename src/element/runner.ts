@@ -1,6 +1,7 @@
 import type { ReactiveElement } from 'lit';
 import { RemoteScene } from '../client/scene.js';
 import { messageOf, VoxelError } from '../core/error.js';
+import { withoutUndefined } from '../core/objects.js';
 import { nextTurn } from '../core/task.js';
 import type { Progress } from '../core/types.js';
 import type { SceneContent } from '../protocol/scene.js';
@@ -105,8 +106,8 @@ export class Runner {
       this.#beforeShowing(content);
       const preview = await this.#picture.show(scene, content.stage);
       this.#replaceResult({ ...run, ...content, scene });
-      const { volume, field, mesh } = content;
-      emit(this.#host, 'volume', { volume, ...(field && { field }), ...(mesh && { mesh }), preview });
+      const { volume, field, fields, mesh } = content;
+      emit(this.#host, 'volume', withoutUndefined({ volume, field, fields, mesh, preview }));
     } catch (thrown) {
       if (controller.signal.aborted) return;
       controller.abort();

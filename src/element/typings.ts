@@ -1,4 +1,6 @@
 // Teaches TypeScript the tag: for `querySelector`, for listeners, and for React's JSX.
+import type { TaskOptions } from '../core/task.js';
+import type { Measures } from '../measure/measures.js';
 import type { OutputFormat, SaveOptions } from '../protocol/scene.js';
 import type { Volume } from '../volume/volume.js';
 import type { VoxelViewEventMap } from './events.js';
@@ -26,6 +28,8 @@ export interface VoxelViewElement extends HTMLElement, TagProperties {
   finished(): Promise<Volume>;
   /** The present result as a file, in any volume or mesh format. It waits for a run that is under way. */
   toBlob(format: OutputFormat, options?: SaveOptions): Promise<File>;
+  /** The measures of the model's solid, after any operations. It waits for a run that is under way. */
+  measure(options?: TaskOptions): Promise<Measures>;
   addEventListener: Listen & HTMLElement['addEventListener'];
   removeEventListener: Listen & HTMLElement['removeEventListener'];
 }

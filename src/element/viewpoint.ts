@@ -74,8 +74,8 @@ export class Viewpoint {
     }
     this.#grid = grid;
     this.#hasMesh = hasMesh;
-    // A scan's voxels are one block.
-    this.#usualMode = field?.kind === 'values' ? 'slice' : 'voxels';
+    // A scan's voxels are one block, and unsigned distances have none.
+    this.#usualMode = field?.kind === 'values' || field?.kind === 'unsigned' ? 'slice' : 'voxels';
     if (chosen && chosen.text === this.#host.slice) {
       this.#host.slice = chosen.text = sliceText(sliceAt(volume, chosen.axis, chosen.place));
     }

@@ -1,6 +1,8 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from 'lit';
 import { checkValue, oneOf } from '../core/checks.js';
+import type { TaskOptions } from '../core/task.js';
 import { formatsWith, type VolumeFormat } from '../formats/registry.js';
+import type { Measures } from '../measure/measures.js';
 import { checkPacks } from '../pipeline/options/files.js';
 import { checkOptions } from '../pipeline/options/index.js';
 import { toFlag } from '../pipeline/options/text.js';
@@ -17,7 +19,7 @@ import { LegendPanel } from './legend.js';
 import { readout, status, summary, warningList } from './messages.js';
 import { Picture } from './picture.js';
 import type { TagProperties } from './properties.js';
-import { givenOptions, runInputOf } from './run-input.js';
+import { givenOptions, runInputOf, sameInput } from './run-input.js';
 import { Runner, type RunResult } from './runner.js';
 import styles from './styles.css';
 import { iconButton, toolbar } from './toolbar.js';
@@ -42,7 +44,7 @@ export interface VoxelView extends TagProperties {}
  *   frees what it held.
  * - Unlike the functions, it sets only the `conservative` surface, unless it has `solid`, a `field` or another `surface`.
  *   An operation, such as `hollow`, implies `solid`.
- * - A file is read once, however the attributes change. Only those that say how to read it, such as `color`, read it again.
+ * - A file is read once, however the attributes change.
  * - What the visitor changes is written to the properties `camera`, `view` and `slice`. On a new grid, a slice that the
  *   visitor chose keeps its place in the model. A dropped file starts with no cut and with the first view.
  * - The first view, to which a reset returns, is the attribute `camera`, or the property as it was when the element was put
@@ -74,7 +76,7 @@ export interface VoxelView extends TagProperties {}
  * ## Fields and scans
  *
  * With `field`, or given a `Field` or a file of numbers, the slice view shows the numbers, with a legend and the value
- * under the pointer. Labels colour the voxels too, and the legend names those that occur. A scan is grey, and lies behind
+ * under the pointer. Labels and a thickness colour the voxels too, and the legend names the labels that occur. A scan is grey, and lies behind
  * the slices of a mask that is `like` it:
  *
  * ```html
@@ -88,7 +90,7 @@ export interface VoxelView extends TagProperties {}
  * @tagname voxel-view
  *
  * @fires {CustomEvent<LoadDetail>} load - A new model has been read, also a dropped one or by `refresh()`, and is about to be voxelized. `detail` is `{ name, bounds, unit, triangles }`, before any option moves it, and for a field its `kind`.
- * @fires {CustomEvent<VolumeDetail>} volume - A run has finished. `detail` is `{ volume, preview }`, a `Volume` and an `ImageBitmap`. With a field it has `field` too, and `volume` is `field.toVolume()`. With `mesh-style` it has `mesh`. All are yours to keep. It bubbles, also out of shadow roots.
+ * @fires {CustomEvent<VolumeDetail>} volume - A run has finished. `detail` is `{ volume, preview }`, a `Volume` and an `ImageBitmap`. With a field it has `field` too, and `volume` is `field.toVolume()`. With a list of them it has `fields`, and with `mesh-style` `mesh`. All are yours to keep. It bubbles, also out of shadow roots.
  * @fires {CustomEvent<Progress>} progress - A run has advanced. `detail` is `{ phase, fraction }`: `load` or `voxelize`, and from 0 to 1 within that phase.
  * @fires {CustomEvent<VoxelError>} error - Something failed. `detail` is the `VoxelError`, whose message the element shows too.
  * @fires {CustomEvent<VoxelPickDetail>} voxelpick - A voxel was clicked. `detail` is its `{ x, y, z }`. It bubbles, also out of shadow roots.
@@ -172,6 +174,16 @@ export class VoxelView extends LitElement {
     return (await this.#save(format, options)).file;
   }
 
+  /** A promise of the [measures](measures.md) of the model's solid, after any operations. They are those of the latest result, also if it comes meanwhile. */
+  async measure(options?: TaskOptions): Promise<Measures> {
+    const checked = checkOptions('task', options);
+    const { scene, input } = await this.#presentResult(checked.signal);
+    const measures = await scene.measure(checked);
+    // Else a slow answer for one model could overwrite the quick one for the next.
+    const { result } = this.#runner;
+    return result && !sameInput(result.input, input) ? this.measure(options) : measures;
+  }
+
   override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     super.attributeChangedCallback(name, old, value);
     if (name === 'camera') this.#viewpoint.chooseHome(value);
@@ -219,7 +231,7 @@ export class VoxelView extends LitElement {
         <div class="notes ${controls || result?.field ? 'kept' : ''}">
           ${this.#warnings()} ${readout(this.#inspector)}
         </div>
-        ${this.#legend.render(result?.legend, this.#picture.display.mode)} ${controls && isEmpty ? hint : nothing}
+        ${this.#legend.render(result, this.#picture.display.mode)} ${controls && isEmpty ? hint : nothing}
       </div>
       ${this.#drop.hovering ? html`<div class="drop"></div>` : nothing}`;
   }

@@ -26,6 +26,8 @@ export class Loaded {
 }
 
 export interface ReadOptions extends RunOptions {
+  /** Gets the bytes of a source, for a caller that keeps them. */
+  open?: typeof openSource;
   /** Gets a mesh's file before it is read. */
   onMeshFile?(file: SourceFile, task: Task): Promise<void>;
 }
@@ -76,7 +78,7 @@ export async function readOne(host: Host, source: Source, options: ReadOptions):
   if (isVoxelGrid(source)) return new Loaded(isField(source) ? new Field(source) : new Volume(source as VolumeFields));
 
   const task = new Task('load', options);
-  return readFile(host, await openSource(source, host, task, options), options, task);
+  return readFile(host, await (options.open ?? openSource)(source, host, task, options), options, task);
 }
 
 export async function readFile(host: Host, file: SourceFile, options: ReadOptions, task: Task): Promise<Loaded> {

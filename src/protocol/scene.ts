@@ -47,10 +47,14 @@ export interface SceneOrder {
 export interface SceneContent {
   volume: Volume;
   field?: Field;
+  /** Those of a list as `field`. */
+  fields?: Field[];
   /** The mesh that `style` has made. */
   mesh?: IndexedMesh;
   /** What the colours of the field mean. */
   legend?: Legend;
+  /** Whether they show on the voxels, and not only in slices. */
+  colorsVoxels: boolean;
   stage: Stage;
   /** Whether the mesh view has anything to show. */
   hasMesh: boolean;

@@ -56,6 +56,21 @@ describe('attributes', () => {
     expect([volume.origin, mesh.positions]).to.eql([expected.volume.origin, expected.mesh.positions]);
   });
 
+  it('are those of every option that a page can use', () => {
+    const later =
+      'keep-thin invert piece-at drain subtract tolerance palette dither block-table only labels kind unit scale rotate';
+    expect(customElements.get('voxel-view').observedAttributes).to.include.members(later.split(' '));
+  });
+
+  it('a list of fields shows the first, and gives one file of all', async () => {
+    const element = mount(`<voxel-view field="thickness,distance" voxel-size="2" ${SMALL}></voxel-view>`);
+    const { field, fields } = await next(Object.assign(element, { mesh: box() }));
+    expect([field === fields[0], fields.map(({ kind }) => kind)]).to.eql([true, ['thickness', 'distance']]);
+    expect((await loadField(await element.toBlob('npz'), { array: 'distance' })).data).to.eql(fields[1].data);
+    expect((await loadField(await element.toBlob('nrrd'))).data).to.eql(field.data);
+    expect(part(element, 'legend').textContent).to.include('thickness');
+  });
+
   it('a message names options as attributes', async () => {
     const element = mount('<voxel-view shape="cone" size="8" voxel-size="1"></voxel-view>');
     await until(() => part(element, 'error')?.textContent.includes('voxel-size'));
@@ -83,7 +98,8 @@ describe('a dropped file', () => {
     await next(element, 'error');
     element.voxelSize = 2;
     expect((await next(element)).volume.dims).to.eql([6, 5, 4]);
-    await element.toBlob('stl');
+    await next(Object.assign(element, { color: true }));
+    await Promise.all([element.toBlob('stl'), element.measure()]);
     expect(await inWorker(() => self.reads)).to.equal(1);
     expect(loads).to.eql([{ name: 'part.obj', bounds: [0, 0, 0, 12, 10, 8], unit: undefined, triangles: 12 }]);
     expect(heard).to.eql([]);
@@ -173,6 +189,28 @@ describe('toBlob', () => {
     const aborted = messageOf('stl', { signal: controller.signal });
     controller.abort(new Error('enough'));
     expect(await aborted).to.equal('enough');
+  });
+});
+
+describe('measure', () => {
+  it("gives the solid's measures, whatever is shown, and those of the attributes as they are now", async () => {
+    const element = await shown(`size="4" ${SMALL}`, { mesh: { ...box(), unit: 'inch' } });
+    const { volume, area, unit } = await element.measure();
+    expect([Math.round(volume), unit]).to.eql([960, 'inch']);
+    expect(area / 592).to.be.closeTo(1, 0.01);
+    element.scale = 0.5;
+    expect((await element.measure()).volume).to.be.closeTo(120, 0.1);
+  });
+
+  it('never answers for a model that has been replaced', async () => {
+    const element = await shown(`size="4" offset="1" ${SMALL}`, { mesh: box() });
+    const onProgress = () => Object.assign(element, { offset: null, scale: 0.5 });
+    expect((await element.measure({ onProgress })).volume).to.be.closeTo(120, 0.1);
+  });
+
+  it('gives those of a volume', async () => {
+    const element = await shown(SMALL, { mesh: await voxelize(box(), { voxelSize: 2 }) });
+    expect((await element.measure()).volume).to.equal(960);
   });
 });
 
