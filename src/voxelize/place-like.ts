@@ -6,9 +6,8 @@ import { perAxis } from '../core/vector.js';
 import { say, worded } from '../core/wording.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
-import { isDistance } from '../volume/field.js';
 import { formWarnings } from '../volume/nifti-forms.js';
-import { directionsOf, inSpace, isSheared } from '../volume/orientation.js';
+import { directionsOf, inSpace } from '../volume/orientation.js';
 import { isTurned } from '../volume/placement.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
 import type { PlacedMesh, PlaceOptions } from './place.js';
@@ -18,7 +17,7 @@ const STEP = 3 << 18;
 export async function placeLike(
   given: IndexedMesh,
   like: GridHeader,
-  options: PlaceOptions & { field?: string },
+  options: PlaceOptions,
   task: Task,
 ): Promise<PlacedMesh> {
   const space = options.space ?? given.space ?? 'lps';
@@ -30,10 +29,6 @@ export async function placeLike(
       const said = say`taken as ${space}, the mesh misses the grid, and as ${other} it would hit it; set {space} to ${other}`;
       warnings.push({ code: 'wrong-space', ...worded(said) });
     }
-  }
-  if (isDistance(options.field) && isSheared(like)) {
-    const message = "the grid's axes are not at right angles, and distances are measured as if they were; resample it";
-    warnings.push({ code: 'sheared-grid', message });
   }
   const header = { ...like, up: options.up ?? like.up, transform: options.placing };
   if (!header.transform) delete header.transform;

@@ -111,11 +111,21 @@ test('a mesh that misses the grid gets the same advice for labels as for bits', 
   assert.deepEqual(warnings, (await voxelize(BOX, { like })).warnings);
 });
 
-test('distances on a sheared grid come with a warning, and bits with none', async () => {
-  const like = emptyGrid([12, 14, 8], { affine: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0.3, 1, 0, 19.5, 27.55, 39.5, 1] });
-  const mask = await voxelize(BOX, { like });
-  assert.deepEqual([mask.count, mask.warnings], [9 * 7 * 5, []]);
-  assert.deepEqual(codesOf(await voxelizeField(BOX, { like, field: 'distance' })), ['sheared-grid']);
+test('distances on a sheared grid are true lengths, with the sign of its bits', async () => {
+  const affine = [0.5, 0, 0, 0, 0.1, 0.5, 0, 0, -0.2, 0.6, 1, 0, 17.6, 22.55, 37.5, 1];
+  const like = emptyGrid([32, 34, 11], { affine });
+  const mask = await voxelize(BOX, { like, solid: true });
+  for (const band of [undefined, 1.5]) {
+    const field = await voxelizeField(BOX, { like, field: 'distance', band });
+    assert.deepEqual([field.toVolume().data, field.affine, field.warnings], [mask.data, like.affine, []]);
+    const most = field.band ?? Infinity;
+    const errors = field.data.map((value, i) => {
+      const truth = distanceToBox(field.toWorld(i % 32, Math.floor(i / 32) % 34, Math.floor(i / (32 * 34))));
+      return Math.abs(value - Math.max(-most, Math.min(most, truth)));
+    });
+    assert.ok(Math.max(...errors) < 0.25, `${Math.max(...errors)}`);
+    assert.ok(errors.reduce((a, b) => a + b) / errors.length < 0.01);
+  }
 });
 
 describe('of a file, like needs', () => {

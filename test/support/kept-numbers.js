@@ -184,7 +184,7 @@ export function keptNumberTests({ describe, it, library }) {
         { value: 480000001, name: 'жила' },
       ];
       const field = new Field({ kind: 'label', dims: [2, 1, 1], data: Uint32Array.of(480000001, 3), labels });
-      for (const format of FIELD_FORMATS.filter((name) => name !== 'npy')) {
+      for (const format of [...FIELD_FORMATS.filter((name) => name !== 'npy'), 'mha']) {
         const again = await through(field, format);
         expect([again.labels, again.data], format).to.eql([labels, field.data]);
       }
