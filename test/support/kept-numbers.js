@@ -211,7 +211,8 @@ export function keptNumberTests({ describe, it, library }) {
 
     it('are not joined by an operation unasked', async () => {
       const file = row('uint8', Uint8Array.of(1, 2, 0, 3));
-      await refuses(convert(file, { largest: true }), 'bad-option', /labels.*threshold 0/);
+      expect([...(await convert(file, { largest: true })).field.data]).to.eql([1, 2, 0, 0]);
+      await refuses(convert(file, { invert: true }), 'bad-option', /threshold/);
       expect((await convert(file, { largest: true, threshold: 0 })).volume.count).to.equal(2);
     });
   });
