@@ -21,19 +21,23 @@ export async function solidOf(source: FieldStream & Partial<Findings>, task: Tas
 
 /** The voxels whose number is over a threshold. */
 export async function voxelsOver(field: Field, threshold: number, task: Task): Promise<Volume> {
-  const [nx, ny, nz] = field.dims;
-  const { data: numbers, warnings } = field;
   if (field.kind === 'distance') {
     throw new VoxelError(
       'bad-option',
       say`{threshold} takes the voxels over it, which of distances are the outside; leave it out, or use {offset}`,
     );
   }
+  return voxelsWhere(field, (value) => value > threshold, task);
+}
+
+export async function voxelsWhere(field: Field, isSet: (value: number) => boolean, task: Task): Promise<Volume> {
+  const [nx, ny, nz] = field.dims;
+  const { data: numbers, warnings } = field;
   const data = new Uint32Array(wordCount(field.dims));
   let count = 0;
   for (let z = 0; z < nz; z++) {
     for (let i = 0, word = wordIndex(nx, ny, 0, 0, z); i < nx * ny; i++, word += COLUMN_WORDS) {
-      if (!(numbers[z * nx * ny + i] > threshold)) continue;
+      if (!isSet(numbers[z * nx * ny + i])) continue;
       data[word] |= 1 << (z % WORD_SLICES);
       count++;
     }

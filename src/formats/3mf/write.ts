@@ -1,10 +1,11 @@
-// 3MF, which names its unit and has z up. Colours are a colour group of the materials extension.
+// 3MF, which names its unit and has z up. Each part is an object. Colours are a colour group of the materials extension.
 import { IDENTITY } from '../../core/affine.js';
 import type { Task } from '../../core/task.js';
 import { MILLIMETERS } from '../../core/units.js';
 import { writeZip } from '../../io/codecs/zip-writer.js';
 import type { IndexedMesh } from '../../mesh/mesh.js';
-import { coordinateText, lines, RECORDS_PER_STEP, toByte, type MeshWriter } from '../mesh/writer.js';
+import { meshesOfParts } from '../mesh/part-meshes.js';
+import { colorOfVertex, coordinateText, lines, RECORDS_PER_STEP, type MeshWriter } from '../mesh/writer.js';
 import { weldVertices } from './weld.js';
 
 const XML = '<?xml version="1.0" encoding="UTF-8"?>\n';
@@ -22,6 +23,9 @@ const MATERIALS = 'xmlns:m="http://schemas.microsoft.com/3dmanufacturing/materia
 const Y_UP_TO_Z_UP = [1, 0, 0, 0, 0, 1, 0, -1, 0, 0, 0, 0];
 /** Those that the format knows. Any other is scaled to millimetres. */
 const UNITS = ['micron', 'millimeter', 'centimeter', 'inch', 'foot', 'meter'];
+
+/** Its id. Those of the objects follow. */
+const COLOR_GROUP = 1;
 
 const utf8 = (text: string) => new TextEncoder().encode(text);
 
@@ -43,28 +47,41 @@ async function* modelXml(mesh: IndexedMesh, task: Task): AsyncGenerator<Uint8Arr
   const transform =
     turn === IDENTITY && scale === 1 ? '' : ` transform="${Array.from(turn, (n) => n * scale).join(' ')}"`;
   const palette = colors && (await findPalette(colors, task));
-  const { kept, numberOf } = await weldVertices(mesh, task);
-  const text = coordinateText(mesh);
 
   yield utf8(`${XML}<model unit="${unit}" ${CORE}${palette ? ` ${MATERIALS}` : ''}>\n<resources>\n`);
   if (palette) {
-    const color = (n: number) => `<m:color color="#${palette.list[n].toString(16).toUpperCase().padStart(6, '0')}"/>\n`;
-    yield utf8('<m:colorgroup id="2">\n');
-    yield* lines(palette.list.length, color, task, [0, 0.05]);
+    const list = [...palette.keys()];
+    const color = (n: number) => `<m:color color="#${list[n].toString(16).toUpperCase().padStart(6, '0')}"/>\n`;
+    yield utf8(`<m:colorgroup id="${COLOR_GROUP}">\n`);
+    yield* lines(list.length, color, task, [0, 0.05]);
     yield utf8('</m:colorgroup>\n');
   }
-  yield utf8(`<object id="1" type="model"${palette ? ' pid="2" pindex="0"' : ''}>\n<mesh>\n<vertices>\n`);
+  let items = '';
+  let [id, done] = [COLOR_GROUP, 0];
+  const progress = () => 0.05 + (0.95 * done) / indices.length;
+  for await (const part of meshesOfParts(mesh, task)) {
+    const start = progress();
+    done += part.indices.length;
+    yield* objectXml(part, ++id, palette, task, [start, progress()]);
+    items += `<item objectid="${id}"${transform}/>`;
+  }
+  yield utf8(`</resources>\n<build>${items}</build>\n</model>\n`);
+}
+
+/** `palette` gives the place of each colour in the colour group. */
+async function* objectXml(mesh: IndexedMesh, id: number, palette: Map<number, number> | undefined, task: Task, [start, end]: number[]) {
+  const { indices, colors, parts } = mesh;
+  const { kept, numberOf } = await weldVertices(mesh, task);
+  const text = coordinateText(mesh);
+  const placeOf = (vertex: number) => colors && palette?.get(colorOfVertex(colors, vertex));
+  const name = parts ? ` name="${escapeXml(parts[0].name)}"` : '';
+  const color = palette ? ` pid="${COLOR_GROUP}" pindex="${placeOf(indices[0])}"` : '';
+  yield utf8(`<object id="${id}" type="model"${name}${color}>\n<mesh>\n<vertices>\n`);
   const vertex = (at: number) => `<vertex x="${text(at)}" y="${text(at + 1)}" z="${text(at + 2)}"/>\n`;
-  yield* lines(kept.length, (n) => vertex(3 * kept[n]), task, [0.05, 0.5]);
+  yield* lines(kept.length, (n) => vertex(3 * kept[n]), task, [start, (start + end) / 2]);
   yield utf8('</vertices>\n<triangles>\n');
-  yield* lines(
-    indices.length / 3,
-    (n) => triangle(indices[3 * n], indices[3 * n + 1], indices[3 * n + 2]),
-    task,
-    [0.5, 1],
-  );
-  yield utf8('</triangles>\n</mesh>\n</object>\n</resources>\n');
-  yield utf8(`<build><item objectid="1"${transform}/></build>\n</model>\n`);
+  yield* lines(indices.length / 3, (n) => triangle(indices[3 * n], indices[3 * n + 1], indices[3 * n + 2]), task, [(start + end) / 2, end]);
+  yield utf8('</triangles>\n</mesh>\n</object>\n');
 
   function triangle(a: number, b: number, c: number): string {
     const [v1, v2, v3] = [numberOf[a], numberOf[b], numberOf[c]];
@@ -72,21 +89,22 @@ async function* modelXml(mesh: IndexedMesh, task: Task): AsyncGenerator<Uint8Arr
     if (v1 === v2 || v2 === v3 || v3 === v1) return '';
     const corners = `<triangle v1="${v1}" v2="${v2}" v3="${v3}"`;
     if (!palette) return `${corners}/>\n`;
-    const [p1, p2, p3] = [palette.placeOf[a], palette.placeOf[b], palette.placeOf[c]];
-    return `${corners} pid="2" p1="${p1}"${p1 === p2 && p1 === p3 ? '' : ` p2="${p2}" p3="${p3}"`}/>\n`;
+    const [p1, p2, p3] = [placeOf(a), placeOf(b), placeOf(c)];
+    return `${corners} pid="${COLOR_GROUP}" p1="${p1}"${p1 === p2 && p1 === p3 ? '' : ` p2="${p2}" p3="${p3}"`}/>\n`;
   }
 }
 
-/** The different colours as 0xRRGGBB, and each vertex's place among them. */
-async function findPalette(colors: Float32Array, task: Task) {
+/** XML can hold no control characters, not even escaped. */
+const escapeXml = (text: string) => text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, ' ').replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+/** The place of each different colour, as 0xRRGGBB, in the order in which they come. */
+async function findPalette(colors: Float32Array, task: Task): Promise<Map<number, number>> {
   const places = new Map<number, number>();
-  const placeOf = new Uint32Array(colors.length / 3);
-  await task.inSteps(placeOf.length, RECORDS_PER_STEP, (from, to) => {
-    for (let n = from; n < to; n++) {
-      const rgb = (toByte(colors[3 * n]) << 16) | (toByte(colors[3 * n + 1]) << 8) | toByte(colors[3 * n + 2]);
-      placeOf[n] = places.get(rgb) ?? places.size;
-      places.set(rgb, placeOf[n]);
+  await task.inSteps(colors.length / 3, RECORDS_PER_STEP, (from, to) => {
+    for (let vertex = from; vertex < to; vertex++) {
+      const rgb = colorOfVertex(colors, vertex);
+      if (!places.has(rgb)) places.set(rgb, places.size);
     }
   });
-  return { list: [...places.keys()], placeOf };
+  return places;
 }

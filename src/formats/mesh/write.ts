@@ -10,6 +10,9 @@ import { writeColor } from '../../meshing/output.js';
 import { FORMATS, type MeshOutputFormat } from '../registry.js';
 import { colorOfVertex, RECORDS_PER_STEP } from './writer.js';
 
+/** Their readers need every edge to be shared whole. Elsewhere fewer triangles count for more. */
+const FOR_SLICERS: MeshOutputFormat[] = ['stl', '3mf'];
+
 /** Writes a checked mesh to an empty sink, and tells how many triangles the file has. */
 export async function writeMeshFile(mesh: IndexedMesh, format: MeshOutputFormat, sink: Sink, task: Task) {
   if (mesh.indices.length === 0) {
@@ -24,6 +27,7 @@ export async function writeMeshFile(mesh: IndexedMesh, format: MeshOutputFormat,
     throw new VoxelError('bad-mesh', `the mesh has parts to subtract, which the file would hold as solid; ${advice}`);
   }
   if (mesh.unit) mesh = { ...mesh, unit: unitNamed(mesh.unit) };
+  if (mesh.blockGrid && FOR_SLICERS.includes(format)) mesh = await (await import('./close-blocks.js')).closeBlocks(mesh, task);
   const write = await FORMATS[format].writeMesh();
   const needsBaking = FORMATS[format].holds?.includes('colors') && mesh.materials && hasColor(mesh);
   const written = await write(needsBaking ? await bakeColors(mesh, task) : mesh, sink, task);
