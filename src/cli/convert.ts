@@ -20,7 +20,8 @@ import { KeptFiles } from './kept-files.js';
 import { roomForLevelSet } from './level-set.js';
 import { measureLoaded } from './measure.js';
 import { firstFileOf, outputFormatOf } from './output-format.js';
-import { writeOutputs, type Made, type WriteFile } from './outputs.js';
+import { writeOutputs, type Made, type WriteFile, type Written } from './outputs.js';
+import { namesParts } from './part-paths.js';
 import { gridReport, warningInFlags, warningLines, type Report } from './report.js';
 
 export interface ConversionEvents extends Pick<TaskOptions, 'onProgress'> {
@@ -32,19 +33,25 @@ export interface ConversionEvents extends Pick<TaskOptions, 'onProgress'> {
 export async function convert(conversion: Conversion, { onProgress, onDraft }: ConversionEvents): Promise<Report> {
   const { inputs, output, flags } = conversion;
   const format = outputFormatOf(output);
-  const paths = [firstFileOf(output), ...(flags.preview ? [flags.preview] : [])];
+  const eachPart = namesParts(output);
+  if (flags.preview && namesParts(flags.preview) !== eachPart) {
+    throw usageError('the output and --preview must both have {name}, or neither');
+  }
+  // The files of parts are checked once their names are known.
+  const paths = eachPart ? [] : [firstFileOf(output), ...(flags.preview ? [flags.preview] : [])];
   const kept = new KeptFiles(inputs, flags);
   for (const path of paths) {
     writableTarget(path);
     kept.checkOutput(path);
   }
-  if (format.holds === 'voxels' && existsSync(output) && (await (await import('./holds-mesh.js')).holdsMesh(output))) {
-    throw usageError(
-      `${output} holds a mesh, which would be lost; name another file, or use --out-dir for many inputs`,
-    );
-  }
+  const keepMesh = async (path: string) => {
+    if (format.holds !== 'voxels' || !existsSync(path) || !(await (await import('./holds-mesh.js')).holdsMesh(path)))
+      return;
+    throw usageError(`${path} holds a mesh, which would be lost; name another file, or use --out-dir for many inputs`);
+  };
+  await keepMesh(output);
 
-  const options: RunOptions = { ...optionsFor('convert', flags), onProgress };
+  const options: RunOptions = { ...optionsFor('convert', flags), onProgress, ...(eachPart && { eachPart }) };
   if (format.holds === 'mesh') options.style = flags.blocks ? 'blocks' : 'smooth';
   const kinds = FIELD_KINDS.filter((kind) => format.holds === 'mesh' || formatsFor(kind).includes(format.name));
   const loaded = await readInputs(
@@ -52,28 +59,25 @@ export async function convert(conversion: Conversion, { onProgress, onDraft }: C
     { ...options, kinds },
     {
       onNamedFile: (url, by) => kept.add(url, `a file that ${by} names`),
-      listsUnread: format.holds === 'slices' || paths.some((path) => existsSync(path)),
-      passesOn: inputs.length === 1 && !flags.pieces && !flags.measure && onlyPassesOn(options),
+      listsUnread: eachPart || format.holds === 'slices' || paths.some((path) => existsSync(path)),
+      passesOn: inputs.length === 1 && !eachPart && !flags.pieces && !flags.measure && onlyPassesOn(options),
     },
   );
   for (const path of paths) kept.checkOutput(path);
 
   const [first] = loaded;
   if (format.name === 'vdb' && first instanceof Loaded) Object.assign(options, roomForLevelSet(first.content, options));
-  const result: Made =
-    first instanceof Loaded
-      ? await make(await run(nodeRuntime, loaded as Loaded[], { ...options, kinds }), options, flags)
-      : { voxels: first };
   const targets = new Set<string>();
-  const write: WriteFile = (path, fill) => {
+  const write: WriteFile = async (path, fill) => {
     kept.checkOutput(path);
+    if (eachPart) await keepMesh(path);
     const target = writableTarget(path);
     if (targets.has(target)) throw usageError(`${path} is another output too; name another file`);
     targets.add(target);
     return DraftFile.write(path, target, onDraft, fill);
   };
   const task = new Task('voxelize');
-  const written = await writeOutputs(result, conversion, format, write, task);
+  const { made: result, written } = await makeAndWrite();
   const { header, stats } = result.voxels;
   const fields = result.fields ?? [];
   const found = [...result.voxels.warnings, ...fields.flatMap((field) => field.warnings), ...written.warnings];
@@ -87,11 +91,24 @@ export async function convert(conversion: Conversion, { onProgress, onDraft }: C
     count: written.count,
     ...(await piecesOf(result, flags, task)),
     triangles: written.triangles,
+    files: written.files,
     blocks: written.blocks,
     measures: flags.measure ? (await measureLoaded(loaded as Loaded[], flags)).measures : undefined,
     warnings,
     stats,
   };
+
+  async function makeAndWrite(): Promise<{ made: Made; written: Written }> {
+    const writeWhole = async (made: Made) => ({
+      made,
+      written: await writeOutputs(made, conversion, format, write, task),
+    });
+    if (!(first instanceof Loaded)) return writeWhole({ voxels: first });
+    const whole = await run(nodeRuntime, loaded as Loaded[], { ...options, kinds });
+    if (!eachPart) return writeWhole(await make(whole, options, flags));
+    const { writeParts } = await import('./part-outputs.js');
+    return writeParts(whole, (part) => make(part, options, flags), conversion, write, task);
+  }
 }
 
 /** Voxels stay a stream, unless they must be held for a mesh or to count their pieces. */

@@ -16,6 +16,7 @@ import type { Volume } from '../volume/volume.js';
 import type { Conversion } from './args.js';
 import { optionsFor } from './flags.js';
 import type { OutputFormat } from './output-format.js';
+import type { Report } from './report.js';
 import { watch } from './watch.js';
 
 const PREVIEW_PIXELS = 768;
@@ -42,6 +43,7 @@ export interface Written {
   count: number;
   /** In the file of a mesh. */
   triangles?: number;
+  files?: Report['files'];
   /** How many of each a schematic needs. */
   blocks?: Record<string, number>;
   warnings: Warning[];
@@ -63,10 +65,14 @@ export async function writeOutputs(
     let triangles = 0;
     await write(output, async (sink) => (triangles = await writeMeshFile(mesh, format.name, sink, task)));
     if (preview) await writePng(preview, await drawMesh(mesh, task), write);
+    // The colours of labels only tell them apart, so they are no loss.
     return {
       count: solid.count,
       triangles,
-      warnings: meshLossesOf(format.name, mesh, { colors: !preview && !!mesh.colors, space: flags.space }),
+      warnings: meshLossesOf(format.name, mesh, {
+        colors: !preview && !!mesh.colors && !mesh.parts,
+        space: flags.space,
+      }),
     };
   }
 

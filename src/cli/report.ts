@@ -35,6 +35,8 @@ export interface Report extends GridReport {
   cavities?: number;
   /** Of a mesh output. */
   triangles?: number;
+  /** Of an output with `{name}`. `count` and `triangles` are then those of all. */
+  files?: { path: string; name: string; label: number; triangles?: number }[];
   /** Of a schematic: how many of each block are needed, the commonest first. */
   blocks?: Record<string, number>;
   measures?: Measures;
@@ -87,6 +89,7 @@ export function summaryOf({
   unit,
   field,
   fields,
+  files,
   triangles,
   pieces,
   cavities = 0,
@@ -98,7 +101,9 @@ export function summaryOf({
   const kinds = fields ? `the fields ${fields.join(', ')}` : `${field === 'unsigned' ? 'an' : 'a'} ${field} field`;
   const solid = field === 'unsigned' ? '' : `, with ${count} solid voxels`;
   const voxels = field ? `${kinds} of ${grid}${solid}` : `${count} voxels set of ${grid}`;
-  const mesh = triangles === undefined ? '' : `${triangles} triangles, from `;
+  const mesh =
+    (files ? `${counted(files.length, 'file', 'files')}, ` : '') +
+    (triangles === undefined ? '' : `${triangles} triangles, from `);
   if (pieces === undefined) return mesh + voxels;
   return `${mesh}${voxels}; ${counted(pieces, 'piece', 'pieces')}, ${counted(cavities, 'cavity', 'cavities')}`;
 }

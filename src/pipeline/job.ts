@@ -17,6 +17,8 @@ export interface RunOptions extends ConvertOptions {
   kinds?: readonly FieldKind[];
   /** A source that holds voxels is a mistake. */
   meshesOnly?: boolean;
+  /** Each part or label will be taken by itself, so whole numbers are labels, and are not joined for an operation. */
+  eachPart?: boolean;
   /** Options that do not bear on this kind of input are passed over, and not refused. */
   ignoresUnused?: boolean;
 }

@@ -35,7 +35,7 @@ export async function join(inputs: Loaded[], options: ResolvedOptions, engine: E
 
 async function withChosenLabels({ content, name }: Loaded, options: ResolvedOptions, task: Task): Promise<Loaded> {
   const { only, labels, fields, ignoresUnused } = options;
-  const wantsLabels = labels ?? fields?.includes('label');
+  const wantsLabels = labels ?? (options.eachPart || fields?.includes('label'));
   // A mask has no parts to pick from, and may have been made with these very options.
   if (!wantsLabels && (!only || (ignoresUnused && content instanceof Volume))) return { content, name };
   const { chooseVoxelParts } = await import('./parts/of-voxels.js');
@@ -56,7 +56,7 @@ function contentOf({ content }: Loaded, options: ResolvedOptions): Content {
 async function asUsable({ content, name }: Loaded, options: ResolvedOptions, task: Task): Promise<Content> {
   if (!(name ?? options.only) || !(content instanceof Field)) return content;
   // A field that is asked for takes from the numbers what it needs.
-  if (options.field || usableKinds(options).includes(content.kind)) return content;
+  if (options.field || options.eachPart || usableKinds(options).includes(content.kind)) return content;
   // The mesh stage takes the threshold itself.
   if (options.style && options.threshold !== undefined) return content;
   await checkBecomesBits(content, task);

@@ -97,7 +97,7 @@ const forMeshes = (options: ReadOptions) => ({
 
 async function readVoxels(file: SourceFile, options: ReadOptions, task: Task): Promise<Volume | Field> {
   // What is made of the numbers shows only in `join`.
-  if (options.only ?? options.labels ?? options.field)
+  if (options.only ?? options.labels ?? options.field ?? options.eachPart)
     return readVoxelFile(file, task, { ...options, kinds: undefined });
   if (options.style === 'smooth' && options.threshold !== undefined) {
     // The mesh lies between the grey values, if the file has any.

@@ -4,6 +4,7 @@ import type { Measures } from '../measure/measures.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { hasOperations } from '../ops/operations.js';
 import { isDistance, type MadeField } from '../volume/field.js';
+import type { Label } from '../volume/labels.js';
 import type { Volume } from '../volume/volume.js';
 import { isMesh, type Job, type ResolvedOptions, type RunOptions } from './job.js';
 import { join } from './join.js';
@@ -26,6 +27,8 @@ export interface Result extends Voxels {
   /** A mesh, and the voxels that it was made of, which have the warnings and stats. */
   mesh(style: MeshStyle): Promise<{ mesh: IndexedMesh; solid: Volume }>;
   measure(): Promise<Measures>;
+  /** The same for each part or label by itself, all on one grid. The run needs `eachPart`. */
+  parts(): AsyncIterable<{ label: Label; result: Result }>;
 }
 
 /** Reads the inputs for a caller that shares them between runs. */
@@ -42,7 +45,11 @@ export async function run(runtime: Runtime, sources: (Source | Loaded)[] | Reade
   const { input, placing } = await place(joined, options);
   const placed: Job = { input, options: { ...options, placing }, engine };
   const job = options.subtract ? await (await import('./cutters.js')).withCutters(placed, joined) : placed;
+  return resultOf(job, inputs);
+}
 
+function resultOf(job: Job, inputs: Loaded[]): Result {
+  const { options } = job;
   const { fields = [] } = options;
   const fieldOf = (field: MadeField, i: number) => {
     const { onProgress } = inPasses(options, fields.length, i);
@@ -63,6 +70,11 @@ export async function run(runtime: Runtime, sources: (Source | Loaded)[] | Reade
       return { mesh: mesh.indices.length === 0 && causes.length > 0 ? { ...mesh, warnings: causes } : mesh, solid };
     },
     measure: async () => (await import('./measure.js')).measured(job),
+    async *parts() {
+      for await (const { label, job: own } of (await import('./parts/each.js')).jobsOfParts(job)) {
+        yield { label, result: resultOf(own, inputs) };
+      }
+    },
   };
 }
 

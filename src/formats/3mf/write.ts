@@ -69,7 +69,13 @@ async function* modelXml(mesh: IndexedMesh, task: Task): AsyncGenerator<Uint8Arr
 }
 
 /** `palette` gives the place of each colour in the colour group. */
-async function* objectXml(mesh: IndexedMesh, id: number, palette: Map<number, number> | undefined, task: Task, [start, end]: number[]) {
+async function* objectXml(
+  mesh: IndexedMesh,
+  id: number,
+  palette: Map<number, number> | undefined,
+  task: Task,
+  [start, end]: number[],
+) {
   const { indices, colors, parts } = mesh;
   const { kept, numberOf } = await weldVertices(mesh, task);
   const text = coordinateText(mesh);
@@ -80,7 +86,10 @@ async function* objectXml(mesh: IndexedMesh, id: number, palette: Map<number, nu
   const vertex = (at: number) => `<vertex x="${text(at)}" y="${text(at + 1)}" z="${text(at + 2)}"/>\n`;
   yield* lines(kept.length, (n) => vertex(3 * kept[n]), task, [start, (start + end) / 2]);
   yield utf8('</vertices>\n<triangles>\n');
-  yield* lines(indices.length / 3, (n) => triangle(indices[3 * n], indices[3 * n + 1], indices[3 * n + 2]), task, [(start + end) / 2, end]);
+  yield* lines(indices.length / 3, (n) => triangle(indices[3 * n], indices[3 * n + 1], indices[3 * n + 2]), task, [
+    (start + end) / 2,
+    end,
+  ]);
   yield utf8('</triangles>\n</mesh>\n</object>\n');
 
   function triangle(a: number, b: number, c: number): string {
@@ -95,7 +104,8 @@ async function* objectXml(mesh: IndexedMesh, id: number, palette: Map<number, nu
 }
 
 /** XML can hold no control characters, not even escaped. */
-const escapeXml = (text: string) => text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, ' ').replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+const escapeXml = (text: string) =>
+  text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, ' ').replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** The place of each different colour, as 0xRRGGBB, in the order in which they come. */
 async function findPalette(colors: Float32Array, task: Task): Promise<Map<number, number>> {

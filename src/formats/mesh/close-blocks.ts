@@ -64,12 +64,14 @@ export async function closeBlocks(mesh: IndexedMesh, task: Task): Promise<Indexe
 
 /** A point as one number: x + SPAN × y + SPAN² × z, in half voxels from the corner of the grid. */
 const SPAN = 2 ** 15;
-const keyAt = (corners: Uint16Array, at: number) => 2 * (corners[at] + SPAN * (corners[at + 1] + SPAN * corners[at + 2]));
+const keyAt = (corners: Uint16Array, at: number) =>
+  2 * (corners[at] + SPAN * (corners[at + 1] + SPAN * corners[at + 2]));
 
 /** Whether each two triangles are a rectangle along the axes, as `toMesh` makes them. */
 async function hasRectangles(mesh: IndexedMesh, corners: Uint16Array, task: Task): Promise<boolean> {
   const { indices } = mesh;
-  const isAlongAxis = (a: number, b: number) => [0, 1, 2].filter((axis) => corners[3 * a + axis] !== corners[3 * b + axis]).length === 1;
+  const isAlongAxis = (a: number, b: number) =>
+    [0, 1, 2].filter((axis) => corners[3 * a + axis] !== corners[3 * b + axis]).length === 1;
   let areAll = partRanges(mesh).every(({ triangles }) => triangles % 2 === 0);
   await task.inSteps(indices.length, 24 * RECTANGLES_PER_STEP, (from, to) => {
     for (let at = from; at < to && areAll; at += 6) {
@@ -95,7 +97,8 @@ class Sides {
     for (let key = from; key !== to; key += 2 * half) {
       if (key !== from && !this.corners.has(key)) continue;
       keys.push(key);
-      if (!this.#edges.add(6 * key + 2 * axis + (half > 0 ? 1 : 0))) keys.push(half > 0 ? key + half : this.#endOf(key, half) - half);
+      if (!this.#edges.add(6 * key + 2 * axis + (half > 0 ? 1 : 0)))
+        keys.push(half > 0 ? key + half : this.#endOf(key, half) - half);
     }
   }
 

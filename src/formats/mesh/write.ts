@@ -27,7 +27,8 @@ export async function writeMeshFile(mesh: IndexedMesh, format: MeshOutputFormat,
     throw new VoxelError('bad-mesh', `the mesh has parts to subtract, which the file would hold as solid; ${advice}`);
   }
   if (mesh.unit) mesh = { ...mesh, unit: unitNamed(mesh.unit) };
-  if (mesh.blockGrid && FOR_SLICERS.includes(format)) mesh = await (await import('./close-blocks.js')).closeBlocks(mesh, task);
+  if (mesh.blockGrid && FOR_SLICERS.includes(format))
+    mesh = await (await import('./close-blocks.js')).closeBlocks(mesh, task);
   const write = await FORMATS[format].writeMesh();
   const needsBaking = FORMATS[format].holds?.includes('colors') && mesh.materials && hasColor(mesh);
   const written = await write(needsBaking ? await bakeColors(mesh, task) : mesh, sink, task);
