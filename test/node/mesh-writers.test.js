@@ -84,7 +84,8 @@ test('the Khronos validator has nothing to say about a GLB', async () => {
 });
 
 test('three.js reads the STL, OBJ and PLY', async () => {
-  const [stl, obj, ply] = await Promise.all(['stl', 'obj', 'ply'].map((format) => encodeMesh(blocks, format)));
+  const plain = { ...blocks, blockGrid: undefined };
+  const [stl, obj, ply] = await Promise.all(['stl', 'obj', 'ply'].map((format) => encodeMesh(plain, format)));
   const geometries = [
     new STLLoader().parse(stl.buffer),
     new OBJLoader().parse(strFromU8(obj)).children[0].geometry,

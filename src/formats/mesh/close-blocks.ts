@@ -56,6 +56,7 @@ export async function closeBlocks(mesh: IndexedMesh, task: Task): Promise<Indexe
     });
     counts.push((indices.length - before) / 3);
   }
+  if (indices.length === given.length) return mesh;
   const { up, unit, space } = mesh;
   const parts = mesh.parts?.map((part, i) => ({ ...part, triangles: counts[i] }));
   const closed = { positions: await positions.join(task), indices: await indices.join(task), parts, up, unit, space };
