@@ -7,7 +7,7 @@ import { isSheared } from '../volume/orientation.js';
 import type { Volume } from '../volume/volume.js';
 import { mapSlices, reachingPast, type FieldResult } from './distance-field.js';
 import type { Operation } from './operations.js';
-import { CLIPPED, STEP, withBits } from './result.js';
+import { CLIPPED, withBits } from './result.js';
 import { ROUNDING } from './row-envelope.js';
 import { growOrShrink } from './within-distance.js';
 

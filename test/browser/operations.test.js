@@ -7,6 +7,7 @@ import {
   Field,
   hollow,
   loadMesh,
+  measure,
   offset,
   subtract,
   toMesh,
@@ -35,6 +36,20 @@ describe('operations and meshes in a browser', () => {
     // Each of the twelve edges of both cubes is cut off by half a voxel.
     const chamfers = 12 * (9 - 5) * (0.25 ** 2 / 2);
     expect(areaAndVolume(mesh).volume).to.be.closeTo(9 ** 3 - 5 ** 3 - chamfers, 0.1);
+  });
+
+  it('drains and cuts with meshes and files that cross to the worker, and measures', async () => {
+    const cube = boxes([0, 0, 0, 12, 12, 12]);
+    const cutters = [boxes([0, 10, 0, 4, 12, 4]), new Blob([await encodeMesh(boxes([8, 10, 8, 12, 12, 12]), 'stl')])];
+    const options = { voxelSize: 0.5, hollow: 2, drain: 3 };
+    const [drained, cut] = [
+      await applyOperations(cube, options),
+      await applyOperations(cube, { ...options, subtract: cutters }),
+    ];
+    expect(await countPieces(drained)).to.deep.equal({ pieces: 1, cavities: 0 });
+    expect((await measure(drained)).volume - (await measure(cut)).volume).to.equal(64);
+    const thickness = await applyOperations(cube, { voxelSize: 0.5, hollow: 2, field: 'thickness' });
+    expect(thickness.get(1, 12, 12)).to.be.closeTo(2, 0.1);
   });
 
   for (const format of ['stl', 'obj', 'ply', 'glb', '3mf']) {

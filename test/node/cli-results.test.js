@@ -122,18 +122,66 @@ test("the manual's batch gives distances in [-1, 1]³", posixOnly, async () => {
   assert.equal(fs.readFileSync(at('results.jsonl'), 'utf8').trim().split('\n').length, 2);
 });
 
-test("the manual's print is mended, hollowed and sliced", posixOnly, async () => {
-  // A cube of 6 mm without one triangle, and a crumb beside it.
-  put({ 'broken.stl': boxObj([0, 0, 0, 6, 6, 6]).replace(/ \d\n$/, '\n') + boxObj([7, 0, 0, 8, 1, 1], 8) });
+test("the manual's print is mended, hollowed, drained and sliced", posixOnly, async () => {
+  // A cube of 9 mm without one triangle, and a crumb beside it.
+  put({ 'broken.stl': boxObj([0, 0, 0, 9, 9, 9]).replace(/ \d\n$/, '\n') + boxObj([10, 0, 0, 11, 1, 1], 8) });
   const { status, stderr } = shell(codeOf('cli.md', 'A print', 'sh'));
   assert.equal(status, 0, stderr);
   const layers = names().filter((name) => name.startsWith('layer'));
   const printed = sum(layers.map((name) => sum(pngAt(name).data) / 255)) * 0.1 * 0.1 * 0.05;
-  const shares = [(await volumeOfMesh('mended.stl')) / 216, (await volumeOfMesh('hollow.3mf')) / 208, printed / 208];
+  // The cavity has no room for a second hole.
+  const drained = 9 ** 3 - 5 ** 3 - Math.PI * 1.5 ** 2 * 2;
+  const shares = [
+    (await volumeOfMesh('mended.stl')) / 9 ** 3,
+    (await volumeOfMesh('hollow.3mf')) / drained,
+    printed / drained,
+  ];
   assert.ok(
     shares.every((share) => Math.abs(share - 1) < 0.02),
     `${shares}`,
   );
+});
+
+test('--measure needs no output, gives millilitres, and never takes a second scan for one', async () => {
+  const labels = new Field({
+    kind: 'label',
+    dims: [3, 1, 1],
+    data: Uint16Array.of(1, 2, 2),
+    voxelSize: [10, 10, 10],
+    unit: 'millimeter',
+    names: ['spleen', 'liver'],
+  });
+  const bytes = await encodeVolume(labels, 'nrrd');
+  put({ 'a.nrrd': bytes, 'b.nrrd': bytes });
+  assert.match(
+    run('a.nrrd --measure -q').stdout,
+    /^label +name +volume \(mm³\) +volume \(ml\).*\n +1 +spleen +1000 +1 .*\n +2 +liver +2000 +2 .*\n +all +3000 +3 /,
+  );
+  assert.deepEqual(resultOf('a.nrrd out.npy --measure').measures, resultOf('a.nrrd --measure').measures);
+  put({ 'b.nrrd': Buffer.concat([bytes, Buffer.from('\n')]) });
+  run('a.nrrd b.nrrd --measure');
+  assert.equal(fs.statSync(at('b.nrrd')).size, bytes.length + 1);
+});
+
+test('--subtract may be repeated, and its file is not overwritten', async () => {
+  put({
+    'in.obj': boxObj([0, 0, 0, 8, 8, 8]),
+    'a.obj': boxObj([0, 0, 0, 2, 2, 8]),
+    'b.obj': boxObj([4, 4, 4, 9, 9, 9]),
+  });
+  assert.equal(resultOf('in.obj -o out.stl --voxel-size 0.5 --subtract a.obj --subtract b.obj').pieces, 1);
+  assert.ok(Math.abs((await volumeOfMesh('out.stl')) - (512 - 32 - 64)) < 0.1);
+  assert.match(run('in.obj -o a.obj --subtract a.obj').stderr, /a\.obj is the file of --subtract, and would be lost/);
+});
+
+test('a thickness is stored with its kind, and drawn in red where it is thin', async () => {
+  put({ 'in.obj': boxObj([0, 0, 0, 12, 12, 12]) + boxObj([12, 5, 0, 24, 6, 12], 8) });
+  resultOf('in.obj walls.vti --voxel-size 0.5 --field thickness --preview walls.png');
+  const walls = await loadField(at('walls.vti'));
+  assert.deepEqual([walls.kind, Math.round(walls.get(40, 10, 12)), walls.get(40, 0, 12)], ['thickness', 1, 0]);
+  const { data, width } = pngAt('walls.png');
+  const aboveLegend = data.subarray(0, 4 * width * 650);
+  assert.ok(aboveLegend.some((red, i) => i % 4 === 0 && red > 150 && red > 2 * data[i + 2]));
 });
 
 test('a surface is one piece though its voxels meet only at edges, and two surfaces are two', () => {
