@@ -3,7 +3,7 @@ import { controlsOf, readControls, type Settings, showInControl, textOf } from '
 import { byId, rounded } from '../shared.js';
 import { buildForm } from './fields.js';
 import { nameOf } from './model.js';
-import { applies, fileOf, hasOperations, styleOf } from './plan.js';
+import { applies, fieldOf, fileOf, hasOperations, styleOf } from './plan.js';
 import type { State } from './state.js';
 import { inMillimetres, symbolOf } from './units.js';
 
@@ -80,12 +80,12 @@ function measurements({ loaded, settings }: State): string {
 
 /** The settings, with what the file or another setting has decided in the place of those that are off. */
 function shownSettings(state: State): Settings {
-  const { settings, content, loaded } = state;
+  const { settings, loaded } = state;
   return {
     ...settings,
     file: fileOf(state),
     unit: symbolOf(loaded?.unit) ?? settings.unit,
-    ...(content !== 'mesh' && content !== 'bits' && { field: content }),
+    field: fieldOf(state) ?? '',
     ...(hasOperations(state) && { solid: 'true' }),
   };
 }

@@ -16,8 +16,11 @@ function placeOf({ name, group, functions }: PageOption): string {
   return ['operations', 'color', 'placing'].includes(group ?? '') ? `${group}-fields` : 'more-fields';
 }
 
-const choicesOf = ({ choices = {} }: PageOption) =>
-  Object.entries(choices).map(([value, words]) => html`<option value=${value}>${words}</option>`);
+const choicesOf = ({ choices = {}, onlyShown }: PageOption) =>
+  Object.entries(choices).map(
+    ([value, words]) =>
+      html`<option value=${value} ?hidden=${value === onlyShown} ?disabled=${value === onlyShown}>${words}</option>`,
+  );
 
 function inputOf(option: PageOption) {
   const { setting, hint = '', start = '', choices } = option;

@@ -9,6 +9,8 @@ interface Words {
   hint?: string;
   /** The choices of a list, or suggestions for a field of text. */
   choices?: Record<string, string>;
+  /** A choice that only tells what a file holds. */
+  onlyShown?: string;
   /** Its text at the start, or whether it is ticked. */
   start?: string;
   /** It takes text beside a file. */
@@ -17,7 +19,7 @@ interface Words {
 
 const WORDS: Record<string, Words> = {
   threshold: { hint: 'sets the voxels over it' },
-  kind: { label: 'Numbers are', hint: 'what the file says' },
+  kind: { label: 'Kind', hint: 'what the file says' },
   array: { hint: 'its name, in a file of several' },
   voxelSize: { hint: 'instead of size, e.g. 0.5' },
   surface: {
@@ -47,7 +49,9 @@ const WORDS: Record<string, Words> = {
       fraction: 'the fraction that is filled',
       label: 'the label of their part',
       thickness: 'the thickness of the wall',
+      values: 'numbers, as of a scan',
     },
+    onlyShown: 'values',
   },
   band: { hint: 'in voxels; empty for all', start: '4' },
   solid: { start: 'true' },

@@ -9,6 +9,9 @@ import { symbolOf } from './units.js';
 const LABELS = ['Voxels', 'Grid', 'Voxel size', 'Volume', 'Triangles', 'Time'];
 const ENGINES = { cpu: 'CPU', gpu: 'WebGL2' };
 
+const NO_SOLID =
+  'The file does not say which numbers are solid. For voxels or a mesh, type a Threshold or choose their Kind.';
+
 /** The warnings that the visitor has closed. */
 const closed = new Set<string>();
 
@@ -19,11 +22,12 @@ function figuresOf({ volume, field, mesh }: Result): (string | undefined)[] {
   const edges = voxelSize.map(rounded);
   const filled = field?.kind === 'fraction' ? (field.data as Float32Array).reduce((sum, share) => sum + share) : count;
   const triangles = mesh ? mesh.indices.length / 3 : stats?.triangles;
+  const hasSolid = field?.kind !== 'values' && field?.kind !== 'unsigned';
   return [
-    whole(count),
+    hasSolid ? whole(count) : undefined,
     dims.join(' × '),
     `${new Set(edges).size === 1 ? edges[0] : edges.join(' × ')} ${symbol}`,
-    `${rounded(filled * voxelSize[0] * voxelSize[1] * voxelSize[2])} ${symbol}³`,
+    hasSolid ? `${rounded(filled * voxelSize[0] * voxelSize[1] * voxelSize[2])} ${symbol}³` : undefined,
     triangles === undefined ? undefined : whole(triangles),
     stats && `${duration(stats.milliseconds)}, ${ENGINES[stats.engine]}`,
   ];
@@ -46,7 +50,11 @@ function offsetNotes({ volume, field }: Result, { attributes }: Plan): string[] 
 function warningsOf(result: Result, plan: Plan): string[] {
   // Colour is on from the start, so a plain model is no mistake of the visitor's.
   const warnings = result.volume.warnings.filter(({ code }) => code !== 'no-color');
-  return [...warnings.map(inPageWords), ...offsetNotes(result, plan)];
+  return [
+    ...warnings.map(inPageWords),
+    ...offsetNotes(result, plan),
+    ...(result.field?.kind === 'values' ? [NO_SOLID] : []),
+  ];
 }
 
 /** Shows the figures and warnings of a job that has ended, or blanks and its problem where it failed. */

@@ -227,7 +227,11 @@ test('a mesh of no voxels names the cause', async (t) => {
 test('distances in a file that cannot name them are not all solid without a word', async (t) => {
   const field = await voxelizeField(BOX, { field: 'distance', size: 8, padding: 1 });
   const page = await pick(t, '?size=8', { 'box.npy': await encodeVolume(field, 'npy') });
-  await page.waitForSelector('#result ::-p-text(Threshold)');
+  await page.waitForSelector('#result ::-p-text(type a Threshold or choose their Kind)');
+  assert.match(await textOf(page, '#result'), /Voxels –/);
+  await page.select('[name=kind]', 'distance');
+  await settled(page);
+  assert.match(await textOf(page, '#result'), new RegExp(`Voxels ${field.toVolume().count} `));
 });
 
 test('several files are the labels of one field', async (t) => {

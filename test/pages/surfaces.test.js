@@ -5,7 +5,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync, unzipSync } from 'fflate';
 import * as library from 'voxel-view';
@@ -22,9 +22,6 @@ mkdirSync(folder);
 for (const [name, content] of Object.entries(FILES)) writeFileSync(join(folder, name), content);
 writeFileSync(join(folder, 'tag.html'), '<!doctype html><script type="module" src="../dist/voxel-view.js"></script>');
 process.chdir(folder);
-
-const demo = await open({ after }, '?size=4');
-const page = await open({ after }, 'cases/tag.html');
 
 /** Node and browsers pack the same content into other bytes. */
 function fingerprint(file) {
@@ -136,29 +133,36 @@ test('every option has a case', () => {
   assert.deepEqual(lacking, ['signal', 'onProgress']);
 });
 
-for (const given of CASES) {
+async function assertAllAgree(given, page, demo) {
   const { source, options } = given;
-  test(`${source} with ${Object.keys(options).join(', ')}`, { timeout: 240_000 }, async () => {
-    const expected = fingerprint(await inNode(given));
-    for (const name of Object.keys(options).filter((name) => !WITHOUT_EFFECT.includes(name))) {
-      const without = await inNode({ ...given, options: { ...options, [name]: undefined } }).then(fingerprint, String);
-      assert.notEqual(without, expected, `${name} changes nothing here, so this case cannot show that it is passed on`);
-    }
+  const expected = fingerprint(await inNode(given));
+  for (const name of Object.keys(options).filter((name) => !WITHOUT_EFFECT.includes(name))) {
+    const without = await inNode({ ...given, options: { ...options, [name]: undefined } }).then(fingerprint, String);
+    assert.notEqual(without, expected, `${name} changes nothing here, so this case cannot show that it is passed on`);
+  }
 
-    const files = { command: byCommand(given) };
-    const takesAll = (name) =>
-      Object.keys(takenBy(name, options)).length === Object.keys(takenBy('convert', options)).length;
-    for (const name of [options.field ? 'voxelizeField' : 'voxelize', 'applyOperations'].filter(takesAll)) {
-      if (!Array.isArray(source)) files[name] = await byShortForm(name, given);
-    }
-    await page.bringToFront();
-    files.browser = await inBrowser(page, given);
-    files.tag = await byTag(page, given);
-    await demo.bringToFront();
-    files.demo = await byDemo(demo, given);
-    assert.deepEqual(
-      Object.keys(files).filter((surface) => fingerprint(files[surface]) !== expected),
-      [],
-    );
-  });
+  const files = { command: byCommand(given) };
+  const takesAll = (name) =>
+    Object.keys(takenBy(name, options)).length === Object.keys(takenBy('convert', options)).length;
+  for (const name of [options.field ? 'voxelizeField' : 'voxelize', 'applyOperations'].filter(takesAll)) {
+    if (!Array.isArray(source)) files[name] = await byShortForm(name, given);
+  }
+  await page.bringToFront();
+  files.browser = await inBrowser(page, given);
+  files.tag = await byTag(page, given);
+  await demo.bringToFront();
+  files.demo = await byDemo(demo, given);
+  assert.deepEqual(
+    Object.keys(files).filter((surface) => fingerprint(files[surface]) !== expected),
+    [],
+  );
 }
+
+test('all surfaces agree', async (t) => {
+  const [demo, page] = [await open(t, '?size=4'), await open(t, 'cases/tag.html')];
+  for (const given of CASES) {
+    await t.test(`${given.source} with ${Object.keys(given.options).join(', ')}`, () =>
+      assertAllAgree(given, page, demo),
+    );
+  }
+});
