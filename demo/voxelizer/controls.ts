@@ -107,7 +107,7 @@ export function showControls(state: State): void {
     const { name = '' } = attached[setting] ?? {};
     Object.assign(button, {
       value: name,
-      textContent: name ? `× ${name}` : 'Choose…',
+      textContent: name ? `× ${name}` : 'File…',
       disabled: !applies(setting, state),
     });
     button.closest('.if-applies .field')?.toggleAttribute('hidden', button.disabled);

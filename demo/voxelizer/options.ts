@@ -64,11 +64,11 @@ const WORDS: Record<string, Words> = {
   hollow: { hint: "the wall's thickness" },
   drain: { hint: "the holes' diameter" },
   palette: {
-    hint: 'how many colours, or a file',
+    hint: 'e.g. 16',
     choices: { 16: '16 colours', 64: '64 colours', minecraft: "Minecraft's blocks" },
     takesText: true,
   },
-  only: { label: 'Only parts', hint: 'names or numbers, with commas' },
+  only: { label: 'Only parts', hint: 'e.g. liver, 5' },
   labels: { hint: 'one for each part: 5, 2, 2' },
   scale: { hint: 'one number, or three' },
   rotate: {
@@ -85,7 +85,7 @@ const WORDS: Record<string, Words> = {
   space: { label: 'Patient axes', hint: 'what the file says' },
   format: { label: 'Read as', hint: 'what the file is' },
   engine: { hint: 'auto', choices: { gpu: 'GPU (WebGL2)', cpu: 'CPU' } },
-  tolerance: { hint: 'a length; a tenth of a voxel' },
+  tolerance: { hint: 'default: 0.1 voxel' },
 };
 
 export type PageOption = Omit<OptionData, 'choices'> &

@@ -9,6 +9,7 @@ import { controls, DEFAULTS, revealChanges, showControls, watchControls, watchPi
 import { fileFor, lossesFor, save } from './download.js';
 import { watchFiles } from './files.js';
 import { Job, samePlan } from './job.js';
+import { listed } from './model.js';
 import { inPageWords } from './options.js';
 import { pageZip } from './page-zip.js';
 import { Picture, type Result } from './picture.js';
@@ -35,6 +36,8 @@ const viewing = new Viewing(view, (changes) => update({ ...state, ...changes }, 
 const address = readAddress();
 
 let state = fromAddress(address, acceptedBy(controls, address, DEFAULTS), DEFAULTS.src, recall('lost'));
+const dropped = recall<string[]>('attached') ?? [];
+if (dropped.length) state.notice ??= `Choose ${listed(dropped)} again, since a page cannot keep your files.`;
 /** Always the job of the state. */
 let job = startJob();
 
@@ -73,6 +76,10 @@ function show(): void {
   document.body.classList.toggle('with-legend', Boolean(fieldOf(state)) && !styleOf(state));
   showControls(state);
   writeAddress(toAddress(state), DEFAULTS);
+  remember(
+    'attached',
+    Object.values(state.attached).map(({ name }) => name),
+  );
   remember('lost', state.lost ?? null);
   byId('result').ariaBusy = String(job.working);
   render(wrappedCode(snippetOf(state)), byId('snippet'));

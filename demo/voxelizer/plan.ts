@@ -57,6 +57,7 @@ const CONDITIONS: Record<string, (state: State) => boolean> = {
   band: (state) => applies('field', state) && ['distance', 'unsigned'].includes(state.settings.field),
   color: (state) => state.content === 'mesh' && !state.settings.field,
   format: ({ content }) => content === 'mesh',
+  labels: ({ content, settings }) => content !== 'mesh' || settings.field === 'label',
   palette: hasColors,
   dither: (state) => hasColors(state) && isSet('palette', state),
   tolerance: (state) => styleOf(state) === 'smooth',

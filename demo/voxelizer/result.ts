@@ -49,7 +49,8 @@ function offsetNotes({ volume, field }: Result, { attributes }: Plan): string[] 
 
 function warningsOf(result: Result, plan: Plan): string[] {
   // Colour is on from the start, so a plain model is no mistake of the visitor's.
-  const warnings = result.volume.warnings.filter(({ code }) => code !== 'no-color');
+  const wantsColors = plan.attributes.palette || plan.attached.palette;
+  const warnings = result.volume.warnings.filter(({ code }) => code !== 'no-color' || wantsColors);
   return [
     ...warnings.map(inPageWords),
     ...offsetNotes(result, plan),

@@ -8,13 +8,13 @@ const urlOf = (path: string) => path.split('/').map(encodeURIComponent).join('/'
 /** For a model that `isPlain`, `color` is left out, since it would only bring a warning. */
 export function snippetOf(state: State): string {
   const { model, attributes, attached } = planOf(state);
-  const { view, slice, camera, isPlain } = state;
+  const { view, slice, camera, isPlain, content } = state;
   if (isPlain) delete attributes.color;
   const all = {
     [model.paths.length > 1 ? 'parts' : 'src']: model.paths.map(urlOf).join(' '),
     ...attributes,
     ...Object.fromEntries(Object.entries(attached).map(([name, file]) => [name, urlOf(file.name)])),
-    view: view === 'voxels' ? '' : view,
+    view: view === (content === 'values' ? 'slice' : 'voxels') ? '' : view,
     slice,
     camera,
     controls: 'true',

@@ -380,6 +380,28 @@ test('a smooth mesh and one of blocks are saved under two names', async (t) => {
   }
 });
 
+test("an option's own file is in the zip, can be taken away, and is missed after a reload", async (t) => {
+  const page = await pick(t, '?size=12', { 'box.obj': obj(BOX) });
+  await nextOutcome(page);
+  const choose = async () => {
+    await (
+      await page.$('[data-file-of=subtract]')
+    ).uploadFile(join(folderOf(t, { 'a cut.obj': obj(shifted(0.5)) }), 'a cut.obj'));
+    return nextOutcome(page);
+  };
+  const shown = await choose();
+  assert.equal(shown.count, 384 / 2);
+  assert.deepEqual(await nextOutcome(await openFolder(t, folderOf(t, await zipOf(page)))), shown);
+  await page.bringToFront();
+  await page.$eval('[data-picks=subtract]', (button) => button.click());
+  assert.equal((await nextOutcome(page)).count, 384);
+  await page.select('#model', 'samples/rocket.obj');
+  await nextOutcome(page);
+  await choose();
+  await page.reload();
+  await page.waitForSelector('#notice::-p-text(a cut.obj)');
+});
+
 test('advice names the controls of the page', async (t) => {
   const page = await open(t, '?size=8&padding=4');
   await settled(page);
