@@ -30,6 +30,12 @@ const untilStill = () =>
     return countCalls('draw') === draws;
   });
 
+/** Clicks a point, so that the wheel zooms there. */
+async function engage(element, across, down) {
+  await mouse.move(...at(element, across, down));
+  await mouse.click(...at(element, across, down));
+}
+
 afterEach(unmountAll);
 
 describe('camera', () => {
@@ -139,7 +145,7 @@ describe('camera', () => {
       const element = await shown(`${common} size="8" ${SMALL}`, { mesh: box() });
       const twin = await shown(`${common} size="16" controls style="width: 260px; height: 200px"`, { mesh: box() });
       element.addEventListener('viewchange', ({ detail }) => Object.assign(twin, detail));
-      await mouse.click(...at(element, 0.7, 0.45));
+      await engage(element, 0.7, 0.45);
       for (let notch = 0; notch < 6; notch++) await mouse.wheel({ deltaY: -100 });
       await until(() => Number(twin.camera?.split(' ')[2]) > 4);
       expect(twin.camera.split(' ')).to.have.length(6);
@@ -156,7 +162,7 @@ describe('camera', () => {
 
   it('a point that the visitor looked at does not lose the next model', async () => {
     const element = await shown(`solid size="8" ${SMALL}`, { mesh: box() });
-    await mouse.click(...at(element, 0.6, 0.5));
+    await engage(element, 0.6, 0.5);
     await redrawn(element, () => mouse.wheel({ deltaY: -100 }));
     element.mesh = boxMesh([500, 0, 0], [508, 4, 2]);
     expect(look((await next(element)).preview).cover).to.be.above(0.1);
