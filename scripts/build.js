@@ -6,7 +6,13 @@ import { embedWorker } from './build/embed.js';
 import { oneEarlyChunk } from './build/early-chunk.js';
 import { writeNotices } from './build/notices.js';
 import { writeOcct } from './build/occt.js';
-import { browserOptions, nodeOptions, withoutFormatCode, withoutOptionHelp } from './build/options.js';
+import {
+  browserOptions,
+  nodeOptions,
+  withoutFormatCode,
+  withoutOptionHelp,
+  withoutOptionRules,
+} from './build/options.js';
 import { shrink } from './build/shrink.js';
 import { formats, options } from './build/tables.js';
 
@@ -27,7 +33,7 @@ async function buildBrowser() {
     ...browserOptions,
     entryPoints: ['worker/main.ts'],
     outdir: 'dist/worker',
-    plugins: [...browserOptions.plugins, withoutOptionHelp, oneEarlyChunk('worker/main.ts')],
+    plugins: [...browserOptions.plugins, withoutOptionRules, oneEarlyChunk('worker/main.ts')],
     splitting: true,
   });
   const page = await build({

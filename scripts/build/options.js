@@ -81,16 +81,22 @@ export const withoutFormatCode = {
   },
 };
 
-/** Only the command's help and the manual show what the option table says in words. */
-export const withoutOptionHelp = {
-  name: 'without-option-help',
+/** Leaves keys out of each row of the table of options. A key's value ends before the next line that is indented as little. */
+const withoutOptionKeys = (keys) => ({
+  name: 'without-option-keys',
   setup(build) {
     build.onLoad({ filter: /pipeline[\\/]options[\\/][\w-]+\.ts$/ }, async ({ path }) => {
-      const help = /^ {4}(summary|value|group):\s.*,\n|^ {4}summary:\n.*,\n/gm;
-      return { contents: (await readFile(path, 'utf8')).replace(help, ''), loader: 'ts' };
+      const entries = new RegExp(`^ {4}(${keys}):.*\\n( {5,}.*\\n| {4}\\],\\n)*`, 'gm');
+      return { contents: (await readFile(path, 'utf8')).replace(entries, ''), loader: 'ts' };
     });
   },
-};
+});
+
+/** Only the command's help and the manual show what the option table says in words. */
+export const withoutOptionHelp = withoutOptionKeys('summary|value|group');
+
+/** The worker is given options that the page has checked. */
+export const withoutOptionRules = withoutOptionKeys('summary|value|group|rule');
 
 const options = {
   bundle: true,

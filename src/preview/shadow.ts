@@ -54,7 +54,8 @@ export async function addShadow(image: RgbaImage, model: PreviewModel, plan: Ren
   const { data, width, height } = image;
   const fade = 1 / (EDGE_FADE * Math.min(width, height));
   const [left, top] = start;
-  for (let y = 0; y < height; y++) {
+  const reach = (end: typeof Math.min) => top + SIDE * (end(0, uY) + end(0, vY));
+  for (let y = Math.max(0, Math.floor(reach(Math.min))), end = Math.min(height, reach(Math.max)); y < end; y++) {
     const down = y + 0.5 - top;
     const rowFade = 255 * strength * clamp(Math.min(y, height - 1 - y) * fade);
     for (let x = 0, alpha = y * width * 4 + 3; x < width; x++, alpha += 4) {
