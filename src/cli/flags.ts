@@ -66,7 +66,8 @@ const OWN_FLAGS = {
     text: 'word',
     value: 'PNG',
     group: 'outputs',
-    summary: 'Also draws the result, 768 × 768 pixels. A grid past 1024 is drawn coarser.',
+    summary:
+      'Also draws the result, 768 × 768 pixels. A grid past 1024 is drawn coarser. A scan, or a mask that is `like` one, shows as a lettered slice in grey.',
   },
   skipExisting: {
     rule: FLAG,
