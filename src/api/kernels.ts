@@ -3,7 +3,7 @@ import type { Kernel, KernelName } from '../core/threads/kernel.js';
 
 export const KERNELS: Record<KernelName, () => Promise<Kernel<never, never, unknown>>> = {
   strip: async () => (await import('../cpu/strip-kernel.js')).stripKernel,
-  corrections: async () => (await import('../voxelize/winding/corrections.js')).correctionsKernel,
+  corrections: async () => (await import('../solid/winding/corrections.js')).correctionsKernel,
   paint: async () => (await import('../color/paint-kernel.js')).paintKernel,
   image: async () => (await import('../formats/mesh/kernels.js')).imageKernel,
   step: async () => (await import('../formats/step/tessellate.js')).stepKernel,

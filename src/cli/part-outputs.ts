@@ -3,7 +3,7 @@ import { VoxelError } from '../core/error.js';
 import type { Task } from '../core/task.js';
 import { meshesOfParts } from '../formats/mesh/part-meshes.js';
 import { hasOperations } from '../ops/operations.js';
-import { missingParts } from '../pipeline/parts/choose.js';
+import { missingParts } from '../volume/label-messages.js';
 import type { Result } from '../pipeline/run.js';
 import { Field } from '../volume/field.js';
 import type { Label } from '../volume/labels.js';

@@ -4,3 +4,10 @@ export function buffersIn(value: unknown, found = new Set<ArrayBuffer>()): Set<A
   else if (typeof value === 'object' && value) for (const item of Object.values(value)) buffersIn(item, found);
   return found;
 }
+
+/** A copy with twice the room. */
+export function doubled<T extends Int32Array | Uint32Array | Uint16Array | Float32Array | Float64Array>(array: T): T {
+  const larger = new (array.constructor as new (length: number) => T)(2 * array.length);
+  larger.set(array);
+  return larger;
+}

@@ -13,6 +13,8 @@ export type Space = 'lps' | 'ras';
 /** Something that did not stop the run, but may make its result other than was meant. */
 export interface Warning extends Worded {
   code: string;
+  /** From 0 to 1: for `open-mesh` the share of the surface that was made up, and for `thin-parts` that of the voxels. */
+  share?: number;
 }
 
 export interface Progress {

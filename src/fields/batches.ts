@@ -8,7 +8,7 @@ import type { Grid } from '../grid/grid.js';
 import { VOXEL_STEPS } from '../grid/lattice-units.js';
 import { snapBox, snapMesh } from '../grid/lattice.js';
 import type { VoxelWindow } from '../grid/window.js';
-import { isClosed } from '../mesh/closedness.js';
+import { isClosed } from '../solid/closedness.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { isCut, partRanges, type PartRange } from '../mesh/parts.js';
 import type { PlacedMesh } from '../voxelize/place.js';
@@ -22,7 +22,7 @@ export interface Member extends PartRange {
 /** Parts to fill at once. */
 export interface Batch {
   members: Member[];
-  /** Their triangles, rounded to the lattice, and measured from the corner of the grid without padding. */
+  /** Their triangles, measured from the corner of the grid without padding. */
   mesh: IndexedMesh;
   /** The box around their windows. */
   window: VoxelWindow;
@@ -31,6 +31,7 @@ export interface Batch {
 }
 
 const STEP = 3 << 16;
+const OFF_TIES = 1 - 1e-6;
 
 export async function batchParts(
   { mesh, used, grid }: PlacedMesh,
@@ -153,13 +154,13 @@ class Extractor {
       });
     }
     this.#extracted += count;
-    const positions = await this.#roundedPositions(vertices.subarray(0, count), task);
+    const positions = await this.#movedPositions(vertices.subarray(0, count), task);
     const plain = ({ name, triangles, subtract }: PartRange) => ({ name, triangles, subtract });
     return { positions, indices, parts: cuts.length > 0 ? parts.map(plain) : undefined };
   }
 
-  /** Rounded as on the whole grid, so that a smaller grid, which has another origin, rounds them to the same points. */
-  async #roundedPositions(vertices: Uint32Array, task: Task): Promise<Float64Array> {
+  /** Kept off the ties of rounding, so that a smaller grid, which has another origin, rounds them as the whole one does. */
+  async #movedPositions(vertices: Uint32Array, task: Task): Promise<Float64Array> {
     const { origin, voxelSize } = this.#grid;
     const given = this.#mesh.positions;
     const positions = new Float64Array(vertices.length * 3);
@@ -167,8 +168,9 @@ class Extractor {
       for (let a = 0; a < 3; a++) {
         const [corner, edge] = [origin[a], voxelSize[a]];
         for (let i = from; i < to; i++) {
-          const steps = Math.round(((given[vertices[i] * 3 + a] - corner) / edge) * VOXEL_STEPS);
-          positions[i * 3 + a] = (steps / VOXEL_STEPS) * edge;
+          const steps = ((given[vertices[i] * 3 + a] - corner) / edge) * VOXEL_STEPS;
+          const rounded = Math.round(steps);
+          positions[i * 3 + a] = ((rounded + (steps - rounded) * OFF_TIES) / VOXEL_STEPS) * edge;
         }
       }
     });

@@ -1,7 +1,6 @@
 // Unsigned distances in a frame, measured for a small cube of voxels at a time.
 import { perAxis } from '../core/vector.js';
-import type { Grid } from '../grid/grid.js';
-import { Frame } from './frame.js';
+import { pointIn, type Frame } from './frame.js';
 import { helperKernel, type StartTiles, type Tile } from './team.js';
 import { floatsAt, type Address, type Wasm } from './wasm.js';
 
@@ -10,9 +9,8 @@ export const BLOCK_SIDE = 4;
 export const BLOCK_VOXELS = BLOCK_SIDE ** 3;
 
 export interface DistancePlan {
-  grid: Grid;
-  /** Of one tree or two. */
-  roots: Address[];
+  frame: Frame;
+  root: Address;
   /** Distances are clamped at this. */
   band: number;
   /** Those over this may be 0.2 too large. */
@@ -20,25 +18,24 @@ export interface DistancePlan {
 }
 
 /** Tells the kernels where the voxels are, and how far to look. */
-export function setGrid(wasm: Wasm, { grid, band, exactRange }: DistancePlan): Frame {
-  const frame = new Frame(grid);
-  wasm.setGrid(...perAxis((a) => frame.centreOf(a, 0)), ...frame.spacing, band, exactRange);
-  return frame;
+export function setGrid(wasm: Wasm, { frame, band, exactRange }: DistancePlan): void {
+  wasm.setGrid(...pointIn(frame, [0.5, 0.5, 0.5]), ...perAxis((a) => frame.steps[a][a]), band, exactRange);
 }
 
 /** Only the newest meter of a WebAssembly instance may be used. */
-export class BlockMeter {
+class BlockMeter {
   readonly #wasm: Wasm;
-  readonly #roots: Address[];
+  readonly #plan: DistancePlan;
   /** Blocks along x. */
   readonly #across: number;
   readonly #marks: Uint8Array;
   readonly #distances: Float32Array;
 
   constructor(wasm: Wasm, plan: DistancePlan) {
-    const frame = setGrid(wasm, plan);
+    const { frame } = plan;
+    setGrid(wasm, plan);
     this.#wasm = wasm;
-    this.#roots = plan.roots;
+    this.#plan = plan;
     this.#across = Math.ceil(frame.dims[0] / BLOCK_SIDE);
     const blocks = this.#across * Math.ceil(frame.dims[1] / BLOCK_SIDE);
     const marks = wasm.allocate(blocks) >>> 0;
@@ -53,8 +50,9 @@ export class BlockMeter {
     const marks = this.#marks.subarray(0, across * down);
     const corners: number[] = [];
     for (let z = z0; z < z1; z += BLOCK_SIDE) {
-      marks.fill(0);
-      for (const root of this.#roots) if (root) this.#wasm.markBlocks(root, y0, z, across, down, marks.byteOffset);
+      const { frame, root } = this.#plan;
+      marks.fill(+frame.isSheared);
+      if (root && !frame.isSheared) this.#wasm.markBlocks(root, y0, z, across, down, marks.byteOffset);
       for (let block = marks.indexOf(1); block >= 0; block = marks.indexOf(1, block + 1)) {
         corners.push((block % across) * BLOCK_SIDE, y0 + Math.floor(block / across) * BLOCK_SIDE, z);
       }
@@ -64,8 +62,28 @@ export class BlockMeter {
 
   /** The distances of the block whose lowest voxel is this one, x fastest. They hold until the next call. */
   measure(x: number, y: number, z: number): Float32Array {
-    this.#wasm.measureBlock(this.#roots[0], this.#roots[1] ?? 0, x, y, z);
+    if (this.#plan.frame.isSheared) return this.#measureSheared(x, y, z);
+    this.#wasm.measureBlock(this.#plan.root, x, y, z);
     return this.#distances;
+  }
+
+  /**
+   * The kernel's blocks have right angles. So each slice is measured as a flat block of its own, or each row if the
+   * slices are sheared too.
+   */
+  #measureSheared(x: number, y: number, z: number): Float32Array {
+    const { frame, root, band, exactRange } = this.#plan;
+    const [along, across] = frame.steps;
+    const voxels = across[0] === 0 ? BLOCK_SIDE * BLOCK_SIDE : BLOCK_SIDE;
+    const block = new Float32Array(BLOCK_VOXELS);
+    for (let at = 0; at < BLOCK_VOXELS; at += voxels) {
+      const row = at / BLOCK_SIDE;
+      const first = pointIn(frame, [x + 0.5, y + 0.5 + (row % BLOCK_SIDE), z + 0.5 + Math.floor(row / BLOCK_SIDE)]);
+      this.#wasm.setGrid(...first, along[0], across[0] === 0 ? across[1] : 0, 0, band, exactRange);
+      this.#wasm.measureBlock(root, 0, 0, 0);
+      block.set(this.#distances.subarray(0, voxels), at);
+    }
+    return block;
   }
 }
 

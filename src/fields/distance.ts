@@ -1,17 +1,20 @@
-// Signed distances. The sign is the engine's bit, and the magnitude is measured to the triangles of the surface.
+// Distances. The sign is that of the solid's centres, and the magnitude is measured to its true surface.
+import type { Triangles } from '../core/types.js';
+import { NOWHERE } from '../solid/body.js';
+import { inVoxels } from '../solid/faces.js';
+import { combine, Spans } from '../solid/spans.js';
+import { findSurface } from '../solid/surface/surface.js';
 import type { FieldSlab } from '../volume/field-stream.js';
+import { thinPartsOf } from '../voxelize/warnings.js';
 import { BLOCK_SIDE, BLOCK_VOXELS, startMeasuring, type MeasuredBlocks } from './block-meter.js';
-import { bodiesOf } from './bodies.js';
-import type { Frame } from './frame.js';
-import { keptIfSmall, twoValuedSlices } from './inside.js';
-import { findPatches } from './patches.js';
+import { frameOf, pointsIn, type Frame } from './frame.js';
+import { cutIntoPieces, measureMesh, PIECE_SIZE } from './pieces.js';
 import { placeSites, startMeasuringAll } from './site-meter.js';
-import { stackSlices } from './slabs.js';
-import { buildSolid } from './solid.js';
-import { StrayVoxels } from './stray-voxels.js';
-import { findSurface } from './surface.js';
+import { addSkin } from './skin.js';
+import { stackSlices, twoValuedSlices } from './slabs.js';
 import { tilesOf, workOnTiles, writeTiles, type Tile } from './team.js';
-import { NO_TRIANGLES } from './tree.js';
+import { buildTree, checkFieldTriangles } from './tree.js';
+import { loadWasm } from './wasm.js';
 import type { FieldWork } from './work.js';
 
 /** Without a band, distances are exact up to this many voxels: three, and room for rounding. */
@@ -25,35 +28,53 @@ const GREATEST = 2 ** 127;
 const TILE_WORK = 1 << 17;
 
 export async function* distanceSlabs(work: FieldWork): AsyncGenerator<FieldSlab> {
-  const { placed, options, memory, task } = work;
+  const { placed, header, options, findings, task } = work;
+  checkFieldTriangles(placed.mesh.indices.length / 3);
+  const solid = await work.findSolid();
+  const { centres, withThinParts } = solid;
+  const hasSkin = options.thickensThin === true && options.keepThin !== false;
+  const thin =
+    hasSkin && withThinParts !== centres && (await combine(centres.window, [withThinParts], [centres], task));
+  if (options.thickensThin) findings.warnings.push(...thinPartsOf(solid, hasSkin));
+  findings.isEmpty = !thin && centres.count === 0;
+  work.prepared(0.3);
+  for await (const slab of slabsAround(await findSurface(solid, task), centres, work)) {
+    if (thin) await addSkin(slab, thin, header.dims, Math.min(...header.voxelSize), task);
+    yield slab;
+  }
+}
 
-  const faces = await bodiesOf(placed, options.fill, task);
-  const solid = await buildSolid(placed, faces, options.fill, task);
-  work.prepared(0.5);
-  const { frame, wasm } = solid;
-  const { tree, whole } = await findSurface(solid, task);
-  const needsPatches = !whole || !solid.data.closed;
-  const bits = needsPatches ? await keptIfSmall(await work.startBits()) : await work.startBits();
-  const strays = options.mendStrays && solid.data.closed ? new StrayVoxels(solid) : undefined;
-  const patches = needsPatches ? await findPatches(solid, faces, tree, bits, placed, task, strays) : NO_TRIANGLES;
+/** The distances to all of a mesh's triangles, with no inside. */
+export async function* unsignedSlabs(work: FieldWork): AsyncGenerator<FieldSlab> {
+  const { mesh, grid } = work.placed;
+  checkFieldTriangles(mesh.indices.length / 3);
+  const positions = await inVoxels(mesh.positions, grid, work.task);
+  yield* slabsAround({ positions, indices: mesh.indices }, new Spans(NOWHERE), work);
+}
+
+/** `surface` is in voxels. */
+async function* slabsAround(surface: Triangles & { positions: Float64Array }, inside: Spans, work: FieldWork) {
+  const { header, options, memory, task } = work;
+  const wasm = await loadWasm();
+  const frame = frameOf(header);
+  const mesh = { positions: await pointsIn(frame, surface.positions, task), indices: surface.indices };
+  const { area, leastSize } = await measureMesh(mesh, frame, task);
+  const tree = await buildTree(wasm, await cutIntoPieces(mesh, frame, Math.max(PIECE_SIZE, leastSize), task), task);
+  work.prepared(1);
 
   // With no surface at all, every voxel is as far from it as the grid allows.
   const diagonal = 2 * Math.sqrt(frame.half.reduce((sum, half) => sum + half * half, 0));
-  const unclamped = tree.count + patches.count > 0 ? ENDLESS : diagonal;
-  const longestEdge = Math.max(...frame.spacing);
-  const band = Math.fround(options.band ? Math.min(ENDLESS, options.band * longestEdge) : unclamped);
-  const exactRange = options.band ? band : EXACT_VOXELS * longestEdge;
-  const plan = { grid: placed.grid, roots: [tree.root, patches.root], band, exactRange };
-  const tiles = tilesFor(frame, band, memory.depth);
-  const sites = options.band ? 0 : await placeSites(solid, [tree, patches], exactRange, task);
-  const clamp = Math.max(LEAST, Math.min(work.header.band ?? band * frame.unit, GREATEST));
-
-  const clamped = stackSlices(
-    twoValuedSlices(strays?.mend(bits) ?? bits, clamp, -clamp, task),
-    frame.dims,
-    memory,
-    task,
+  const longestEdge = Math.max(...header.voxelSize) / frame.unit;
+  const band = Math.fround(
+    options.band ? Math.min(ENDLESS, options.band * longestEdge) : tree.count > 0 ? ENDLESS : diagonal,
   );
+  const exactRange = options.band ? band : EXACT_VOXELS * longestEdge;
+  const plan = { frame, root: tree.root, band, exactRange };
+  const tiles = tilesFor(frame, band, memory.depth);
+  const sites = options.band || frame.isSheared ? 0 : await placeSites(wasm, frame, tree, area, exactRange, task);
+  const clamp = Math.max(LEAST, Math.min(header.band ?? band * frame.unit, GREATEST));
+
+  const clamped = stackSlices(twoValuedSlices(inside, frame.dims, clamp, -clamp, task), frame.dims, memory, task);
   const measured = sites
     ? workOnTiles('wholeDistance', startMeasuringAll, wasm, { ...plan, sites, largest: tiles[0] }, tiles, task)
     : workOnTiles('distance', startMeasuring, wasm, plan, tiles, task);

@@ -1,54 +1,64 @@
 import type { Task } from '../core/task.js';
-import type { Triangles, Vec3 } from '../core/types.js';
-import { perAxis } from '../core/vector.js';
-import { withPadding, type Grid } from '../grid/grid.js';
+import type { Vec3 } from '../core/types.js';
+import { dot, perAxis } from '../core/vector.js';
+import { directionsOf, isSheared } from '../volume/orientation.js';
+import type { GridHeader } from '../volume/voxel-grid.js';
 
 /**
- * The coordinates in which the kernels work. Their origin is the grid's middle and their unit is a voxel's shortest
- * edge, so float32 is good to a thousandth of a voxel on the largest grid, whatever the mesh's own place and scale.
+ * The coordinates in which distances are measured. Their origin is the grid's middle and their unit is a voxel's shortest
+ * edge, so float32 is good to a thousandth of a voxel on the largest grid, whatever the mesh's own place and scale. Their
+ * axes are at right angles, also where the grid's are not.
  */
-export class Frame {
+export interface Frame {
   /** Of the padded grid. */
-  readonly dims: Vec3;
+  dims: Vec3;
   /** The frame's unit, in mesh units. */
-  readonly unit: number;
-  /** The frame's origin, in mesh units. */
-  readonly middle: Vec3;
-  /** A voxel's edges. */
-  readonly spacing: Vec3;
-  /** From the grid's middle to its faces. */
-  readonly half: Vec3;
+  unit: number;
+  /** From one centre to the next, for each axis of the grid. The first runs along x, and the second has no z. */
+  steps: Vec3[];
+  isSheared: boolean;
+  /** From the grid's middle to the faces of a box around it. */
+  half: Vec3;
+}
 
-  constructor(grid: Grid) {
-    const { dims, origin, voxelSize } = withPadding(grid);
-    this.dims = dims;
-    this.unit = Math.min(...voxelSize);
-    this.middle = perAxis((a) => origin[a] + (dims[a] / 2) * voxelSize[a]);
-    this.spacing = perAxis((a) => voxelSize[a] / this.unit);
-    this.half = perAxis((a) => (dims[a] / 2) * this.spacing[a]);
-  }
+export function frameOf(grid: GridHeader): Frame {
+  const { dims, voxelSize } = grid;
+  const unit = Math.min(...voxelSize);
+  const [a, b, c] = directionsOf(grid);
+  const [ab, ac, bc] = isSheared(grid) ? [dot(a, b), dot(a, c), dot(b, c)] : [0, 0, 0];
+  // The Gram–Schmidt process.
+  const by = Math.sqrt(1 - ab * ab);
+  const cy = (bc - ab * ac) / by;
+  const directions = [
+    [1, 0, 0],
+    [ab, by, 0],
+    [ac, cy, Math.sqrt(1 - ac * ac - cy * cy)],
+  ];
+  const steps = directions.map((direction, axis) => perAxis((i) => (direction[i] * voxelSize[axis]) / unit));
+  const half = perAxis((i) => steps.reduce((sum, step, axis) => sum + (Math.abs(step[i]) * dims[axis]) / 2, 0));
+  return { dims, unit, steps, isSheared: isSheared(grid), half };
+}
 
-  /** A coordinate of the mesh. */
-  fromMesh(axis: number, value: number): number {
-    return (value - this.middle[axis]) / this.unit;
-  }
+/** A point that is given in voxels from the grid's corner. */
+export function pointIn({ dims, steps }: Frame, voxels: Vec3): Vec3 {
+  return perAxis((i) => steps.reduce((sum, step, axis) => sum + step[i] * (voxels[axis] - dims[axis] / 2), 0));
+}
 
-  /** All of a mesh's positions. */
-  async pointsOf(positions: Triangles['positions'], task: Task): Promise<Float64Array> {
-    const points = new Float64Array(positions.length);
-    await task.inSteps(points.length, 3 << 18, (from, to) => {
-      for (let a = 0; a < 3; a++) for (let i = from + a; i < to; i += 3) points[i] = this.fromMesh(a, positions[i]);
-    });
-    return points;
-  }
-
-  /** The coordinate of a voxel's centre. */
-  centreOf(axis: number, voxel: number): number {
-    return (voxel + 0.5) * this.spacing[axis] - this.half[axis];
-  }
-
-  /** How far the range from `low` to `high` lies outside the grid on one axis. */
-  gap(axis: number, low: number, high: number): number {
-    return Math.max(0, low - this.half[axis], -this.half[axis] - high);
-  }
+/** The same for many. */
+export async function pointsIn(
+  { dims, steps: [a, b, c] }: Frame,
+  voxels: Float64Array,
+  task: Task,
+): Promise<Float64Array> {
+  const points = new Float64Array(voxels.length);
+  await task.inSteps(points.length, 3 << 18, (from, to) => {
+    for (let i = from; i < to; i += 3) {
+      const y = voxels[i + 1] - dims[1] / 2;
+      const z = voxels[i + 2] - dims[2] / 2;
+      points[i] = a[0] * (voxels[i] - dims[0] / 2) + b[0] * y + c[0] * z;
+      points[i + 1] = b[1] * y + c[1] * z;
+      points[i + 2] = c[2] * z;
+    }
+  });
+  return points;
 }

@@ -1,17 +1,18 @@
 import { VoxelError } from '../core/error.js';
 import { Task } from '../core/task.js';
-import type { Warning } from '../core/types.js';
 import type { Engine } from '../grid/engine.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { partRanges } from '../mesh/parts.js';
+import { fillOf, findSolid } from '../solid/solid.js';
 import { arrayFor, checkFieldHeldWhole, Field, type FieldData, type MeshField } from '../volume/field.js';
 import { slabDepth, type FieldHeader, type FieldSlab, type FieldStream } from '../volume/field-stream.js';
 import type { Findings } from '../volume/stream.js';
 import type { VolumeStats } from '../volume/voxel-grid.js';
-import { startJob, type JobOptions } from '../voxelize/job.js';
+import { emptyWarning } from '../voxelize/empty.js';
 import { placeMesh } from '../voxelize/place.js';
+import { clipped, solidWarnings } from '../voxelize/warnings.js';
 import type { SlabMemory } from './slabs.js';
-import type { FieldJobOptions, MakeSlabs, SolidFindings } from './work.js';
+import type { FieldJobOptions, FieldWork, MakeSlabs } from './work.js';
 
 export type { FieldJobOptions };
 
@@ -24,13 +25,7 @@ export interface FieldJob extends FieldStream, Findings {
 
 const MAKERS: Record<MeshField, () => Promise<MakeSlabs>> = {
   distance: async () => (await import('./distance.js')).distanceSlabs,
-  unsigned: async () =>
-    async function* (work) {
-      for await (const slab of (await MAKERS.distance())(work)) {
-        slab.data.forEach((value, i) => (slab.data[i] = Math.abs(value)));
-        yield slab;
-      }
-    },
+  unsigned: async () => (await import('./distance.js')).unsignedSlabs,
   fraction: async () => (await import('./fraction.js')).fractionSlabs,
   label: async () => (await import('./label.js')).labelSlabs,
 };
@@ -63,9 +58,7 @@ export async function startFieldJob(given: IndexedMesh, options: FieldJobOptions
   async function* slabs(allocate?: SlabMemory['allocate']): AsyncGenerator<FieldSlab> {
     let resumed = performance.now();
     let milliseconds = placing;
-    const dropped = new Set<string>();
-    const solids: SolidFindings[] = [];
-    const wholeSolid: JobOptions = { ...options, solid: true, surface: undefined, color: false, onProgress: undefined };
+    const findings: FieldWork['findings'] = { warnings: [], isEmpty: false };
     const made = (await MAKERS[kind]())({
       placed,
       header,
@@ -76,15 +69,20 @@ export async function startFieldJob(given: IndexedMesh, options: FieldJobOptions
         zeroed: !!allocate,
         allocate: allocate ?? takingTurns(header),
       },
-      dropWarning: (code) => dropped.add(code),
       prepared: (share) => task.report(share * PRELUDE[kind]),
       engine,
-      async startBits() {
-        const bits = await startJob(given, wholeSolid, engine);
-        solids.push(bits);
-        return bits;
+      findings,
+      async findSolid() {
+        const solid = await findSolid(placed.mesh, placed.used, {
+          grid: placed.grid,
+          fill: options.fill ?? 'auto',
+          engine,
+          task,
+        });
+        findings.warnings.push(...solidWarnings(solid));
+        findings.fill = fillOf(solid, options.fill);
+        return solid;
       },
-      addFindings: (findings) => solids.push(findings),
     });
 
     for await (const slab of made) {
@@ -92,8 +90,14 @@ export async function startFieldJob(given: IndexedMesh, options: FieldJobOptions
 
       await task.pause(1 - (1 - PRELUDE[kind]) * (1 - done));
       milliseconds += performance.now() - resumed;
-      job.warnings = gatherWarnings(placed.mesh.warnings ?? [], solids, dropped);
-      const { fill } = (solids.find(({ stats }) => stats.fill === 'winding') ?? solids.at(0))?.stats ?? {};
+      const { warnings, fill, isEmpty } = findings;
+      job.warnings = [...(placed.mesh.warnings ?? []), ...warnings, ...clipped(placed, options)];
+      if (done === 1 && isEmpty) {
+        const keepThin = options.keepThin !== false && (kind === 'label' || options.thickensThin === true);
+        job.warnings.push(
+          await emptyWarning(placed, { ...options, solid: true, surface: undefined, keepThin }, false, task),
+        );
+      }
       job.stats = { ...engine.report, ...(fill && { fill }), triangles, milliseconds };
       yield slab;
       signal?.throwIfAborted();
@@ -123,12 +127,4 @@ function takingTurns({ kind, dims: [nx, ny] }: FieldHeader): SlabMemory['allocat
   let buffer: FieldData | undefined;
   // No slab is deeper than the first.
   return (_, depth) => (buffer ??= new (arrayFor(kind))(nx * ny * depth)).subarray(0, nx * ny * depth);
-}
-
-/** The mesh's own warnings, and one of each kind that its solids gave. */
-function gatherWarnings(own: Warning[], solids: SolidFindings[], dropped: Set<string>): Warning[] {
-  const seen = new Set([...dropped, ...own.map(({ code }) => code)]);
-  if (solids.some(({ count }) => count > 0)) seen.add('empty');
-  const found = solids.flatMap(({ warnings }) => warnings);
-  return [...own, ...found.filter(({ code }) => !seen.has(code) && seen.add(code))];
 }

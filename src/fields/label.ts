@@ -3,46 +3,76 @@
 import { Task } from '../core/task.js';
 import { ThreadTeam } from '../core/threads/team.js';
 import type { Vec3 } from '../core/types.js';
+import { partRanges } from '../mesh/parts.js';
 import type { FieldSlab } from '../volume/field-stream.js';
-import { adviceForLike } from '../voxelize/warnings.js';
+import { missingParts } from '../volume/label-messages.js';
+import { thinParts } from '../voxelize/warnings.js';
 import { batchParts } from './batches.js';
 import { changesOn, type SliceChanges } from './changes.js';
 import { RunningSlice, stackSlices } from './slabs.js';
 import type { FieldWork } from './work.js';
 
+/** The warnings of a batch that hold for the whole field. The others are about its own small grid. */
+const OF_MESH = ['flipped-faces', 'open-mesh'];
+
 /** Those of all batches, for each slice. */
 type Changes = SliceChanges[][];
 
 export async function* labelSlabs(work: FieldWork): AsyncGenerator<FieldSlab> {
-  const { placed, header, options, memory, engine, task } = work;
-  const { solid = true, fill, surface, signal } = options;
+  const { placed, header, options, memory, findings, engine, task } = work;
+  const { solid = true, fill, surface, keepThin = true, signal } = options;
   const batches = await batchParts(placed, fill, task);
   const changes: Changes = Array.from({ length: header.dims[2] + 1 }, () => []);
-  const input = { grid: placed.grid, rules: { solid, fill, surface } };
+  const input = { grid: placed.grid, rules: { solid, fill, surface, keepThin } };
   // Helpers have no GPU.
   const teamTask = engine.report.engine === 'cpu' ? task : new Task('voxelize', { signal, threads: 1 });
   const team = new ThreadTeam('changes', changesOn(engine), input, teamTask);
+  let [count, thin] = [0, 0];
   try {
     let done = 0;
-    for await (const { slices, ...findings } of team.map(batches)) {
-      for (const slice of slices) changes[slice.z].push(slice);
-      // A batch is filled on bounds of its own, and knows nothing of `like`.
-      if (options.like) findings.warnings = findings.warnings.map(adviceForLike);
-      work.addFindings(findings);
+    for await (const batch of team.map(batches)) {
+      for (const slice of batch.slices) changes[slice.z].push(slice);
+      count += batch.count;
+      thin += batch.thin;
+      if (findings.fill !== 'winding') findings.fill = batch.stats.fill;
+      for (const warning of batch.warnings) {
+        const isNew = OF_MESH.includes(warning.code) && findings.warnings.every(({ code }) => code !== warning.code);
+        if (isNew) findings.warnings.push(warning);
+      }
       work.prepared(batches[done++].share);
     }
   } finally {
     team.close();
   }
-  yield* stackSlices(labelSlices(changes, header.dims, task), header.dims, memory, task);
+  findings.isEmpty = count === 0;
+  findings.warnings.push(...thinParts(thin, keepThin ? count : count + thin, keepThin));
+
+  const parts = partRanges(placed.mesh);
+  const isSeen = new Uint8Array(parts.length + 1);
+  for await (const slab of stackSlices(labelSlices(changes, header.dims, isSeen, task), header.dims, memory, task)) {
+    if (slab.z + slab.depth === header.dims[2] && count > 0) {
+      const isMissing = (i: number) => !parts[i].subtract && parts[i].triangles > 0 && !isSeen[i + 1];
+      const labelOf = (i: number) => ({ value: placed.mesh.parts?.[i].label ?? i + 1, name: parts[i].name });
+      findings.warnings.push(...missingParts([...parts.keys()].filter(isMissing).map(labelOf)));
+    }
+    yield slab;
+  }
 }
 
-async function* labelSlices(changes: Changes, [nx, ny, nz]: Vec3, task: Task): AsyncGenerator<RunningSlice> {
+/** Marks in `isSeen` each label that some voxel has. */
+async function* labelSlices(
+  changes: Changes,
+  [nx, ny, nz]: Vec3,
+  isSeen: Uint8Array,
+  task: Task,
+): AsyncGenerator<RunningSlice> {
   const stacks = new LabelStacks(nx * ny);
+  const { values } = stacks.top;
   for (let z = 0; z < nz; z++) {
-    for (const batch of changes[z].splice(0)) {
+    const batches = changes[z].splice(0);
+    for (const batch of batches)
       await task.inSteps(batch.columns.length, 1 << 16, (from, to) => stacks.toggle(batch, from, to));
-    }
+    for (const { columns } of batches) for (let i = 0; i < columns.length; i++) isSeen[values[columns[i]]] = 1;
     yield stacks.top;
   }
 }

@@ -1,9 +1,8 @@
 // Large triangles are cut into pieces before they go into a tree. The box of a long slanted one would hold mostly air,
 // and float32 would blur one that starts far away.
 import type { Task } from '../core/task.js';
-
+import { Polygon } from '../geometry/polygon.js';
 import type { Frame } from './frame.js';
-import { Polygon } from './polygon.js';
 import { normalOf, TriangleList } from './tree.js';
 
 /** A piece's longest side, where the budget allows. */
@@ -33,13 +32,6 @@ function longestSide({ positions, indices }: FrameMesh, at: number): number {
   return longest;
 }
 
-function loadTriangle({ positions, indices }: FrameMesh, at: number, polygon: Polygon): void {
-  for (let corner = 0; corner < 3; corner++) {
-    for (let a = 0; a < 3; a++) polygon.points[corner * 3 + a] = positions[indices[at + corner] * 3 + a];
-  }
-  polygon.length = 9;
-}
-
 /** The triangles that are measured for the choice of a size, at most. */
 const MOST_MEASURED = 100_000;
 
@@ -59,7 +51,7 @@ export async function measureMesh(
       // A few of the small triangles stand for all of them, but one large triangle can outweigh the rest.
       const isLarge = longestSide(mesh, triangle * 3) > PIECE_SIZE;
       if (!isLarge && triangle % stride !== 0) continue;
-      loadTriangle(mesh, triangle * 3, polygon);
+      polygon.setToTriangle(mesh, triangle);
       const side = sideWithinGrid(polygon, frame);
       const whole = normalOf(polygon.points, 0) / 2;
       area += (whole < side * side ? whole : side * side) * (isLarge ? 1 : stride);
@@ -98,7 +90,7 @@ export async function cutIntoPieces(mesh: FrameMesh, frame: Frame, size: number,
           pieces.add(positions, indices[at] * 3, indices[at + 1] * 3, indices[at + 2] * 3);
           continue;
         }
-        loadTriangle(mesh, at, stack[waiting++]);
+        stack[waiting++].setToTriangle(mesh, at / 3);
       }
       const polygon = stack[waiting - 1];
       const axis = axisToCut(polygon, frame, size);
@@ -109,7 +101,7 @@ export async function cutIntoPieces(mesh: FrameMesh, frame: Frame, size: number,
       }
       const below = (stack[waiting] ??= new Polygon());
       const above = (stack[waiting + 1] ??= new Polygon());
-      polygon.split(axis, polygon.lowest(axis) / 2 + polygon.highest(axis) / 2, below, above);
+      polygon.splitOnAxis(axis, polygon.lowest(axis) / 2 + polygon.highest(axis) / 2, below, above);
       stack[waiting - 1] = above;
       stack[++waiting] = polygon;
     }
@@ -130,7 +122,7 @@ function axisToCut(polygon: Polygon, frame: Frame, size: number): number {
   for (let a = 0; a < 3; a++) {
     const low = polygon.lowest(a);
     const high = polygon.highest(a);
-    gap = Math.max(gap, frame.gap(a, low, high));
+    gap = Math.max(gap, low - frame.half[a], -frame.half[a] - high);
     if (!(high - low > longest)) continue;
     longest = high - low;
     axis = a;

@@ -2,10 +2,10 @@
 // triangles, and only those near it are measured again. See kernels/sites.ts for why that is precise enough.
 import type { Task } from '../core/task.js';
 import { BLOCK_SIDE, BLOCK_VOXELS, setGrid, type DistancePlan, type MeasuredBlocks } from './block-meter.js';
-import type { Solid } from './solid.js';
+import type { Frame } from './frame.js';
 import { helperKernel, type StartTiles, type Tile } from './team.js';
 import type { TriangleTree } from './tree.js';
-import { floatsAt, type Address } from './wasm.js';
+import { floatsAt, type Address, type Wasm } from './wasm.js';
 
 /** Each takes 12 bytes, and up to 48 more on every thread. */
 const MOST_SITES = 1 << 23;
@@ -21,26 +21,30 @@ interface SitePlan extends DistancePlan {
   largest: Tile;
 }
 
-/** Sites on the trees' triangles, for distances over `least`. It gives 0 if there would be none, or too many. */
-export async function placeSites({ wasm, frame, data }: Solid, trees: TriangleTree[], least: number, task: Task) {
+/** Sites on a tree's triangles, of about this area, for distances over `least`. It gives 0 if there would be none, or too many. */
+export async function placeSites(
+  wasm: Wasm,
+  frame: Frame,
+  { triangles, count }: TriangleTree,
+  area: number,
+  least: number,
+  task: Task,
+) {
   wasm.setSiteRange(...frame.half, least);
   let capacity = 0;
-  for (const { triangles, count } of trees) {
-    await task.inSteps(count, TRIANGLE_STEP, (from, to) => void (capacity += wasm.countSites(triangles, from, to)));
-  }
-  if (!(capacity > 0 && capacity <= Math.min(MOST_SITES, MOST_DENSITY * data.area))) return 0;
+  await task.inSteps(count, TRIANGLE_STEP, (from, to) => void (capacity += wasm.countSites(triangles, from, to)));
+  if (!(capacity > 0 && capacity <= Math.min(MOST_SITES, MOST_DENSITY * area))) return 0;
   const sites = wasm.newSites(Math.ceil(capacity));
-  for (const { triangles, count } of trees) {
-    await task.inSteps(count, TRIANGLE_STEP, (from, to) => wasm.addSites(triangles, from, to));
-  }
+  await task.inSteps(count, TRIANGLE_STEP, (from, to) => wasm.addSites(triangles, from, to));
   return sites;
 }
 
 const blocksIn = (voxels: number) => Math.ceil(voxels / BLOCK_SIDE);
 
 export const startMeasuringAll: StartTiles<SitePlan, MeasuredBlocks> = async (wasm, plan, task) => {
-  const { sites, largest, roots } = plan;
-  const across = blocksIn(setGrid(wasm, plan).dims[0]);
+  const { sites, largest, root, frame } = plan;
+  setGrid(wasm, plan);
+  const across = blocksIn(frame.dims[0]);
   const shapeOf = ({ y0, y1, z0, z1 }: Tile) => [blocksIn(y1 - y0), blocksIn(z1 - z0)];
   const blockBytes = BLOCK_VOXELS * Float32Array.BYTES_PER_ELEMENT;
   const target = wasm.allocate(shapeOf(largest).reduce((bytes, blocks) => bytes * blocks, across * blockBytes));
@@ -57,7 +61,7 @@ export const startMeasuringAll: StartTiles<SitePlan, MeasuredBlocks> = async (wa
         const x = (corners[block * 3] = (block % across) * BLOCK_SIDE);
         const y = (corners[block * 3 + 1] = tile.y0 + (row % down) * BLOCK_SIDE);
         const z = (corners[block * 3 + 2] = tile.z0 + Math.floor(row / down) * BLOCK_SIDE);
-        wasm.refineBlock(roots[0], roots[1], x, y, z, target + block * blockBytes);
+        wasm.refineBlock(root, x, y, z, target + block * blockBytes);
       }
     });
     return { corners, distances: floatsAt(wasm, target, count * BLOCK_VOXELS).slice() };

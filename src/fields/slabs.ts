@@ -1,5 +1,7 @@
 import type { Task } from '../core/task.js';
 import type { Vec3 } from '../core/types.js';
+import { sideOf } from '../grid/window.js';
+import type { Spans } from '../solid/spans.js';
 import type { FieldData } from '../volume/field.js';
 import type { FieldSlab } from '../volume/field-stream.js';
 
@@ -61,5 +63,45 @@ export async function* stackSlices(
     if (z < first + slab.depth) continue;
     yield slab;
     slab = undefined;
+  }
+}
+
+/** The columns whose voxel differs from the one below, in rising order: for slice z, from `starts[z]` up to `starts[z + 1]`. */
+export async function flipsBySlice({ window, starts: firsts, flips }: Spans, [nx, , nz]: Vec3, task: Task) {
+  const starts = new Uint32Array(nz + 3);
+  const columns = new Int32Array(flips.length);
+  await task.inSteps(flips.length, STEP, (from, to) => {
+    for (let at = from; at < to; at++) starts[flips[at] + 2]++;
+  });
+  for (let z = 2; z < starts.length; z++) starts[z] += starts[z - 1];
+  const width = sideOf(window, 0);
+  await task.inSteps(sideOf(window, 1), 64, (from, to) => {
+    for (let row = from; row < to; row++) {
+      for (
+        let own = row * width, column = (window[1] + row) * nx + window[0];
+        own < (row + 1) * width;
+        own++, column++
+      ) {
+        for (let at = firsts[own]; at < firsts[own + 1]; at++) columns[starts[flips[at] + 1]++] = column;
+      }
+    }
+  });
+  return { starts, columns };
+}
+
+/** Each slice of a set of voxels as two numbers. */
+export async function* twoValuedSlices(
+  spans: Spans,
+  dims: Vec3,
+  outside: number,
+  inside: number,
+  task: Task,
+): AsyncGenerator<RunningSlice> {
+  const { starts, columns } = await flipsBySlice(spans, dims, task);
+  const slice = new RunningSlice(new Float32Array(dims[0] * dims[1]), outside);
+  const sum = Math.fround(outside) + Math.fround(inside);
+  for (let z = 0; z < dims[2]; z++) {
+    for (let i = starts[z]; i < starts[z + 1]; i++) slice.set(columns[i], sum - slice.values[columns[i]]);
+    yield slice;
   }
 }

@@ -6,7 +6,7 @@ import { floatsAt, type Address, type Wasm } from './wasm.js';
 /** x y z of three corners. */
 export const TRIANGLE_FLOATS = 9;
 
-/** With its tree a triangle takes about 130 bytes, a job may hold it twice, and WebAssembly has 4 GiB. */
+/** With its tree a triangle takes about 130 bytes on each thread, and WebAssembly has 4 GiB. */
 export const MAX_FIELD_TRIANGLES = 12_000_000;
 
 /** Coordinates are pressed into this range, in which the kernels' products stay finite. */
@@ -18,7 +18,7 @@ const LEAST_ASPECT = 1e-10;
 
 export function checkFieldTriangles(count: number): void {
   if (count <= MAX_FIELD_TRIANGLES) return;
-  const limit = `${MAX_FIELD_TRIANGLES / 1e6} million triangles, the limit for a distance or a fraction`;
+  const limit = `${MAX_FIELD_TRIANGLES / 1e6} million triangles, the limit for a distance`;
   throw new VoxelError(
     'too-large',
     `the surface has over ${limit}; simplify the mesh, close its holes or use a smaller size`,
@@ -80,10 +80,9 @@ export interface TriangleTree {
   root: Address;
   triangles: Address;
   count: number;
-  nodes: number;
 }
 
-export const NO_TRIANGLES: TriangleTree = { root: 0, triangles: 0, count: 0, nodes: 0 };
+const NO_TRIANGLES: TriangleTree = { root: 0, triangles: 0, count: 0 };
 
 const STEP = 1 << 17;
 
@@ -98,7 +97,6 @@ export async function buildTree(wasm: Wasm, { floats, count }: TriangleList, tas
     wasm.boxTriangles(triangles, from, to);
   });
   while (wasm.splitNodes(STEP)) await task.pause();
-  const nodes = wasm.countNodes();
   while (wasm.fitNodes(STEP / 4)) await task.pause();
-  return { root, triangles, count, nodes };
+  return { root, triangles, count };
 }

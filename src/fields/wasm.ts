@@ -15,14 +15,13 @@ export interface Wasm {
   newTree(count: number): Address;
   boxTriangles(triangles: Address, from: number, to: number): void;
   splitNodes(work: number): boolean;
-  countNodes(): number;
   fitNodes(work: number): boolean;
 
   BLOCK_DISTANCES: WebAssembly.Global;
   setGrid(...firstCentreAndEdges: [...Point, ...Point, band: number, exactRange: number]): void;
   markBlocks(tree: Address, y: number, z: number, across: number, down: number, marks: Address): void;
-  measureBlock(tree: Address, other: Address, ...voxel: Point): void;
-  refineBlock(tree: Address, other: Address, ...voxelAndBlock: [...Point, Address]): void;
+  measureBlock(tree: Address, ...voxel: Point): void;
+  refineBlock(tree: Address, ...voxelAndBlock: [...Point, Address]): void;
 
   setSiteRange(...halfAndLeast: [...Point, number]): void;
   countSites(triangles: Address, from: number, to: number): number;
@@ -31,22 +30,11 @@ export interface Wasm {
   newSiteStack(sites: Address): Address;
   measureToSites(sites: Address, stack: Address, y: number, z: number, ...blocksAndTarget: [...Point, Address]): void;
 
-  CELL_WINDINGS: WebAssembly.Global;
-  windingAt(tree: Address, closed: boolean, ...point: Point): number;
-  windingChange(tree: Address, ...fromAndTo: [...Point, ...Point]): number;
-  sampleCell(tree: Address, closed: boolean, ...centreAndEdges: [...Point, ...Point]): void;
-
   setSweep(points: Address, indices: Address, count: number, counted: number, width: number, rows: number): Address;
   findSlices(from: number, to: number): void;
   startRows(z: number, from: number, to: number): void;
   coverRows(next: number, cellLimit: number): number;
   touchedCells(): number;
-
-  HEIGHTS: WebAssembly.Global;
-  pickProbes(tree: Address, size: number, list: Address): Address;
-  listCrossed(root: Address, from: number, to: number, tree: Address, list: Address): Address;
-  listWithin(tree: Address, ...boxAndList: [...Point, ...Point, Address]): Address;
-  findCrossing(tree: Address, triangle: Address): boolean;
 }
 
 /** It rejects, too, where there is no `WebAssembly` at all. */

@@ -1,9 +1,11 @@
 import type { Task } from '../core/task.js';
+import type { Warning } from '../core/types.js';
 import type { Engine } from '../grid/engine.js';
+import type { Solid } from '../solid/solid.js';
 import type { MeshField } from '../volume/field.js';
 import type { FieldHeader, FieldSlab } from '../volume/field-stream.js';
-import type { VolumeStream } from '../volume/stream.js';
-import type { Job, JobOptions } from '../voxelize/job.js';
+import type { VolumeStats } from '../volume/voxel-grid.js';
+import type { JobOptions } from '../voxelize/job.js';
 import type { PlacedMesh } from '../voxelize/place.js';
 import type { SlabMemory } from './slabs.js';
 
@@ -11,11 +13,9 @@ export interface FieldJobOptions extends JobOptions {
   field: MeshField;
   /** Clamps distances at this many times a voxel's longest edge. */
   band?: number;
-  /** Lets a distance's sign differ from `voxelize` in the voxels of stray-voxels.ts. Operations and meshes want that. */
-  mendStrays?: boolean;
+  /** Puts a skin of about a voxel around the thin parts that `keepThin` keeps, so that a mesh of the distances has them. */
+  thickensThin?: boolean;
 }
-
-export type SolidFindings = Pick<Job, 'count' | 'warnings' | 'stats'>;
 
 /** What the maker of each kind of field is given. */
 export interface FieldWork {
@@ -25,12 +25,10 @@ export interface FieldWork {
   memory: SlabMemory;
   task: Task;
   engine: Engine;
-  /** The engine's solid of the whole mesh on the field's grid. Its findings become the field's. */
-  startBits(): Promise<VolumeStream>;
-  /** Makes the findings of another solid the field's. */
-  addFindings(findings: SolidFindings): void;
-  /** Keeps a warning of the engine's out of the field's, since it does not hold for them. */
-  dropWarning(code: string): void;
+  /** The maker adds to these, up to its last slab. */
+  findings: { warnings: Warning[]; fill?: VolumeStats['fill']; isEmpty: boolean };
+  /** The solid of the whole mesh on the field's grid. Its warnings and its fill go into `findings`. */
+  findSolid(): Promise<Solid>;
   /** Reports how much of the work before the first slab is done, where that is most of it. */
   prepared(share: number): void;
 }

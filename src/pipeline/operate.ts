@@ -48,7 +48,7 @@ export async function operate(
     const volume = (await sample({ ...job, options: padded }).whole()) as Volume;
     return operateOnBits(volume, { options, engine, task, isOfMesh });
   }
-  if (!hasOperations(options)) return numbersOf(job, { mendStrays: !needsDistances });
+  if (!hasOperations(options)) return numbersOf(job, { thickensThin: !needsDistances });
 
   if (mayBeLabels(kind) && !options.invert) return labelsAfterOperations(job, task);
   if (kind === 'fraction' && !hasOperations({ ...options, invert: false }))
@@ -65,11 +65,11 @@ export async function operate(
   if (kind !== 'distance') throw notForKind(kind, say`leave {field} out, or use a distance or fraction field`);
   const { padded, edge, depth } = await makeRoom(input, options, task);
   const band = options.band && Math.max(1, options.band);
-  const field = await numbersOf(job, { ...padded, mendStrays: true, band: band && band + depth / edge });
+  const field = await numbersOf(job, { ...padded, thickensThin: !needsDistances, band: band && band + depth / edge });
   return operateOnDistances(field, { ...work, band: band ? band * edge : Infinity });
 }
 
-function numbersOf(job: Job, changes?: Job['options'] & { mendStrays?: boolean }): Promise<NumberStream> {
+function numbersOf(job: Job, changes?: Job['options'] & { thickensThin?: boolean }): Promise<NumberStream> {
   return sample({ ...job, options: { ...job.options, ...changes, color: false } }).stream() as Promise<NumberStream>;
 }
 

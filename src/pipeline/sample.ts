@@ -1,8 +1,7 @@
 // From a placed mesh to its bits or its numbers.
 import { Task } from '../core/task.js';
 import { collectField, streamField, type FieldStream } from '../volume/field-stream.js';
-import { Field, isDistance, type MeshField } from '../volume/field.js';
-import { isSheared } from '../volume/orientation.js';
+import { Field, type MeshField } from '../volume/field.js';
 import { streamVolume, type Findings, type Layer, type VolumeStream } from '../volume/stream.js';
 import type { Volume } from '../volume/volume.js';
 import { startJob } from '../voxelize/job.js';
@@ -29,12 +28,6 @@ export function sample({ input, options, engine }: Job): Voxels {
   if (!isMesh(input)) return held(input, new Task('voxelize', options));
   if (!field) {
     return { stream: () => startJob(input, options, engine), whole: () => voxelizeMesh(input, options, engine) };
-  }
-  const { like } = options;
-  if (like && isDistance(field) && isSheared(like)) {
-    const stream = async () =>
-      (await import('./sheared-distances.js')).shearedDistances(input, like, field, { options, engine });
-    return { stream, whole: async () => collectField(await stream()) };
   }
   const fields = import('../fields/job.js');
   const { parts } = input;

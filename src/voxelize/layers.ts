@@ -5,7 +5,7 @@ import type { Task } from '../core/task.js';
 import type { Vec3 } from '../core/types.js';
 import { COLUMN_WORDS, LAYER_SLICES, layerCount, uniteWords } from '../volume/bits.js';
 import type { Layer } from '../volume/stream.js';
-import type { Engine, Pass } from '../grid/engine.js';
+import type { Pass } from '../grid/engine.js';
 import { OuterVoxels } from './outer.js';
 import type { Plan } from './plan.js';
 
@@ -24,7 +24,6 @@ const signed = (data: Uint32Array) => new Int32Array(data.buffer, data.byteOffse
 export async function* drawLayers(
   { window, startFill, startSurface }: Plan,
   dims: Vec3,
-  engine: Engine,
   allocate: Allocate,
   painter: Painter | undefined,
   task: Task,
@@ -44,7 +43,7 @@ export async function* drawLayers(
   }
 
   try {
-    for (const start of [startFill, startSurface]) if (start && window) passes.push(await start(engine));
+    for (const start of [startFill, startSurface]) if (start && window) passes.push(await start());
     const parts = window ? cutAlong(window, 2, LAYER_SLICES) : [];
     for (let index = 0; index < layerCount(dims); index++) {
       const layer: DrawnLayer = { index, data: allocate(index), count: 0 };

@@ -1,16 +1,15 @@
 import type { Task } from '../core/task.js';
-import type { Box, Triangles, Warning } from '../core/types.js';
-import { perAxis } from '../core/vector.js';
-import type { Engine, Fill, Pass, Surface, SurfaceRule, Work } from '../grid/engine.js';
-import { withPadding, type Grid } from '../grid/grid.js';
-import { VOXEL_STEPS } from '../grid/lattice-units.js';
-import { snapBox, snapMesh, toLattice, type Snapped } from '../grid/lattice.js';
+import type { Warning } from '../core/types.js';
+import type { Engine, Fill, Pass, Surface, SurfaceRule } from '../grid/engine.js';
+import { withPadding } from '../grid/grid.js';
+import { snapBox, snapMesh, type Snapped } from '../grid/lattice.js';
 import type { VoxelWindow } from '../grid/window.js';
-import type { IndexedMesh } from '../mesh/mesh.js';
-import { chooseFill, type ChosenFill } from './choose-fill.js';
-import type { Survey } from './survey.js';
-import { ThinParts } from './thin-parts.js';
-import { warning, type EmptyCause } from './warnings.js';
+import { isCut } from '../mesh/parts.js';
+import { startRule, windowOf, type NamedFill } from '../solid/named-rules.js';
+import { fillOf, findSolid } from '../solid/solid.js';
+import { combine, type Spans } from '../solid/spans.js';
+import type { PlacedMesh } from './place.js';
+import { solidWarnings, thinPartsOf } from './warnings.js';
 
 export interface RuleOptions {
   /** Set the voxels whose centre is inside. Default: true, unless `surface` is given. */
@@ -19,123 +18,81 @@ export interface RuleOptions {
   fill?: Fill;
   /** Which surface voxels to set. Default: `conservative`, unless the result is solid. */
   surface?: Surface;
+  /** Under the fill `auto`, keep walls, sheets and rods that hold too few centres. Default: true. */
+  keepThin?: boolean;
 }
 
 /** The options with their defaults, as an engine draws them: a fill, a surface, or both to be united. */
 export interface Rules {
   fill?: Fill;
   surface?: SurfaceRule;
+  keepThin: boolean;
+  /** Whether only the outer voxels of the fill are kept. */
+  hollow: boolean;
 }
 
-export type StartPass = (engine: Engine) => Promise<Pass>;
+export type StartPass = () => Promise<Pass>;
 
-/** What the engine is to draw. */
+/** What is to be drawn. */
 export interface Plan {
   /** The part of the padded grid in which a voxel can be set; absent if there is none. */
   window?: VoxelWindow;
   /** The fill that was taken. */
-  fill?: ChosenFill['fill'];
+  fill?: NamedFill;
   startFill?: StartPass;
   startSurface?: StartPass;
   warnings: Warning[];
-  /** Follows the fill while it is drawn. */
-  thinParts: ThinParts;
-  /** For a result with no voxel. */
-  emptyCause: EmptyCause;
+  /** How many voxels keep thin parts, or would. */
+  thin: number;
 }
 
-/** With `hollow`, only the outer voxels of the fill are kept. */
-export function rulesOf(options: RuleOptions): Rules & { hollow: boolean } {
-  const { solid = options.surface === undefined, fill = 'auto' } = options;
+export function rulesOf(options: RuleOptions): Rules {
+  const { solid = options.surface === undefined, fill = 'auto', keepThin = true } = options;
   const surface = options.surface ?? (solid ? undefined : 'conservative');
-  return surface === 'shell' ? { fill, hollow: !solid } : { fill: solid ? fill : undefined, surface, hollow: false };
+  if (surface === 'shell') return { fill, keepThin, hollow: !solid };
+  return { fill: solid ? fill : undefined, surface, keepThin, hollow: false };
 }
 
-/** `used` is the box of the mesh's vertices, without those of parts to subtract. */
-export async function planWork(mesh: IndexedMesh, used: Box, grid: Grid, rules: Rules, task: Task): Promise<Plan> {
-  const thinParts = new ThinParts(withPadding(grid).dims);
-  if (!mesh.parts?.some((part) => part.subtract)) return planBody(mesh, used, grid, rules, thinParts, task);
-  const { planObjects } = await import('./subtract.js');
-  return planObjects(
-    mesh,
-    grid,
-    rules,
-    thinParts,
-    (body, box, bodyRules, watcher) => planBody(body, box, grid, bodyRules, watcher, task),
-    task,
-  );
-}
-
-/** Plans triangles that are filled together. */
-async function planBody(
-  mesh: Triangles,
-  used: Box,
-  grid: Grid,
+/** With `hasCutOuts`, thin parts are drawn as the surface, so that a clear texture can take them away. */
+export async function planWork(
+  placed: PlacedMesh,
   rules: Rules,
-  thinParts: ThinParts,
+  hasCutOuts: boolean,
+  engine: Engine,
   task: Task,
 ): Promise<Plan> {
-  const { surface } = rules;
+  const { mesh, used, grid } = placed;
+  const { fill, surface, keepThin } = rules;
+  const setting = { grid, fill: fill ?? 'auto', engine, task };
   const reach = snapBox(used, grid);
-  const snapped = await snapMesh(mesh, grid, reach, task);
-  const chosen = rules.fill && (await chooseFill(snapped, reach, grid, rules.fill, task));
-  const clipped = grid.dims.some((n, a) => reach[a] < 0 || reach[a + 3] > n * VOXEL_STEPS);
-  const beside = grid.dims.some((n, a) => reach[a + 3] < 0 || reach[a] > n * VOXEL_STEPS);
-  const window = windowOf(grid, reach, chosen?.fill, rules.fill);
-  const plan: Plan = {
-    window,
-    fill: chosen?.fill,
-    warnings: [...(chosen?.warnings ?? []), ...(clipped ? [warning('clipped')] : [])],
-    thinParts,
-    emptyCause: beside ? 'beside' : clipped ? 'clipped' : causeWithin(rules, reach, chosen?.survey),
-  };
-  if (!window) return plan;
+  const window = windowOf(grid, reach, fill);
+  const hasCuts = mesh.parts?.some(isCut);
+  const plan: Plan = { window, warnings: [], thin: 0 };
 
-  const work = { dims: withPadding(grid).dims, window, task };
-  if (surface)
-    plan.startSurface = async (engine) =>
-      engine.start(surface, { ...work, lattice: await toLattice(snapped, work.dims, task) });
-  if (chosen) {
-    const body = { ...snapped, indices: chosen.indices };
-    plan.startFill = async (engine) =>
-      thinParts.watch(await startFill(chosen.fill, body, grid, engine, work), chosen.survey.samples);
+  let snapped: Promise<Snapped> | undefined;
+  const named = (rule: NamedFill | SurfaceRule) => async () =>
+    startRule(rule, await (snapped ??= snapMesh(mesh, grid, reach, task)), grid, window as VoxelWindow, engine, task);
+  const drawing =
+    (spans: Spans, unites = false) =>
+    async () =>
+      spans.asPass(withPadding(grid).dims[0], unites, task);
+
+  if (surface && window) {
+    const cutting = hasCuts && (await import('./cut-surface.js'));
+    plan.startSurface = cutting
+      ? drawing(await cutting.cutSurface(mesh, surface, window, setting), true)
+      : named(surface);
   }
-  return plan;
-}
+  if (!fill) return plan;
+  // A named fill goes straight from the engine into the layers.
+  if (fill !== 'auto' && !hasCuts) return { ...plan, fill, startFill: named(fill) };
 
-/** Why a mesh that lies within the grid would set no voxel. */
-function causeWithin({ fill, surface }: Rules, reach: Box, survey?: Survey): EmptyCause {
-  if (!survey || surface) return 'unseen';
-  if ([0, 1, 2].every((a) => reach[a + 3] - reach[a] <= VOXEL_STEPS)) return 'coarse';
-  if (survey.sheet) return 'sheet';
-  return survey.doubled && fill !== 'auto' ? 'cancelled' : 'coarse';
-}
-
-async function startFill(
-  fill: ChosenFill['fill'],
-  mesh: Snapped,
-  grid: Grid,
-  engine: Engine,
-  work: Omit<Work, 'lattice'>,
-): Promise<Pass> {
-  if (mesh.indices.length === 0) return { draw: () => Promise.resolve(0) };
-  if (fill !== 'winding') return engine.start(fill, { ...work, lattice: await toLattice(mesh, work.dims, work.task) });
-  const { windingPass } = await import('./winding/pass.js');
-  return windingPass(mesh, grid.voxelSize, engine, work);
-}
-
-/**
- * The voxels that the mesh's box touches, and one more for `depth`. Through a hole, `parity` and `nonzero` streak to the
- * top, and the winding number of sheets that lie on each other passes a half on any side.
- */
-function windowOf({ dims, padding }: Grid, reach: Box, fill?: Fill, asked?: Fill): VoxelWindow | undefined {
-  const streaks = asked === 'parity' || asked === 'nonzero';
-  const from = perAxis((a) => (fill === 'winding' ? 0 : Math.max(0, Math.floor((reach[a] - 1) / VOXEL_STEPS))));
-  const to = perAxis((a) =>
-    fill === 'winding' || (a === 2 && streaks)
-      ? dims[a]
-      : Math.min(dims[a], Math.floor(reach[a + 3] / VOXEL_STEPS) + 2),
-  );
-  if (from.some((first, a) => first >= to[a])) return undefined;
-  return [...from, ...to].map((voxel) => voxel + padding) as VoxelWindow;
+  const solid = await findSolid(mesh, used, setting);
+  const { centres, withThinParts } = solid;
+  plan.fill = fillOf(solid, fill);
+  plan.thin = surface ? 0 : withThinParts.count - centres.count;
+  plan.warnings = [...solidWarnings(solid), ...(surface ? [] : thinPartsOf(solid, keepThin))];
+  if (!keepThin || !hasCutOuts || surface) return { ...plan, startFill: drawing(keepThin ? withThinParts : centres) };
+  const thin = await combine(centres.window, [withThinParts], [centres], task);
+  return { ...plan, startFill: drawing(centres), startSurface: drawing(thin) };
 }

@@ -1,7 +1,7 @@
 // CAD models have whole-number corners, so their faces lie on each other, and cuts pass right through their corners.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { applyOperations, countPieces, voxelize, voxelizeField } from 'voxel-view';
+import { countPieces, voxelize, voxelizeField } from 'voxel-view';
 import { BoxScene, eachVoxel } from '../support/field-reference.js';
 import { seeded } from '../support/random.js';
 
@@ -43,20 +43,15 @@ const FLUSH = {
 };
 
 for (const [name, boxes] of Object.entries(FLUSH)) {
-  test(`operations see no surface in ${name}, and a plain field keeps the signs of voxelize`, async () => {
-    let strays = 0;
+  test(`${name} leaves no stray voxel, and no surface`, async () => {
     for (let seed = 1; seed <= 12; seed++) {
       const scene = new BoxScene(boxes, seeded(seed));
-      const options = { size: 56, field: 'distance', band: 4 };
-      const mended = await applyOperations(scene.mesh, { ...options, offset: -1e-6 });
-      assert.ok(worstError(mended, scene, 61) < 1, `seed ${seed}`);
-      assert.deepEqual(await countPieces(mended.toVolume()), { pieces: 1, cavities: 0 });
-
-      const volume = await voxelize(scene.mesh, { size: options.size });
-      assert.deepEqual((await voxelizeField(scene.mesh, options)).toVolume().data, volume.data);
-      const { pieces, cavities } = await countPieces(volume);
-      strays += pieces - 1 + cavities;
+      const options = { size: 56, keepThin: false };
+      const field = await voxelizeField(scene.mesh, { ...options, field: 'distance', band: 4 });
+      assert.ok(worstError(field, scene, 61) < 0.02, `seed ${seed}`);
+      const volume = await voxelize(scene.mesh, options);
+      assert.deepEqual(field.toVolume().data, volume.data);
+      assert.deepEqual(await countPieces(volume), { pieces: 1, cavities: 0 }, `seed ${seed}`);
     }
-    assert.ok(strays > 0, 'no turn has a stray voxel, so the test shows nothing');
   });
 }

@@ -18,7 +18,7 @@ const filledVolume = ({ data, voxelSize: [x, y, z] }) => data.reduce((sum, share
 
 const codes = ({ warnings }) => warnings.map(({ code }) => code);
 
-/** Holds a distance field to `expected(centre)`, by magnitude, and its signs to the bits of `voxelize`. */
+/** Holds a distance field to `expected(centre)`, by magnitude, and its signs to the centres of `voxelize`. */
 async function checkDistances(mesh, grid, band, expected, { stride = 1, exact = 0.01 } = {}) {
   const field = await voxelizeField(mesh, { ...grid, field: 'distance', band });
   const [shortest, longest] = [Math.min(...field.voxelSize), Math.max(...field.voxelSize)];
@@ -28,7 +28,7 @@ async function checkDistances(mesh, grid, band, expected, { stride = 1, exact = 
     near(Math.abs(value), distance, tolerance * shortest, `voxel ${voxel}`);
   };
   eachVoxel(field, visit, stride);
-  assert.deepEqual(field.toVolume().data, (await voxelize(mesh, grid)).data);
+  assert.deepEqual(field.toVolume().data, (await voxelize(mesh, { ...grid, keepThin: false })).data);
   return field;
 }
 
@@ -97,7 +97,8 @@ for (let seed = 1; seed <= 4; seed++) {
 
   test(`walls thinner than a voxel, and boxes that touch, seed ${seed}`, async () => {
     const random = seeded(seed);
-    const [wall, gap] = [0.02 + random() * 0.3, 0.05 + random() * 0.2];
+    // The gap is wider than 1/8 voxel, under which faces are in contact.
+    const [wall, gap] = [0.02 + random() * 0.3, 0.15 + random() * 0.2];
     const boxes = [
       { low: [-6, -5, -4.4], high: [5, 6, -4.4 + wall] },
       { low: [-6, -5, -4.4 + wall + gap], high: [0.7, 6, 5] },
@@ -220,7 +221,7 @@ test('distances never jump, whatever the fill makes of loose triangles', async (
   for (const fill of ['auto', 'parity', 'nonzero', 'vote']) {
     const field = await voxelizeField(mesh, { ...AROUND, field: 'distance', band: 3, fill });
     assert.ok(steepestStep(field) < 1.02, `${fill}: a step of ${steepestStep(field)}`);
-    assert.deepEqual(field.toVolume().data, (await voxelize(mesh, { ...AROUND, fill })).data);
+    assert.deepEqual(field.toVolume().data, (await voxelize(mesh, { ...AROUND, fill, keepThin: false })).data);
   }
 });
 

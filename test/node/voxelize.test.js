@@ -70,7 +70,8 @@ const OUTCOMES = [
   ['a hole and no fill', OTHER_FACES, { surface: 'conservative' }, undefined, [], 216 - 8 - 8],
   ['a mesh that fills the grid', box([0, 0, 0], [6, 6, 6]), {}, 'nonzero', [], 216],
   ['a mesh that sticks out', box([1, 1, 1], [5, 5, 7]), {}, 'nonzero', ['clipped'], 80],
-  ['a plate between centres', box([1, 1, 1.6], [5, 5, 2.4]), {}, 'nonzero', ['empty'], 0],
+  ['a plate between centres', box([1, 1, 1.6], [5, 5, 2.4]), {}, 'nonzero', ['thin-parts'], 16],
+  ['its centres alone', box([1, 1, 1.6], [5, 5, 2.4]), { keepThin: false }, 'nonzero', ['thin-parts', 'empty'], 0],
   ['a mesh beside the grid', box([7, 1, 1], [9, 5, 5]), {}, 'nonzero', ['clipped', 'empty'], 0],
 ];
 for (const [what, mesh, options, ...expected] of OUTCOMES) {
@@ -97,7 +98,7 @@ const EMPTY = [
 ];
 for (const [cause, mesh, options, message] of EMPTY) {
   test(`the warning empty names ${cause}`, async () => {
-    const { warnings } = await voxelize(mesh, { ...GRID, ...options });
+    const { warnings } = await voxelize(mesh, { ...GRID, keepThin: false, ...options });
     assert.equal(warnings.at(-1).code, 'empty');
     assert.match(warnings.at(-1).message, message);
   });
@@ -111,13 +112,18 @@ test('a mesh beside the grid of like is not told to change its bounds', async ()
   );
 });
 
-test('thin-parts tells how much of the surface was missed, and its advice helps', async () => {
+test('thin-parts counts the voxels that keep a plate, and its advice helps', async () => {
   for (const turn of [0, 1, 2].map((axis) => (point) => point.map((_, a) => point[(a + axis) % 3]))) {
-    // The block has an area of 2400, and the plate beside it one of 1600.
+    // The block has 8000 voxels, and the plate beside it takes 40 × 20.
     const mesh = join(box([0, 0, 0], [20, 20, 20]), box(turn([24, 0, 9.7]), turn([64, 20, 9.9])));
-    const [{ code, message }] = (await voxelize(mesh, { voxelSize: 1 })).warnings;
-    assert.equal(code, 'thin-parts');
-    assert(Math.abs(parseInt(/\d+%/.exec(message)[0]) - 40) < 8, message);
+    for (const [keepThin, voxels, said] of [
+      [true, 8800, /thickened by 800 voxels/],
+      [false, 8000, /lost: 800 voxels/],
+    ]) {
+      const { count, warnings } = await voxelize(mesh, { voxelSize: 1, keepThin });
+      assert.deepEqual([count, warnings[0].code, warnings[0].share], [voxels, 'thin-parts', 800 / 8800]);
+      assert.match(warnings[0].message, said);
+    }
     assert.deepEqual((await voxelize(mesh, { voxelSize: 1, solid: true, surface: 'conservative' })).warnings, []);
     assert.deepEqual((await voxelize(mesh, { voxelSize: 0.125 })).warnings, []);
   }

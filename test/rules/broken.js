@@ -98,7 +98,7 @@ const TOUCHING = [box([0, 0, 0], [4, 4, 4]), box([4, 0, 0], [8, 4, 4])];
 const OVERLAPPING = [cube(0, 4), cube(2, 6)];
 const FIN = { positions: [4, 0, 0, 4, 0, 4, 9, -3, 2] };
 
-/** A name, the mesh, its voxels at a voxel size of 1, and its warnings. */
+/** A name, the mesh, its centres at a voxel size of 1, and its warnings. */
 const BROKEN = [
   ['a box stored on both sides', twoSided(box([0, 0, 0], [4, 3, 2])), 24, ['flipped-faces']],
   [
@@ -144,7 +144,7 @@ const BROKEN = [
   ],
   ['a two-sided box with a hole', twoSided(withoutFirst(cube(0, 4))), 64, ['flipped-faces', 'open-mesh']],
   ['a box with a two-sided fin', join(cube(0, 4), twoSided(FIN)), 64, ['thin-parts']],
-  ['a tilted sheet', { positions: [0, 0, 0, 30, 2, 11, 3, 30, 17] }, 0, ['open-mesh', 'empty']],
+  ['a tilted sheet', { positions: [0, 0, 0, 30, 2, 11, 3, 30, 17] }, 0, ['open-mesh', 'thin-parts', 'empty']],
 ];
 
 /** The fill `auto` on meshes that are not clean, and parts to subtract. */
@@ -152,7 +152,7 @@ export function brokenMeshTests({ it, voxelize }) {
   for (const [row, [name, mesh, count, warnings]] of BROKEN.entries()) {
     it(`${row + 1}: ${name}`, async () => {
       for (const ordered of [mesh, shuffled(mesh, seeded(row))]) {
-        const volume = await voxelize(ordered, { voxelSize: 1 });
+        const volume = await voxelize(ordered, { voxelSize: 1, keepThin: false });
         const fill = warnings.includes('open-mesh') ? 'winding' : 'nonzero';
         expect([volume.count, volume.stats.fill, ...codes(volume)]).to.eql([count, fill, ...warnings]);
       }
@@ -190,12 +190,16 @@ export function brokenMeshTests({ it, voxelize }) {
     expect([volume.count, ...codes(volume)]).to.eql([256 ** 3 + 8, 'flipped-faces']);
   });
 
-  it('a ball on a tilted sheet is the ball', async () => {
+  it('the centres of a ball on a tilted sheet are the ball', async () => {
     const alone = ball([20, 20, 24], 9, 3);
     const sheet = { positions: [0, 0, 2, 40, 0, 10, 40, 40, 22, 0, 0, 2, 40, 40, 22, 0, 40, 14] };
     const expected = await voxelize(alone, unitGrid([40, 40, 40]));
     for (const ground of [sheet, flipped(sheet), twoSided(sheet)]) {
-      expectSameBits(await voxelize(join(alone, ground), unitGrid([40, 40, 40])), expected, 'ball');
+      expectSameBits(
+        await voxelize(join(alone, ground), { ...unitGrid([40, 40, 40]), keepThin: false }),
+        expected,
+        'ball',
+      );
     }
   });
 

@@ -9,8 +9,6 @@ class CellSums {
   column: f64;
   shadow: f64;
   under: f64;
-  /** NaN, for the caller's use. */
-  spare: f64;
 }
 
 /** x, y and z for each vertex. */
@@ -213,7 +211,7 @@ function addPiece(polygon: usize, column: i32): void {
     store<u32>(slotOf(column), u32((address = cellsEnd)));
     cellsEnd += offsetof<CellSums>();
     v128.store(address, f64x2(column, 0));
-    v128.store(address, f64x2(0, NaN), 16);
+    store<f64>(address, 0, 16);
   }
   const sums = changetype<CellSums>(address);
   sums.shadow -= weight * area * 0.5;

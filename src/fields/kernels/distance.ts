@@ -44,17 +44,17 @@ export function centreOf(voxel: v128): v128 {
   return add(firstCentre, mul(spacing, voxel));
 }
 
-/** Measures from the block whose lowest voxel is (x, y, z) to the triangles of two trees. */
-export function measureBlock(tree: Node | null, other: Node | null, x: f32, y: f32, z: f32): void {
+/** Measures from the block whose lowest voxel is (x, y, z) to a tree's triangles. */
+export function measureBlock(tree: Node | null, x: f32, y: f32, z: f32): void {
   for (let row: usize = 0; row < BLOCK_BYTES; row += ROW_BYTES) {
     v128.store(BLOCK_DISTANCES + row, f32x4.splat(band));
     v128.store(CUTOFFS + row, f32x4.splat(band * band));
   }
-  searchTrees(tree, other, f32x4(x, y, z, 0));
+  searchTree(tree, f32x4(x, y, z, 0));
 }
 
 /** Takes a block's distances to sites, and measures those that may be within the exact range to the triangles. */
-export function refineBlock(tree: Node | null, other: Node | null, x: f32, y: f32, z: f32, block: usize): void {
+export function refineBlock(tree: Node | null, x: f32, y: f32, z: f32, block: usize): void {
   let anyNear = f32x4.splat(0);
   for (let row: usize = 0; row < BLOCK_BYTES; row += ROW_BYTES) {
     const distances = v128.load(block + row);
@@ -65,11 +65,11 @@ export function refineBlock(tree: Node | null, other: Node | null, x: f32, y: f3
     anyNear = v128.or(anyNear, isNear);
   }
   if (!v128.any_true(anyNear)) return;
-  searchTrees(tree, other, f32x4(x, y, z, 0));
+  searchTree(tree, f32x4(x, y, z, 0));
   memory.copy(block, BLOCK_DISTANCES, BLOCK_BYTES);
 }
 
-function searchTrees(tree: Node | null, other: Node | null, voxel: v128): void {
+function searchTree(tree: Node | null, voxel: v128): void {
   const first = centreOf(voxel);
   const steps = f32x4(0, 1, 2, 3);
   blockCentre = add(first, scale(spacing, 1.5));
@@ -77,7 +77,6 @@ function searchTrees(tree: Node | null, other: Node | null, voxel: v128): void {
   v128.store(CENTRES, add(f32x4.splat(yOf(first)), scale(steps, yOf(spacing))), 16);
   v128.store(CENTRES, add(f32x4.splat(zOf(first)), scale(steps, zOf(spacing))), 32);
   if (tree) visit(tree, 0);
-  if (other) visit(other, 0);
 }
 
 /** `gap` is the node's `squaredGap`. */

@@ -4,7 +4,5 @@ export { coverRows, findSlices, setSweep, startRows, touchedCells } from './cove
 export { BLOCK_DISTANCES, markBlocks, measureBlock, refineBlock, setGrid } from './distance';
 export { allocate, freeAll } from './memory';
 export { measureToSites, newSiteStack } from './nearest-site';
-export { findCrossing, HEIGHTS, listCrossed, listWithin, pickProbes } from './overlap';
 export { addSites, countSites, newSites, setSiteRange } from './sites';
-export { boxTriangles, countNodes, fitNodes, newTree, splitNodes } from './tree';
-export { CELL_WINDINGS, sampleCell, windingAt, windingChange } from './winding';
+export { boxTriangles, fitNodes, newTree, splitNodes } from './tree';

@@ -54,12 +54,6 @@ export class Node {
   acrossY: f32;
   acrossZ: f32;
   halfWidth: f32;
-  /** No triangle's unit normal is farther from `up` than this. */
-  spread: f32;
-  // Nodes follow each other at a multiple of 16 bytes.
-  unused0: u32;
-  unused1: u32;
-  unused2: u32;
 
   get left(): Node {
     return changetype<Node>(this.first);
@@ -189,11 +183,6 @@ function partition(node: Node): u32 {
   return u32((front - node.first) / offsetof<Item>());
 }
 
-/** Between `splitNodes` and `fitNodes`. */
-export function countNodes(): u32 {
-  return u32((end - root) / offsetof<Node>());
-}
-
 /** The last step: gives `work` nodes their boxes and sums, children first. It tells whether there is more to do. */
 export function fitNodes(work: i32): bool {
   for (; work > 0 && end > root; work--) {
@@ -239,22 +228,6 @@ function fit(node: Node): void {
   v128.store(at, f32x4.replace_lane(normal, 3, weight), offsetof<Node>('normalX'));
   node.radius = length(upper(sub(high, centre), sub(centre, low)));
   fitTurnedBox(node);
-  node.spread = spreadOf(node);
-}
-
-function spreadOf(node: Node): f32 {
-  const up = node.axis(0);
-  if (node.count == 0) {
-    const left = node.left.spread + length(sub(node.left.axis(0), up));
-    return max(left, node.right.spread + length(sub(node.right.axis(0), up)));
-  }
-  let leastCosine: f32 = 1;
-  for (let i: u32 = 0; i < node.count; i++) {
-    const normal = normalOf(node.item(i).triangle);
-    const cosine = dot(normal, up) / length(normal);
-    if (!(cosine >= leastCosine)) leastCosine = cosine;
-  }
-  return sqrt<f32>(2 - 2 * leastCosine);
 }
 
 function fitTurnedBox(node: Node): void {

@@ -5,8 +5,6 @@ import type { RuleOptions } from '../../voxelize/plan.js';
 import { listed, VOXELIZING, type Rows } from './row.js';
 
 export interface VoxelOptions extends RuleOptions {
-  /** Under `fill: 'auto'`, keep walls, sheets and rods that are thinner than a voxel. Default: true. */
-  keepThin?: boolean;
   /** Default: `auto`, which is WebGL2 on real hardware and otherwise the CPU. */
   engine?: EngineChoice;
 }

@@ -1,7 +1,7 @@
 // What `only` and `labels` make of a list of parts. A part is one of a mesh, a label of a label map, or a whole mask.
 import { quote } from '../../core/error.js';
-import type { Warning } from '../../core/types.js';
-import { say, worded } from '../../core/wording.js';
+import { say } from '../../core/wording.js';
+import { listLabels } from '../../volume/label-messages.js';
 import { withLabels, type Label, type LabelTable } from '../../volume/labels.js';
 import type { PartChoices } from '../options/parts.js';
 import { badOption } from '../options/row.js';
@@ -13,7 +13,7 @@ import { badOption } from '../options/row.js';
 export function chooseLabels(parts: Label[], { only, labels }: PartChoices): number[] {
   const followsOnly = labels?.length === only?.length;
   if (labels && !followsOnly && labels.length !== parts.length) {
-    const counted = `${parts.length} ${parts.length === 1 ? 'part' : 'parts'}, ${listOf(parts)}`;
+    const counted = `${parts.length} ${parts.length === 1 ? 'part' : 'parts'}, ${listLabels(parts)}`;
     throw badOption(
       say`{labels} has ${labels.length} numbers for ${counted}; give one for each, or for each of {only}`,
     );
@@ -23,7 +23,7 @@ export function chooseLabels(parts: Label[], { only, labels }: PartChoices): num
   const chosen = parts.map(() => 0);
   for (const [item, wanted] of only.entries()) {
     const places = placesOf(wanted, parts, values);
-    if (places.length === 0) throw badOption(say`{only} names ${quote(wanted)}, which is none of ${listOf(parts)}`);
+    if (places.length === 0) throw badOption(say`{only} names ${quote(wanted)}, which is none of ${listLabels(parts)}`);
     for (const place of places) chosen[place] = labels && followsOnly ? labels[item] : values[place];
   }
   return chosen;
@@ -37,14 +37,6 @@ export function placesOf(wanted: string | number, parts: Label[], values = parts
     (i: number) => values[i] === Number(wanted),
   ];
   return tests.map((test) => [...parts.keys()].filter(test)).find((places) => places.length > 0) ?? [];
-}
-
-/** So many parts are named in a message. */
-const MOST_LISTED = 50;
-
-function listOf(parts: Label[]): string {
-  const shown = parts.slice(0, MOST_LISTED).map(({ value, name }) => (name ? `${value} ${quote(name)}` : `${value}`));
-  return [...shown, ...(parts.length > MOST_LISTED ? ['…'] : [])].join(', ');
 }
 
 /** The table of the labels that were chosen. Parts that share one lend it all their names, and the first its colour. */
@@ -62,10 +54,4 @@ export function tableOf(parts: Label[], chosen: number[]): LabelTable {
       ...(color !== undefined && { color }),
     })),
   );
-}
-
-export function missingParts(parts: Label[]): Warning[] {
-  if (parts.length === 0) return [];
-  const said = say`No voxel has the label of ${listOf(parts)}. It is empty, outside the grid, finer than it, or covered by a later part.`;
-  return [{ code: 'missing-parts', ...worded(said) }];
 }

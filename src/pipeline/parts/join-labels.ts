@@ -11,7 +11,8 @@ import { isMesh, type Content, type ResolvedOptions } from '../job.js';
 import { badOption } from '../options/row.js';
 import { place } from '../place.js';
 import { sample } from '../sample.js';
-import { chooseLabels, missingParts, tableOf } from './choose.js';
+import { missingParts } from '../../volume/label-messages.js';
+import { chooseLabels, tableOf } from './choose.js';
 import { asLabelsOrMask, paintLabels, paintMask, partsOf, stemOf, valuesIn } from './of-voxels.js';
 
 interface Input {

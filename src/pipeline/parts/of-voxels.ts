@@ -9,7 +9,8 @@ import { labelsOf, MOST_NAMES, type Label } from '../../volume/labels.js';
 import { arrayLike } from '../../volume/number-types.js';
 import { Volume } from '../../volume/volume.js';
 import type { PartChoices } from '../options/parts.js';
-import { chooseLabels, missingParts, placesOf, tableOf } from './choose.js';
+import { missingParts } from '../../volume/label-messages.js';
+import { chooseLabels, placesOf, tableOf } from './choose.js';
 
 const STEP = 1 << 20;
 

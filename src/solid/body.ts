@@ -1,0 +1,85 @@
+// The centres that one set of triangles holds. A closed mesh whose faces all bear out its winding is taken as it is, and
+// the engine fills it. Any other is mended first, and if it is still open its centres are decided by a vote.
+import type { Task } from '../core/task.js';
+import type { Box, Triangles } from '../core/types.js';
+import { perAxis } from '../core/vector.js';
+import { coneVolume, reversed } from '../geometry/triangle.js';
+import type { Engine, Fill } from '../grid/engine.js';
+import { withPadding, type Grid } from '../grid/grid.js';
+import { VOXEL_STEPS } from '../grid/lattice-units.js';
+import { snapBox, snapMesh, type Snapped } from '../grid/lattice.js';
+import type { VoxelWindow } from '../grid/window.js';
+import { isSmoothAndThick } from './backing.js';
+import { isClosed } from './closedness.js';
+import { inVoxels, ROUNDING, type Faces } from './faces.js';
+import { startRule, windowOf, type NamedFill } from './named-rules.js';
+import { Spans, spansOfPass } from './spans.js';
+import type { Body } from './stretches.js';
+import { surveyBody, type Survey } from './survey.js';
+
+export interface Setting {
+  grid: Grid;
+  fill: Fill;
+  engine: Engine;
+  task: Task;
+}
+
+export interface FoundBody extends Body {
+  /** Whether it is smooth and thick, so that a survey would find nothing. */
+  isPlain?: boolean;
+  hasLooseSheets?: boolean;
+  /** If one was made on the way. */
+  survey?: Survey;
+  /** How many faces were turned outward, and how many were stored on both sides. */
+  turned?: { inward: number; twoSided: number };
+}
+
+/** Faces lie on each other if they are nearer than this share of the mesh's size, as far as six digits in a file part them. */
+const COINCIDENT = 1e-5;
+
+/** `used` is the box of the mesh's vertices. */
+export async function findBody(mesh: Triangles, used: Box, { grid, fill, engine, task }: Setting): Promise<FoundBody> {
+  const { dims } = withPadding(grid);
+  const reach = snapBox(used, grid);
+  const snapped = await snapMesh(mesh, grid, reach, task);
+  const points = await inVoxels(mesh.positions, grid, task);
+  const box = reach.map((steps) => steps / VOXEL_STEPS + grid.padding) as Box;
+  const coincident = Math.min(ROUNDING, COINCIDENT * Math.max(...perAxis((a) => box[a + 3] - box[a])));
+  const window = windowOf(grid, reach, fill);
+  const filled = async (rule: NamedFill, triangles: Snapped) =>
+    window
+      ? spansOfPass(await startRule(rule, triangles, grid, window, engine, task), window, dims, task)
+      : new Spans(NOWHERE);
+
+  let asGiven: FoundBody | undefined;
+  if (await isClosed(snapped.indices, snapped.keys, task)) {
+    const faces = { positions: points, indices: mesh.indices, roles: new Uint8Array(mesh.indices.length / 3) };
+    const centres = await filled(fill === 'auto' ? 'nonzero' : fill, snapped);
+    asGiven = { faces, centres, closedBy: fill === 'parity' ? fill : 'nonzero' };
+    if (await isSmoothAndThick(asGiven, task)) return { ...asGiven, isPlain: true };
+    if (await isWoundInward(faces, task)) faces.indices = await reversed(mesh.indices, task);
+    asGiven.survey = await surveyBody(asGiven, dims, coincident, task);
+    if (!asGiven.survey.isMiswound || fill !== 'auto') return asGiven;
+  }
+
+  const mended = await (await import('./mend/mend.js')).mend(snapped, points, box, coincident, task);
+  const { faces, inward, outward, twoSided, hasLooseSheets } = mended;
+  if (fill !== 'auto') return { faces, centres: await filled(fill, snapped) };
+  const isWoundOneWay = twoSided === 0 && Math.min(inward, outward) === 0;
+  if (asGiven && isWoundOneWay && !mended.hasSheets) return asGiven;
+  const turned = twoSided + inward > 0 && !(mended.isClosed && isWoundOneWay) ? { inward, twoSided } : undefined;
+  if (mended.isClosed)
+    return { faces, centres: await filled('nonzero', mended.snapped), closedBy: 'nonzero', turned, hasLooseSheets };
+  if (!window) return { faces, centres: new Spans(NOWHERE), turned };
+  return { ...(await (await import('./open/open-body.js')).openBody(mended, box, window, task)), turned };
+}
+
+export const NOWHERE: VoxelWindow = [0, 0, 0, 0, 0, 0];
+
+async function isWoundInward(faces: Faces, task: Task): Promise<boolean> {
+  let volume = 0;
+  await task.inSteps(faces.roles.length, 1 << 17, (from, to) => {
+    for (let triangle = from; triangle < to; triangle++) volume += coneVolume(faces, triangle, faces.indices[0]);
+  });
+  return volume < 0;
+}

@@ -1,0 +1,161 @@
+// Follows every grid line through a body, along all three axes, for what its centres alone do not show: walls between
+// them, centres in a joint, and faces that are buried or wound wrongly.
+import type { Task } from '../core/task.js';
+import type { Axis, Vec3 } from '../core/types.js';
+import { castLines, triangleOf, type Line } from '../geometry/lines.js';
+import { across, type VoxelWindow } from '../grid/window.js';
+import { Doubts } from './doubts.js';
+import { CAP, centreLines, CONTACT, PARALLEL, ROUNDING } from './faces.js';
+import { SpanList } from './spans.js';
+import { NO_FACE, Stretches, type Body } from './stretches.js';
+
+export interface Survey {
+  /** Empty centres in a gap between faces in contact. */
+  pinholes: SpanList;
+  /** Set centres in a sliver that a flush cut leaves. */
+  specks: SpanList;
+  /** The voxels that hold thin walls and sheets together. */
+  walls: SpanList;
+  doubts: Doubts;
+  /** Whether a part is inside out, or a face lies on its own reverse in open air. */
+  isMiswound: boolean;
+  /** On an open mesh, how many faces between set and empty voxels have one of the file's triangles between their centres. */
+  realFaces: number;
+}
+
+/** A line that meets a wall at least this squarely, against the best axis, lays the wall's voxels. Ties need the room. */
+const SQUARELY = 0.9;
+
+/** Faces that are nearer than `coincident` voxels lie on each other. */
+export async function surveyBody(body: Body, dims: Vec3, coincident: number, task: Task): Promise<Survey> {
+  const { window } = body.centres;
+  const survey: Survey = {
+    pinholes: new SpanList(window),
+    specks: new SpanList(window),
+    walls: new SpanList(window),
+    doubts: new Doubts(dims),
+    isMiswound: false,
+    realFaces: 0,
+  };
+  for (const axis of [0, 1, 2] as const) {
+    const surveyor = new Surveyor(body, axis, coincident, survey);
+    await castLines(
+      body.faces,
+      centreLines(axis, window),
+      (line, column, row) => surveyor.follow(line, column, row),
+      task,
+    );
+  }
+  return survey;
+}
+
+class Surveyor {
+  readonly #body: Body;
+  readonly #window: VoxelWindow;
+  readonly #axis: Axis;
+  readonly #across: [Axis, Axis];
+  readonly #coincident: number;
+  readonly #survey: Survey;
+  readonly #stretches: Stretches;
+  readonly #point = new Float64Array(3);
+  /** The line's voxels on the two axes across it. */
+  #u = 0;
+  #v = 0;
+
+  constructor(body: Body, axis: Axis, coincident: number, survey: Survey) {
+    this.#body = body;
+    this.#window = body.centres.window;
+    this.#axis = axis;
+    this.#across = across(axis);
+    this.#coincident = coincident;
+    this.#survey = survey;
+    this.#stretches = new Stretches(body);
+  }
+
+  follow(line: Line, column: number, row: number): void {
+    const stretches = this.#stretches;
+    this.#u = this.#window[this.#across[0]] + column;
+    this.#v = this.#window[this.#across[1]] + row;
+    stretches.find(line, this.#axis, this.#u, this.#v);
+    if (stretches.isInsideOut) this.#survey.isMiswound = true;
+    const { ends, triangles, count } = stretches;
+    for (let at = 0; at < 2 * count; at += 2) {
+      // No wall that is longer than this on its squarest line needs more voxels than its own.
+      if (ends[at + 1] - ends[at] < 2) this.#keepIfThin(ends[at], ends[at + 1], triangles[at], triangles[at + 1]);
+    }
+
+    const { bodies } = this.#body.faces;
+    for (let i = 0, next = 0; i < line.count; i++) {
+      const depth = line.depths[i];
+      const triangle = triangleOf(line.codes[i]);
+      while (next < 2 * count && ends[next] < depth) next++;
+      let end = next;
+      while (end < 2 * count && ends[end] === depth && triangles[end] !== triangle) end++;
+      const isEnd = end < 2 * count && ends[end] === depth;
+      if (!isEnd || stretches.isUnbalanced || (bodies && bodies[triangle] & 1)) this.#doubt(depth);
+      if (!isEnd) this.#settleCentreBeside(depth, next);
+    }
+    if (!this.#body.closedBy) this.#countRealFaces(line);
+  }
+
+  /**
+   * A wall that rises by s from one line to the next holds together face to face if it is 1 + s thick along them. So a
+   * thinner one gets that thickness, around its middle. Lines that meet it aslant only make sure that it has no hole.
+   */
+  #keepIfThin(from: number, to: number, first: number, last: number): void {
+    if (first === NO_FACE || last === NO_FACE) return;
+    const axis = this.#axis;
+    const cosine = this.#stretches.cosineBetween(first, last);
+    if (cosine < PARALLEL) return;
+    const { normal } = this.#stretches;
+    const along = Math.abs(normal[axis]);
+    const aside = Math.max(Math.abs(normal[this.#across[0]]), Math.abs(normal[this.#across[1]]));
+    const isSquare = along > SQUARELY * aside;
+    if (isSquare && to - from < this.#coincident && cosine > 0.999) this.#survey.isMiswound = true;
+    const thickness = isSquare ? 1 + aside / along : 1;
+    if (isSquare ? to - from >= thickness : Math.ceil(from) < to) return;
+
+    // A sheet on the grid's border belongs to the voxel inside.
+    const [lowest, highest] = [this.#window[axis] - 0.5, this.#window[axis + 3] - 0.5];
+    let middle = (from + to) / 2;
+    if (Math.abs(middle - lowest) < ROUNDING) middle = lowest + ROUNDING;
+    if (Math.abs(middle - highest) < ROUNDING) middle = highest - ROUNDING;
+    if (middle < lowest - 1 || middle > highest + 1) return;
+    for (let w = Math.ceil(middle - thickness / 2); w < middle + thickness / 2; w++) {
+      this.#survey.walls.addOnLine(axis, this.#u, this.#v, w);
+    }
+  }
+
+  /**
+   * A face that bounds nothing may still have parted a centre from its side: through a gap, or by rounding. `next` is
+   * the first end of a stretch from that face on.
+   */
+  #settleCentreBeside(depth: number, next: number): void {
+    const { ends, count } = this.#stretches;
+    const w = Math.round(depth);
+    if (Math.abs(w - depth) > 2 * CONTACT) return;
+    if ((next > 0 && w < ends[next - 1] + 2 * ROUNDING) || (next < 2 * count && w > ends[next] - 2 * ROUNDING)) return;
+    const isInside = next % 2 === 1;
+    if (isInside === this.#body.centres.hasOnLine(this.#axis, this.#u, this.#v, w)) return;
+    (isInside ? this.#survey.pinholes : this.#survey.specks).addOnLine(this.#axis, this.#u, this.#v, w);
+  }
+
+  #doubt(depth: number): void {
+    const point = this.#point;
+    point[this.#across[0]] = this.#u + 0.5;
+    point[this.#across[1]] = this.#v + 0.5;
+    point[this.#axis] = depth + 0.5;
+    this.#survey.doubts.mark(point[0], point[1], point[2]);
+  }
+
+  #countRealFaces({ count, depths, codes }: Line): void {
+    const { centres, faces } = this.#body;
+    for (let i = 0, last = NaN; i < count; i++) {
+      const w = Math.ceil(depths[i]);
+      if (w === last || faces.roles[triangleOf(codes[i])] === CAP) continue;
+      last = w;
+      const isSet = centres.hasOnLine(this.#axis, this.#u, this.#v, w);
+      if (isSet !== centres.hasOnLine(this.#axis, this.#u, this.#v, w - 1)) this.#survey.realFaces++;
+    }
+  }
+}

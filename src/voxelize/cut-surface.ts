@@ -1,0 +1,51 @@
+// The surface of a mesh with parts to subtract. Each object keeps its own where no cut reaches, and gains the cuts' where
+// they touch what is left of it.
+import type { Triangles } from '../core/types.js';
+import type { SurfaceRule } from '../grid/engine.js';
+import { withPadding } from '../grid/grid.js';
+import { snapBox, snapMesh } from '../grid/lattice.js';
+import { sideOf, type VoxelWindow } from '../grid/window.js';
+import { meshBounds } from '../mesh/bounds.js';
+import type { IndexedMesh } from '../mesh/mesh.js';
+import { findBody, NOWHERE, type Setting } from '../solid/body.js';
+import { startRule, windowOf } from '../solid/named-rules.js';
+import { objectsOf } from '../solid/objects.js';
+import { combine, SpanList, Spans, spansOfPass } from '../solid/spans.js';
+
+export async function cutSurface(
+  mesh: IndexedMesh,
+  rule: SurfaceRule,
+  window: VoxelWindow,
+  setting: Setting,
+): Promise<Spans> {
+  const { grid, engine, task } = setting;
+  async function surfaceOf(triangles: Triangles): Promise<Spans> {
+    const reach = snapBox(await meshBounds(triangles, task), grid);
+    const own = windowOf(grid, reach);
+    if (!own) return new Spans(NOWHERE);
+    const pass = await startRule(rule, await snapMesh(triangles, grid, reach, task), grid, own, engine, task);
+    return spansOfPass(pass, own, withPadding(grid).dims, task);
+  }
+  const centresOf = async (triangles: Triangles) =>
+    (await findBody(triangles, await meshBounds(triangles, task), setting)).centres;
+
+  const all = new SpanList(window);
+  for (const { plain, cut } of await objectsOf(mesh, task)) {
+    const own = await surfaceOf(plain);
+    if (!cut) {
+      await all.addAll(own, 1, task);
+      continue;
+    }
+    const [cutCentres, walls] = [await centresOf(cut), await surfaceOf(cut)];
+    await all.addAll(await combine(own.window, [own], [cutCentres, walls], task), 1, task);
+    const remains = await combine(own.window, [await centresOf(plain)], [cutCentres], task);
+    await task.inSteps(sideOf(own.window, 1), 4, (from, to) => {
+      for (let y = own.window[1] + from; y < own.window[1] + to; y++) {
+        for (let x = own.window[0]; x < own.window[3]; x++) {
+          walls.eachInColumn(x, y, (z) => remains.countInCube(x - 1, y - 1, z - 1, 3) > 0 && all.add(x, y, z));
+        }
+      }
+    });
+  }
+  return all.toSpans(task);
+}
