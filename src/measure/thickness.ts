@@ -30,13 +30,13 @@ const MAX_VOXELS = 2 ** 30;
 const MAX_LEVEL = 0xffff;
 const VOXELS_PER_STEP = 1 << 14;
 
-function checkThicknessSize({ dims }: GridHeader): void {
+export function checkThicknessSize({ dims }: GridHeader): void {
   if (dims[0] * dims[1] * dims[2] <= MAX_VOXELS) return;
   const problem = `a thickness field of ${dims.join(' × ')} voxels is over the limit of 1024³`;
   throw new VoxelError('too-large', say`${problem}; use larger voxels, or {tight}`);
 }
 
-/** The thickness in each voxel of `solid`. The distances must not be clamped within it. */
+/** The thickness in each voxel of `solid`. The depths must not be clamped within it. */
 export function thicknessOf(depths: Depths, solid: Volume, task: Task): FieldStream {
   const [nx, ny, nz] = solid.dims;
   const ridges = new Ridges(depths);
@@ -75,7 +75,7 @@ export class Depths {
   /** One level, in mesh units. */
   readonly #unit: number;
 
-  private constructor({ dims, voxelSize }: GridHeader) {
+  constructor({ dims, voxelSize }: GridHeader) {
     const [width, height, slices] = dims.map((count) => count + 2 * LONG_STEP);
     const outside = OUTSIDE * Math.max(...voxelSize);
     // Where the grid cuts the solid, a voxel may lie deeper than half the grid's shortest side.
@@ -88,18 +88,15 @@ export class Depths {
     this.levels = new Uint16Array(width * height * slices);
   }
 
-  static async of(distances: FieldStream, task: Task): Promise<Depths> {
-    checkThicknessSize(distances.header);
-    const depths = new Depths(distances.header);
-    const [nx, ny] = distances.header.dims;
+  async read(distances: FieldStream, task: Task): Promise<void> {
+    const [nx, ny] = this.#dims;
     for await (const { z, depth, data } of distances.slabs()) {
       await task.inSteps(depth * ny, Math.ceil((16 * VOXELS_PER_STEP) / nx), (from, to) => {
         for (let row = from; row < to; row++) {
-          depths.#setRow(row % ny, z + Math.floor(row / ny), data.subarray(row * nx, (row + 1) * nx));
+          this.#setRow(row % ny, z + Math.floor(row / ny), data.subarray(row * nx, (row + 1) * nx));
         }
       });
     }
-    return depths;
   }
 
   placeOf(x: number, y: number, z: number): number {

@@ -26,6 +26,8 @@ export interface Meshed {
 
 export async function meshed(given: Job, style: MeshStyle): Promise<Meshed> {
   const { input, options } = given;
+  // A thickness has the shape of the solid that it is measured in.
+  if (options.field === 'thickness') return meshed({ ...given, options: { ...options, field: undefined } }, style);
   // Surface voxels have no distance field, so they are smoothed as bits.
   const fromDistances =
     isMesh(input) && style === 'smooth' && !options.surface && (options.field ?? 'distance') === 'distance';

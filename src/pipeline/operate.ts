@@ -91,7 +91,7 @@ async function labelsAfterOperations(job: Job, task: Task): Promise<NumberStream
 async function fractionsAfterOperations({ input, options, engine }: Job): Promise<NumberStream> {
   const { meshed } = await import('./mesh.js');
   const { signal, threads, placing } = options;
-  const plain = { ...options, field: undefined, color: false };
+  const plain = { ...options, field: undefined, color: false, tolerance: 0 };
   const { mesh, solid } = await meshed({ input, options: plain, engine }, 'smooth');
   if (solid.count === 0) {
     const advice = options.offset || options.hollow ? 'use smaller lengths or voxels' : 'use smaller voxels';

@@ -87,7 +87,7 @@ function lazily(job: Job): Voxels {
 async function voxelsOf(job: Job): Promise<Voxels> {
   const { field } = job.options;
   refuseUnusedLabels(job);
-  if (field === 'thickness') return (await import('./thickness.js')).thickness(job, voxelsOf);
+  if (field === 'thickness') return (await import('./thickness.js')).thickness(job);
   if (field && !isMesh(job.input)) return (await import('./field-of-voxels.js')).fieldOfVoxels(job, field, operated);
   return operated(job);
 }

@@ -1,39 +1,53 @@
-// The field `thickness`, which is found in the distances of the solid after any operations.
+// The field `thickness`, which is found in the distances to the solid's surface after any operations.
 import { Task } from '../core/task.js';
-import { Depths, thicknessOf } from '../measure/thickness.js';
-import { recordSolid } from '../meshing/solid.js';
-import { measureAgain } from '../ops/distance-field.js';
+import { checkThicknessSize, Depths, thicknessOf } from '../measure/thickness.js';
+import { solidOf } from '../meshing/solid.js';
+import { locatesSurface } from '../meshing/to-mesh.js';
 import { hasOperations } from '../ops/operations.js';
-import { collectField } from '../volume/field-stream.js';
-import { checkFieldHeldWhole } from '../volume/field.js';
+import { checkBecomesBits } from '../volume/as-bits.js';
+import { collectField, streamField } from '../volume/field-stream.js';
+import { checkFieldHeldWhole, Field } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
+import { placeMesh } from '../voxelize/place.js';
 import { isMesh, type Job } from './job.js';
+import { meshed } from './mesh.js';
 import { inPasses } from './progress.js';
-import type { NumberStream, Voxels } from './sample.js';
+import { sample, type NumberStream, type Voxels } from './sample.js';
 
-export async function thickness(job: Job, voxelsOf: (job: Job) => Promise<Voxels>): Promise<Voxels> {
-  const { onProgress, next } = inPasses(job.options, 2);
-  const asked = (changes: Job['options']) => voxelsOf({ ...job, options: { ...job.options, ...changes } });
+export function thickness(job: Job): Voxels {
+  return { stream: () => streamOf(job, false), whole: async () => collectField(await streamOf(job, true)) };
+}
+
+async function streamOf(given: Job, isHeldWhole: boolean): Promise<NumberStream> {
+  const { onProgress, next } = inPasses(given.options, 3);
+  const plain = { field: undefined, band: undefined, solid: true, surface: undefined, color: false, onProgress };
+  const job = { ...given, options: { ...given.options, ...plain } };
   const task = new Task('voxelize', { ...job.options, onProgress: undefined });
-  const given = (await (await asked({ field: 'distance', band: undefined, onProgress })).stream()) as NumberStream;
-  const distances = given.header.band === undefined ? given : await measureAgain(given, Infinity, task);
+  const grid = isMesh(job.input) ? (await placeMesh(job.input, job.options, task)).header : job.input;
+  checkThicknessSize(grid);
+  if (isHeldWhole) checkFieldHeldWhole('thickness', grid.dims);
 
-  async function stream(): Promise<NumberStream> {
-    const recording = recordSolid(distances, task);
-    const depths = await Depths.of(recording.stream, task);
-    // The bits of a mesh also hold the walls that pass between centres, which matter most here.
-    const asBits = { field: undefined, solid: true, surface: undefined, color: false, onProgress: undefined };
-    const hasThinParts = isMesh(job.input) && !hasOperations(job.options);
-    const solid = (hasThinParts ? await (await asked(asBits)).whole() : await recording.solid()) as Volume;
-    next();
-    const field = thicknessOf(depths, solid, new Task('voxelize', { ...job.options, onProgress }));
-    return { ...field, warnings: solid.warnings, stats: solid.stats };
+  const { solid, surface } = await solidAndSurface(job, task);
+  next();
+  const distances = solid.count > 0 && sample({ ...surface, options: { ...surface.options, field: 'distance' } });
+  const depths = new Depths(solid);
+  if (distances) await depths.read((await distances.stream()) as NumberStream, task);
+  next();
+  const field = thicknessOf(depths, solid, new Task('voxelize', job.options));
+  return { ...field, warnings: solid.warnings, stats: solid.stats };
+}
+
+/** The voxels, and a mesh to measure them to: the input itself, or else the smooth one, since steps would seem thin. */
+async function solidAndSurface(job: Job, task: Task): Promise<{ solid: Volume; surface: Job }> {
+  const { options, engine } = job;
+  let { input } = job;
+  if (isMesh(input) && !hasOperations(options)) return { solid: (await sample(job).whole()) as Volume, surface: job };
+  if (input instanceof Field && !locatesSurface(input.kind) && options.threshold === undefined) {
+    await checkBecomesBits(input, task);
+    input = await solidOf({ ...streamField(input), warnings: input.warnings }, task);
   }
-  return {
-    stream,
-    async whole() {
-      checkFieldHeldWhole('thickness', distances.header.dims);
-      return collectField(await stream());
-    },
-  };
+  const { mesh, solid } = await meshed({ input, engine, options: { ...options, tolerance: 0 } }, 'smooth');
+  const { signal, threads, onProgress } = options;
+  const onSameGrid = { like: solid, space: solid.space, fill: 'nonzero', signal, threads, onProgress } as const;
+  return { solid, surface: { input: mesh, options: onSameGrid, engine } };
 }

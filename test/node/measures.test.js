@@ -44,7 +44,8 @@ test('a closed mesh has its signed volume, also on a coarse grid and with a wall
 test('the measures of a mesh are those after its operations', async () => {
   const cube = boxes([0, 0, 0, 20, 20, 20]);
   assertMeasures(await measure(cube, { subtract: boxes([5, 5, 10, 15, 15, 20]) }), { volume: 7000, area: 2800 });
-  assertMeasures(await measure(cube, { voxelSize: 1, hollow: 1 }), { volume: 8000 - 18 ** 3, area: 6 * (400 + 324) });
+  const shell = { volume: 40 * 6 * 6 - 38 * 4 * 4, area: 4 * (40 * 6 + 38 * 4) + 2 * (36 + 16) };
+  assertMeasures(await measure(boxes([0, 0, 0, 40, 6, 6]), { voxelSize: 1, hollow: 1 }), shell);
 });
 
 test('voxels are counted, each label by itself, on a turned grid too', async () => {
@@ -121,4 +122,14 @@ test('a fin is thin and its block is not, and a hollow wall is as thick as was a
   const { field } = await convert(uvSphere(), { ...options, scale: 8, hollow: 2 });
   assert.equal(field.kind, 'thickness');
   assertNear(rangeOf(field), [2, 2], 0.5);
+});
+
+test("a mask's steps are not thin, and a thickness may be asked for beside a mesh", async () => {
+  const [plate, options] = [boxes([0, 0, 0, 24, 24, 6]), { voxelSize: 1, rotate: [20, 30, 40] }];
+  const { field } = await convert(await voxelize(plate, options), { field: 'thickness' });
+  // The tip of a corner can be a lone voxel that sticks out.
+  const wrong = field.data.filter((thickness) => thickness > 0 && Math.abs(thickness - 6) > 1);
+  assert.ok(wrong.length <= 8 && field.toVolume().count > 3400, `${wrong}`);
+  const { mesh } = await convert(plate, { ...options, field: 'thickness', style: 'smooth' });
+  assertNear(areaAndVolume(mesh).volume, 24 * 24 * 6, 10);
 });
