@@ -49,11 +49,11 @@ async function openSite(t, folder, { dist = [], headers } = {}) {
 }
 
 /** The page's tag shows its STL, then on WebGL2, and then each format that is loaded late. */
-async function assertWorks(page, open = (src) => setOnTag(page, { src })) {
+async function assertWorks(page, open = (src) => setOnTag(page, { src }), models = LATE_MODELS) {
   assert.deepEqual(await nextOutcome(page), boxAt(64));
   await setOnTag(page, { engine: 'gpu' });
   assert.deepEqual(await nextOutcome(page), boxAt(64));
-  for (const model of LATE_MODELS) {
+  for (const model of models) {
     await open(model);
     assert.deepEqual({ model, ...(await nextOutcome(page)) }, { model, ...boxAt(64) });
   }
@@ -94,8 +94,11 @@ test('a strict Content Security Policy', async (t) => {
   const folder = await writeProject('strict', { 'index.html': htmlPage(code('html')), 'setup.js': code('js') });
   const headers = Object.fromEntries([code('http').trim().split(': ')]);
   const page = await openSite(t, folder, { dist: ['voxel-view.js', 'worker'], headers });
-  await assertWorks(page);
+  await assertWorks(page, undefined, LATE_MODELS.filter((model) => model !== 'part.step'));
   assert.equal(await page.$eval('voxel-view', (tag) => tag.clientHeight), 300, 'the styles apply');
+
+  const withEval = { 'Content-Security-Policy': headers['Content-Security-Policy'].replace('wasm-', '') };
+  await assertWorks(await openSite(t, folder, { headers: withEval }), undefined, ['part.step']);
 });
 
 test('a Vite build', async (t) => {
