@@ -8,7 +8,7 @@ import type { Source } from '../pipeline/read.js';
 import { run } from '../pipeline/run.js';
 import type { Runtime } from '../pipeline/runtime.js';
 import type { BitStream } from '../pipeline/sample.js';
-import { checkBecomesBits } from '../volume/as-bits.js';
+import { asBits, packField } from '../volume/as-bits.js';
 import { LAYER_SLICES, layerWords } from '../volume/bits.js';
 import type { Field } from '../volume/field.js';
 import { countedVolume, Volume } from '../volume/volume.js';
@@ -38,7 +38,7 @@ export async function convert(runtime: Runtime, given: ConvertOptions, ...source
   const [first] = all;
   if (first instanceof Volume) return { volume: first };
   return {
-    volume: made ? made.solid : first.toVolume(),
+    volume: made ? made.solid : await packField(first, new Task('voxelize', { signal: given.signal })),
     field: first,
     ...(Array.isArray(given.field) && { fields: all as Field[] }),
     ...(made && { mesh: made.mesh }),
@@ -47,10 +47,7 @@ export async function convert(runtime: Runtime, given: ConvertOptions, ...source
 
 export async function voxelize(runtime: Runtime, options: VoxelizeOptions, source: Source) {
   const result = await run(runtime, [source], { ...options, meshesOnly: !options.like, kinds: [], holdsWhole: true });
-  const voxels = await result.whole();
-  if (voxels instanceof Volume) return voxels;
-  await checkBecomesBits(voxels, new Task('voxelize', { signal: options.signal }));
-  return voxels.toVolume();
+  return asBits(await result.whole(), new Task('voxelize', { signal: options.signal }));
 }
 
 export async function voxelizeField(runtime: Runtime, options: FieldOptions, source: Source) {

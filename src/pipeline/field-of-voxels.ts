@@ -1,13 +1,14 @@
 // A field that is asked of an input that has voxels already.
 import { Task } from '../core/task.js';
 import { say } from '../core/wording.js';
-import { checkBecomesBits } from '../volume/as-bits.js';
+import { asBits } from '../volume/as-bits.js';
 import { Field, isDistance, type MeshField } from '../volume/field.js';
 import { maskDistances } from '../volume/mask-distance.js';
 import { isSheared } from '../volume/orientation.js';
 import { Volume } from '../volume/volume.js';
 import type { Job } from './job.js';
 import { badOption } from './options/row.js';
+import { chooseVoxelParts } from './parts/of-voxels.js';
 import { held, type Voxels } from './sample.js';
 
 /** `operated` does the operations, which come first. */
@@ -23,8 +24,9 @@ export async function fieldOfVoxels(
   const voxels = await (
     await operated({ ...job, input, options: { ...options, field, onProgress: undefined } })
   ).whole();
+  if (kind === 'fraction') return held(voxels, task);
   if (isDistance(kind)) return held(await distancesOf(voxels, kind, options.band, task), task);
-  return held(voxels, task);
+  return held(await chooseVoxelParts(voxels, undefined, {}, task), task);
 }
 
 /** The input's own numbers where they serve, and else its solid voxels. */
@@ -36,9 +38,7 @@ async function sourceOf(input: Volume | Field, kind: MeshField, task: Task): Pro
       say`a fraction is measured from a mesh, and the input holds voxels already; leave it out of {field}`,
     );
   }
-  if (input instanceof Volume) return input;
-  await checkBecomesBits(input, task);
-  return input.toVolume();
+  return asBits(input, task);
 }
 
 /** `reach` is the band, in voxels. */
@@ -46,10 +46,11 @@ async function distancesOf(voxels: Volume | Field, kind: MeshField, reach = Infi
   const isMask = voxels instanceof Volume;
   const band = Math.min(reach * Math.max(...voxels.voxelSize), (!isMask && voxels.band) || Infinity);
   if (!isMask && voxels.kind === kind && band === (voxels.band ?? Infinity)) return voxels;
-  const data = isMask ? await maskDistances(voxels, task) : Float32Array.from(voxels.data);
+  const data = isMask ? await maskDistances(voxels, task) : new Float32Array(voxels.data.length);
+  const given = isMask ? data : voxels.data;
   await task.inSteps(data.length, 1 << 20, (from, to) => {
     for (let i = from; i < to; i++) {
-      data[i] = Math.max(-band, Math.min(band, kind === 'unsigned' ? Math.abs(data[i]) : data[i]));
+      data[i] = Math.max(-band, Math.min(band, kind === 'unsigned' ? Math.abs(given[i]) : given[i]));
     }
   });
   const warnings = [...voxels.warnings];

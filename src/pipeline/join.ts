@@ -4,7 +4,7 @@ import { say } from '../core/wording.js';
 import type { Engine } from '../grid/engine.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { hasOperations } from '../ops/operations.js';
-import { checkBecomesBits } from '../volume/as-bits.js';
+import { checkBecomesBits, packField } from '../volume/as-bits.js';
 import { Field } from '../volume/field.js';
 import { countedVolume, Volume } from '../volume/volume.js';
 import { isMesh, type Content, type ResolvedOptions } from './job.js';
@@ -64,7 +64,7 @@ async function asUsable({ content, name }: Loaded, options: ResolvedOptions, tas
   const losesLabels = options.style
     ? content.kind === 'label' && (await hasSeveral(content, task))
     : mayBeLabels(content.kind);
-  if (!hasOperations(options) || !losesLabels || options.only) return content.toVolume();
+  if (!hasOperations(options) || !losesLabels || options.only) return packField(content, task);
   throw badOption(
     say`${name ?? 'it'} holds labels, which an operation would join into one mask; give {threshold: 0} to ask for that, or pick some with {only}`,
   );

@@ -3,7 +3,9 @@
 import { VoxelError } from '../core/error.js';
 import type { Task } from '../core/task.js';
 import { say } from '../core/wording.js';
-import type { Field } from './field.js';
+import { wordCount } from './bits.js';
+import { packSlice, type Field } from './field.js';
+import { Volume } from './volume.js';
 
 const STEP = 1 << 20;
 
@@ -26,4 +28,20 @@ export async function checkBecomesBits({ kind, data }: Pick<Field, 'kind' | 'dat
   await task.inSteps(data.length, STEP, (from, to) => {
     for (let i = from; i < to; i++) if (isMeasurement(data[i])) throw needsThreshold(data[i]);
   });
+}
+
+/** What `field.toVolume()` gives, with pauses. */
+export async function packField(field: Field, task: Task): Promise<Volume> {
+  const { kind, dims } = field;
+  const area = dims[0] * dims[1];
+  const data = new Uint32Array(wordCount(dims));
+  await task.inSteps(dims[2], 1, (z) => packSlice(kind, field.data.subarray(z * area, (z + 1) * area), dims, z, data));
+  return new Volume({ ...field, data, warnings: [...field.warnings] });
+}
+
+/** The solid voxels, unless they could only be guessed. */
+export async function asBits(voxels: Volume | Field, task: Task): Promise<Volume> {
+  if (voxels instanceof Volume) return voxels;
+  await checkBecomesBits(voxels, task);
+  return packField(voxels, task);
 }

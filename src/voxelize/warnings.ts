@@ -24,7 +24,9 @@ export const adviceOnGrid = ({ like }: PlaceOptions): Wording =>
 
 export function clipped({ used, grid }: PlacedMesh, options: PlaceOptions): Warning[] {
   const reach = snapBox(used, grid);
-  if (grid.dims.every((n, a) => reach[a] >= 0 && reach[a + 3] <= n * VOXEL_STEPS)) return [];
+  // The mesh of an organ that a scan cuts off bulges a little past that scan, and takes in no centre by it.
+  const slack = options.like ? VOXEL_STEPS / 2 : 0;
+  if (grid.dims.every((n, a) => reach[a] >= -slack && reach[a + 3] <= n * VOXEL_STEPS + slack)) return [];
   return [{ code: 'clipped', ...worded(say`Part of the mesh lies outside the grid. ${adviceOnGrid(options)}`) }];
 }
 

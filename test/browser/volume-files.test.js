@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { cone, encodeVolume, Field, loadField, loadVolume, Volume, voxelize } from '/dist/voxel-view.js';
+import { cone, convert, encodeVolume, Field, loadField, loadVolume, Volume, voxelize } from '/dist/voxel-view.js';
 import { seeded } from '../support/random.js';
 import { FIELD_FORMATS, fieldsOf, FORMATS, listOf, lopsided, numbersOf, PLACED, TURNED } from '../support/volumes.js';
 
@@ -13,6 +13,16 @@ describe('volume files in a browser', () => {
       expect([golden.get(0, 0, 0), golden.get(0, 1, 0), golden.get(1, 0, 0)]).to.deep.equal([true, false, true]);
     });
   }
+
+  it('writes a list of fields and a sparse file, and makes distances of a mask on another grid', async () => {
+    const { fields } = await convert(cone(), { size: 16, field: ['label', 'distance'], band: 2, labels: [7] });
+    const distances = await loadField(await encodeVolume(fields, 'vti'), { array: 'distance' });
+    expect([fields[0].labels[0].value, distances.data]).to.deep.equal([7, fields[1].data]);
+    const sparse = await loadField(await encodeVolume(distances, 'npz', { sparse: true }));
+    expect(sparse.data).to.deep.equal(distances.data);
+    const { volume } = await convert(await encodeVolume(fields[0], 'mha'), { like: sparse, field: 'distance' });
+    expect(listOf(volume)).to.equal(listOf(fields[0].toVolume()));
+  });
 
   for (const format of FIELD_FORMATS) {
     it(`writes and reads a field in ${format}, compressed where it can be`, async () => {

@@ -94,7 +94,11 @@ test('a strict Content Security Policy', async (t) => {
   const folder = await writeProject('strict', { 'index.html': htmlPage(code('html')), 'setup.js': code('js') });
   const headers = Object.fromEntries([code('http').trim().split(': ')]);
   const page = await openSite(t, folder, { dist: ['voxel-view.js', 'worker'], headers });
-  await assertWorks(page, undefined, LATE_MODELS.filter((model) => model !== 'part.step'));
+  await assertWorks(
+    page,
+    undefined,
+    LATE_MODELS.filter((model) => model !== 'part.step'),
+  );
   assert.equal(await page.$eval('voxel-view', (tag) => tag.clientHeight), 300, 'the styles apply');
 
   const withEval = { 'Content-Security-Policy': headers['Content-Security-Policy'].replace('wasm-', '') };

@@ -82,6 +82,7 @@ test('the command names the labels after their files, and refuses what would do 
   put({ 'heart.npy': await encodeVolume(mask([0, 1]), 'npy') });
   assert.deepEqual(resultOf('lung.nrrd heart.npy -o a.nrrd --field label --labels 3,1').names, ['heart', '', 'lung']);
   assert.equal(resultOf('bars.obj a.binvox --voxel-size 1 --only base --only nut').count, 3);
+  assert.equal(resultOf('a.nrrd -o {name}.npz --field distance,label').files.length, 2);
   assertFailed(run('lung.nrrd heart.npy -o a.nrrd'), 2, /label map with --field label/);
   assertFailed(run('lung.nrrd bars.obj -o a.nrrd --field label --size 8'), 2, /leave --size out/);
   assertFailed(run('bars.obj a.nrrd --labels 1,2,3,4,5'), 2, /add --field label/);

@@ -3,6 +3,7 @@ import { Task } from '../../core/task.js';
 import type { Warning } from '../../core/types.js';
 import { mention, say, worded, wordingOf } from '../../core/wording.js';
 import type { Engine } from '../../grid/engine.js';
+import { asBits } from '../../volume/as-bits.js';
 import { checkFieldHeldWhole, Field } from '../../volume/field.js';
 import { MOST_NAMES, type Label } from '../../volume/labels.js';
 import { Volume } from '../../volume/volume.js';
@@ -42,8 +43,8 @@ export async function joinLabels(given: Input[], options: ResolvedOptions, engin
     const labels = chosen.slice(done, (done += own.length));
     if (!labels.some(Boolean)) continue;
     const voxels = await sample({ input: (await place(content, onGrid)).input, options: onGrid, engine }).whole();
-    if (voxels instanceof Volume) await paintMask(data, voxels, labels[0], task);
-    else if (own.length === 1) await paintMask(data, voxels.toVolume(), labels[0], task);
+    if (voxels instanceof Volume || own.length === 1)
+      await paintMask(data, await asBits(voxels, task), labels[0], task);
     else await paintLabels(data, voxels, own, labels, task);
     for (const warning of voxels.warnings) {
       warnings.push({ code: warning.code, ...worded(say`${name}: ${wordingOf(warning)}`) });

@@ -2,7 +2,7 @@
 import { VoxelError } from '../../core/error.js';
 import type { Task } from '../../core/task.js';
 import { say } from '../../core/wording.js';
-import { checkBecomesBits } from '../../volume/as-bits.js';
+import { checkBecomesBits, packField } from '../../volume/as-bits.js';
 import { wordIndex } from '../../volume/bits.js';
 import { checkFieldHeldWhole, Field, type FieldData } from '../../volume/field.js';
 import { labelsOf, MOST_NAMES, type Label } from '../../volume/labels.js';
@@ -21,7 +21,7 @@ export const stemOf = (name = '') => (/^the (data|blob)$/.test(name) ? '' : name
 export async function asLabelsOrMask(voxels: Volume | Field, task: Task): Promise<Volume | Field> {
   if (voxels instanceof Volume || voxels.kind === 'label') return voxels;
   await checkBecomesBits(voxels, task);
-  return voxels.kind === 'values' ? new Field({ ...voxels, kind: 'label' }) : voxels.toVolume();
+  return voxels.kind === 'values' ? new Field({ ...voxels, kind: 'label' }) : packField(voxels, task);
 }
 
 /** The numbers that voxels have, but for 0 and NaN. */
