@@ -80,7 +80,7 @@ for (const [name, form] of Object.entries(FORMS)) {
 
   test(`the fluid in a channel is the inverted piece that holds a point (${name})`, async () => {
     const pipes = [boxes([-1, 2, 2, 21, 6, 6]), boxes([-1, 10, 10, 21, 18, 18])];
-    const block = (await convert(CUBE, { voxelSize: 1, subtract: pipes, style: 'blocks' })).mesh;
+    const block = (await convert(CUBE, { voxelSize: 1, subtract: pipes, style: 'smooth' })).mesh;
     const { volume, mesh } = await convert(block, { voxelSize: 0.5, invert: true, pieceAt: [10, 2, 4], ...form });
     assert.deepEqual([volume.count / 8, codesOf(volume)], [20 * 4 * 4, ['pieces-dropped']]);
     assert.match(volume.warnings[0].message, /^1 piece was dropped, with a volume of 1280: 80% /);
