@@ -4,9 +4,10 @@
 import { VoxelError } from '../core/error.js';
 import type { Task } from '../core/task.js';
 import type { Vec3 } from '../core/types.js';
-import { perAxis } from '../core/vector.js';
+import { perAxis, triple } from '../core/vector.js';
 import { say } from '../core/wording.js';
 import type { FieldStream } from '../volume/field-stream.js';
+import { pointAt } from '../volume/orientation.js';
 import type { Volume } from '../volume/volume.js';
 import { headerOf, type GridHeader } from '../volume/voxel-grid.js';
 
@@ -23,6 +24,10 @@ const OPPOSITE = 0.93;
 const SQUARE = 0.98;
 /** Depths are kept from this many voxels outside the surface, where the ridge of a wall that holds no centre is seen. */
 const OUTSIDE = 3;
+/** Depths are measured this many voxels beyond the grid, since a fitted one ends right at a wall's side. */
+const BORDER = 2;
+/** Beyond those lie zeros, so that no step leaves the array. */
+const MARGIN = BORDER + LONG_STEP;
 /** A sheet has no thickness, and 0 means outside. In voxels. */
 const THINNEST = 0.01;
 /** Each takes 4 bytes, though only near the solid. */
@@ -34,6 +39,13 @@ export function checkThicknessSize({ dims }: GridHeader): void {
   if (dims[0] * dims[1] * dims[2] <= MAX_VOXELS) return;
   const problem = `a thickness field of ${dims.join(' × ')} voxels is over the limit of 1024³`;
   throw new VoxelError('too-large', say`${problem}; use larger voxels, or {tight}`);
+}
+
+/** The grid on which `Depths` reads the distances for this one. */
+export function withBorder(grid: GridHeader): GridHeader {
+  const dims = perAxis((a) => grid.dims[a] + 2 * BORDER);
+  const affine = [...grid.affine.slice(0, 12), ...pointAt(grid, triple(-BORDER)), 1];
+  return headerOf({ ...grid, dims, affine, origin: undefined });
 }
 
 /** The thickness in each voxel of `solid`. The depths must not be clamped within it. */
@@ -64,23 +76,20 @@ export function thicknessOf(depths: Depths, solid: Volume, task: Task): FieldStr
 
 /** Depths below the surface, in 16 bits. Far outside they are 0, so that those pages of memory are never taken. */
 export class Depths {
-  /** The grid has a margin of `LONG_STEP` voxels on every side, so that no step leaves the array. */
   readonly levels: Uint16Array;
   readonly strides: Vec3;
   /** A voxel's edges, in levels. */
   readonly edges: Vec3;
   /** The level of the surface. */
   readonly surface: number;
-  readonly #dims: Vec3;
   /** One level, in mesh units. */
   readonly #unit: number;
 
   constructor({ dims, voxelSize }: GridHeader) {
-    const [width, height, slices] = dims.map((count) => count + 2 * LONG_STEP);
+    const [width, height, slices] = dims.map((count) => count + 2 * MARGIN);
     const outside = OUTSIDE * Math.max(...voxelSize);
     // Where the grid cuts the solid, a voxel may lie deeper than half the grid's shortest side.
     const deepest = 4 * Math.min(...perAxis((a) => dims[a] * voxelSize[a])) + 32 * outside;
-    this.#dims = dims;
     this.#unit = deepest / MAX_LEVEL;
     this.surface = Math.ceil(outside / this.#unit);
     this.edges = perAxis((a) => voxelSize[a] / this.#unit);
@@ -89,7 +98,7 @@ export class Depths {
   }
 
   async read(distances: FieldStream, task: Task): Promise<void> {
-    const [nx, ny] = this.#dims;
+    const [nx, ny] = distances.header.dims;
     for await (const { z, depth, data } of distances.slabs()) {
       await task.inSteps(depth * ny, Math.ceil((16 * VOXELS_PER_STEP) / nx), (from, to) => {
         for (let row = from; row < to; row++) {
@@ -100,7 +109,7 @@ export class Depths {
   }
 
   placeOf(x: number, y: number, z: number): number {
-    return x + LONG_STEP + (y + LONG_STEP) * this.strides[1] + (z + LONG_STEP) * this.strides[2];
+    return x + MARGIN + (y + MARGIN) * this.strides[1] + (z + MARGIN) * this.strides[2];
   }
 
   lengthOf(level: number): number {
@@ -109,26 +118,11 @@ export class Depths {
 
   #setRow(y: number, z: number, distances: ArrayLike<number>): void {
     const { levels, surface } = this;
-    const [nx, ny, nz] = this.#dims;
     const perUnit = 1 / this.#unit;
-    for (let x = 0, at = this.placeOf(0, y, z); x < nx; x++, at++) {
+    for (let x = 0, at = this.placeOf(-BORDER, y - BORDER, z - BORDER); x < distances.length; x++, at++) {
       const level = surface - distances[x] * perUnit;
-      if (!(level >= 1)) continue;
-      levels[at] = Math.min(MAX_LEVEL, level + 0.5);
-      if (x === 0) this.#extend(at, 0, -1);
-      if (y === 0) this.#extend(at, 1, -1);
-      if (z === 0) this.#extend(at, 2, -1);
-      if (x === nx - 1) this.#extend(at, 0, 1);
-      if (y === ny - 1) this.#extend(at, 1, 1);
-      if (z === nz - 1) this.#extend(at, 2, 1);
+      if (level >= 1) levels[at] = Math.min(MAX_LEVEL, level + 0.5);
     }
-  }
-
-  /** Guesses the depth one voxel beyond the grid: the surface runs along the border, or else the solid goes on. */
-  #extend(at: number, axis: number, side: number): void {
-    const level = this.levels[at];
-    const isAtSurface = level - this.surface <= this.edges[axis];
-    this.levels[at + side * this.strides[axis]] = Math.max(0, isAtSurface ? level - this.edges[axis] : level);
   }
 }
 

@@ -65,7 +65,9 @@ export async function operate(
   if (kind !== 'distance') throw notForKind(kind, say`leave {field} out, or use a distance or fraction field`);
   const { padded, edge, depth } = await makeRoom(input, options, task);
   const band = options.band && Math.max(1, options.band);
-  const field = await numbersOf(job, { ...padded, thickensThin: !needsDistances, band: band && band + depth / edge });
+  // An offset of half a voxel's diagonal makes a sheet whole by itself, and a skin would add to what was asked.
+  const thickensThin = !needsDistances && (options.offset ?? 0) < (edge * Math.sqrt(3)) / 2;
+  const field = await numbersOf(job, { ...padded, thickensThin, band: band && band + depth / edge });
   return operateOnDistances(field, { ...work, band: band ? band * edge : Infinity });
 }
 

@@ -1,6 +1,6 @@
 // The field `thickness`, which is found in the distances to the solid's surface after any operations.
 import { Task } from '../core/task.js';
-import { checkThicknessSize, Depths, thicknessOf } from '../measure/thickness.js';
+import { checkThicknessSize, Depths, thicknessOf, withBorder } from '../measure/thickness.js';
 import { solidOf } from '../meshing/solid.js';
 import { locatesSurface } from '../meshing/to-mesh.js';
 import { hasOperations } from '../ops/operations.js';
@@ -29,9 +29,9 @@ async function streamOf(given: Job, isHeldWhole: boolean): Promise<NumberStream>
 
   const { solid, surface } = await solidAndSurface(job, task);
   next();
-  const distances = solid.count > 0 && sample({ ...surface, options: { ...surface.options, field: 'distance' } });
   const depths = new Depths(solid);
-  if (distances) await depths.read((await distances.stream()) as NumberStream, task);
+  const options = { ...surface.options, field: 'distance', like: withBorder(solid) } as const;
+  if (solid.count > 0) await depths.read((await sample({ ...surface, options }).stream()) as NumberStream, task);
   next();
   const field = thicknessOf(depths, solid, new Task('voxelize', job.options));
   return { ...field, warnings: solid.warnings, stats: solid.stats };
@@ -48,6 +48,6 @@ async function solidAndSurface(job: Job, task: Task): Promise<{ solid: Volume; s
   }
   const { mesh, solid } = await meshed({ input, engine, options: { ...options, tolerance: 0 } }, 'smooth');
   const { signal, threads, onProgress } = options;
-  const onSameGrid = { like: solid, space: solid.space, fill: 'nonzero', signal, threads, onProgress } as const;
-  return { solid, surface: { input: mesh, options: onSameGrid, engine } };
+  const asClosed = { space: solid.space, fill: 'nonzero', signal, threads, onProgress } as const;
+  return { solid, surface: { input: mesh, options: asClosed, engine } };
 }

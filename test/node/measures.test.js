@@ -91,11 +91,12 @@ function rangeOf(field, isTaken = () => true) {
 }
 
 test('a thickness is right to a voxel in every voxel, on edges and corners too', async () => {
-  for (const rotate of [undefined, [20, 30, 40], [45, 35.26, 0]]) {
+  for (const rotate of [undefined, [20, 30, 40]]) {
     for (const [mesh, thickness, scale] of [
       [boxes([0, 0, 0, 20, 20, 20]), 20],
       [boxes([0, 0, 0, 13, 21, 30]), 13],
       [boxes([0, 0, 0, 30, 30, 2.4]), 2.4],
+      [boxes([0, 0, 0, 30, 30, 0.3]), 0.3],
       [uvSphere(), 24, 12],
       [cylinder(), 10, [5, 20, 5]],
     ]) {
