@@ -53,41 +53,40 @@ export class PieceJoiner {
 
   #write({ vertices, indices, borrowed, seamAbove }: Piece): void {
     const header = this.#header;
-    const [sx, sy, sz] = frameOf(header).spacing;
     const own = indices.subarray(3 * borrowed);
-    /** 1 + each vertex's number in the mesh. */
-    const numbers = new Uint32Array(vertices.length / VERTEX);
-    const positions = new (positionArrayFor(header))(3 * Math.min(numbers.length, own.length));
+    const added = this.#renumber(vertices, own);
+    const positions = new (positionArrayFor(header))(3 * added.length);
     const colors = new Float32Array(this.#settings.hasColors ? positions.length : 0);
-    const first = this.#positions.length / 3;
-    let count = 0;
-    for (let i = 0; i < own.length; i++) {
-      const vertex = own[i];
-      const at = VERTEX * vertex;
-      if (!numbers[vertex]) {
-        const id = vertices[at + SEAM];
-        numbers[vertex] = 1 + ((id > 0 ? this.#seam.get(id) : undefined) ?? first + count);
-        if (id > 0) this.#seam.set(id, numbers[vertex] - 1);
-        if (numbers[vertex] > first) {
-          writePosition(
-            header.affine,
-            vertices[at] / sx,
-            vertices[at + 1] / sy,
-            vertices[at + 2] / sz,
-            positions,
-            3 * count,
-          );
-          if (colors.length > 0) writeColor(vertices[at + COLOR], colors, 3 * count);
-          count++;
-        }
-      }
-      own[i] = numbers[vertex] - 1;
-    }
+    const [sx, sy, sz] = frameOf(header).spacing;
+    added.forEach((at, i) => {
+      writePosition(header.affine, vertices[at] / sx, vertices[at + 1] / sy, vertices[at + 2] / sz, positions, 3 * i);
+      if (colors.length > 0) writeColor(vertices[at + COLOR], colors, 3 * i);
+    });
     const above = new Set(seamAbove);
     for (const id of this.#seam.keys()) if (!above.has(id)) this.#seam.delete(id);
-    this.#positions.add(positions.slice(0, 3 * count));
-    this.#colors.add(colors.slice(0, 3 * count));
+    this.#positions.add(positions);
+    this.#colors.add(colors);
     this.#indices.add(isMirrored(header) ? own.reverse() : own);
     checkMeshSize(this.#indices.length / 3);
+  }
+
+  /** Gives a piece's indices their numbers in the mesh, and lists where the vertices that it adds start in `vertices`. */
+  #renumber(vertices: Float64Array, indices: Uint32Array): Uint32Array {
+    const seam = this.#seam;
+    const numbers = new Int32Array(vertices.length / VERTEX).fill(-1);
+    const added = new Uint32Array(numbers.length);
+    const first = this.#positions.length / 3;
+    let count = 0;
+    for (let i = 0; i < indices.length; i++) {
+      const vertex = indices[i];
+      if (numbers[vertex] < 0) {
+        const id = vertices[VERTEX * vertex + SEAM];
+        numbers[vertex] = (id > 0 ? seam.get(id) : undefined) ?? first + count;
+        if (id > 0) seam.set(id, numbers[vertex]);
+        if (numbers[vertex] >= first) added[count++] = VERTEX * vertex;
+      }
+      indices[i] = numbers[vertex];
+    }
+    return added.subarray(0, count);
   }
 }

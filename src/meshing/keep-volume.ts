@@ -6,7 +6,8 @@ import type { Task } from '../core/task.js';
 import { clamp } from '../core/vector.js';
 import { popCount } from '../volume/bits.js';
 import { axisOfEdge, patchesOf, startOfEdge } from './cube-cases.js';
-import { DEBT, EDGE, insideEndOf, SEAM, setShare, shareOf, VERTEX, type Frame } from './surface.js';
+import type { Heights } from './smooth.js';
+import { centreOf, DEBT, EDGE, insideEndOf, SEAM, setShare, shareOf, VERTEX, type Frame } from './surface.js';
 import type { Workpiece } from './workpiece.js';
 
 /** How often debts are spread to the neighbours before each round of repaying. Later rounds pay for the curvature of the first. */
@@ -35,8 +36,6 @@ function volumeInCube(inside: number): number {
 export class VolumeKeeper {
   readonly #frame: Frame;
   readonly #task: Task;
-  /** What smoothing has cost the triangles below this height is in the debts already. */
-  #countedAbove = -Infinity;
 
   constructor(frame: Frame, task: Task) {
     this.#frame = frame;
@@ -51,7 +50,7 @@ export class VolumeKeeper {
   }
 
   /** Moves the vertices below `top`, which have all their triangles. */
-  async repay(surface: Workpiece, top: number): Promise<undefined> {
+  async repay(surface: Workpiece, [done, top]: Heights): Promise<undefined> {
     const { vertices, vertexCount } = surface;
     const frame = this.#frame;
     const indices = surface.indices.subarray(0, 3 * surface.triangleCount);
@@ -69,13 +68,8 @@ export class VolumeKeeper {
       debts[vertex] = vertices[VERTEX * vertex + DEBT];
     }
     await this.#forTriangles(indices, (at) => {
-      const height =
-        vertices[VERTEX * indices[at] + 2] +
-        vertices[VERTEX * indices[at + 1] + 2] +
-        vertices[VERTEX * indices[at + 2] + 2];
-      if (height > 3 * this.#countedAbove) sweep(vertices, indices, at, moves, debts);
+      if (centreOf(surface, at / 3, 2) > done) sweep(vertices, indices, at, moves, debts);
     });
-    this.#countedAbove = top;
 
     const rates = new Float64Array(vertexCount);
     const gradients = new Float64Array(3 * vertexCount);

@@ -85,7 +85,7 @@ export class MarchingCubes {
   renumber(numbers: Int32Array): void {
     for (let axis = 0; axis < 2; axis++) {
       const plane = this.#vertices.subarray((2 * axis + (this.#z & 1)) * this.#area).subarray(0, this.#area);
-      for (let i = 0; i < plane.length; i++) if (plane[i] < numbers.length) plane[i] = numbers[plane[i]];
+      for (let i = 0; i < plane.length; i++) if (plane[i] < numbers.length) plane[i] = Math.max(0, numbers[plane[i]]);
     }
   }
 

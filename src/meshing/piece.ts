@@ -1,6 +1,6 @@
 // The pieces in which a smooth mesh is simplified, and how simplified ones are put together to go on across their seams.
 import type { Task } from '../core/task.js';
-import { DEBT, SEAM, Surface, VERTEX, type SurfaceData } from './surface.js';
+import { DEBT, SEAM, Surface, upTo, VERTEX, type SurfaceData } from './surface.js';
 
 /** The triangles of a surface between two heights. */
 export interface Piece extends SurfaceData {
@@ -94,10 +94,7 @@ export function forgetBelow(piece: Simplified, height: number): Simplified {
     if (isAbove(a) || isAbove(b) || isAbove(c)) both.addTriangle(a, b, c);
   }
   const numbers = new Int32Array(both.vertexCount);
-  const kept = both.extract(
-    new Uint32Array(both.triangleCount).map((_, i) => i),
-    numbers,
-  );
+  const kept = both.extract(upTo(both.triangleCount), numbers);
   const history: History = {
     original: kept.indices.subarray(indices.length),
     owners: new Int32Array(kept.vertices.length / VERTEX),

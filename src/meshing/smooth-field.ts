@@ -41,7 +41,7 @@ export async function smoothField(
     const crossings = await ExactCrossings.of(sources, frame, (x, y, z) => samples.get(x, y, z) / frame.unit, task);
     samples.joinsDiagonals = true;
     samples.refine = (cubes, z, first) => crossings.refine(cubes, z, first);
-    shape.finish = (surface, top) => sharpen(surface, top, sources, frame, task);
+    shape.finish = (surface, heights) => sharpen(surface, heights, sources, frame, task);
   }
   return smoothMesh(header, shape, options, task);
 }

@@ -29,7 +29,7 @@ export async function smoothVolume(voxels: Voxels, task: Task, options: SmoothOp
   const shape: Shape = {
     samples: { ...samplesOfBits(voxels), onCube: keeper.noteDebt.bind(keeper) },
     slices: () => new Array(voxels.dims[2]),
-    finish: (surface, top) => keeper.repay(surface, top),
+    finish: keeper.repay.bind(keeper),
   };
   return smoothMesh(voxels, shape, options, task);
 }

@@ -10,7 +10,7 @@ import { MarchingCubes, type Samples } from './marching-cubes.js';
 import { writePosition } from './output.js';
 import type { Piece } from './piece.js';
 import { simplifyKernel } from './simplify/simplifier.js';
-import { COLOR, frameOf, VERTEX } from './surface.js';
+import { COLOR, frameOf, upTo, VERTEX } from './surface.js';
 import { Workpiece } from './workpiece.js';
 
 export interface SmoothOptions {
@@ -20,20 +20,23 @@ export interface SmoothOptions {
   colorAt?(x: number, y: number, z: number): number;
 }
 
+/** How high a surface was at its last finishing, and how high it is now. */
+export type Heights = [done: number, top: number];
+
 /** What a kind of input brings to its mesh. */
 export interface Shape {
   samples: Samples;
   /** Plays the slices from the bottom. At each value, `samples` can tell of the next one. */
   slices(): Iterable<unknown> | AsyncIterable<unknown>;
   /**
-   * Improves the surface, which marching cubes has made up to the height `top`, and tells which triangles are left, if not all.
+   * Improves what marching cubes has added to the surface, and tells which triangles are left, if not all.
    * What it leaves for its next call must stay within `OVERLAP` slices of `top`.
    */
-  finish?(surface: Workpiece, top: number): Promise<Uint32Array | undefined>;
+  finish?(surface: Workpiece, heights: Heights): Promise<Uint32Array | undefined>;
 }
 
 /** So many slices stay in the workpiece at a cut. */
-export const OVERLAP = 7;
+const OVERLAP = 7;
 /** Smaller pieces have more seams, which are simplified less. Larger ones leave the caches, and threads without work. */
 const PIECE_TRIANGLES = 80_000;
 const TRIANGLES_PER_MILLISECOND = 300;
@@ -80,7 +83,7 @@ async function* piecesOf(header: GridHeader, shape: Shape, task: Task): AsyncGen
   const surface = new Workpiece();
   const cubes = new MarchingCubes(frame, shape.samples, surface, task);
   const finish = async (top: number) =>
-    (await shape.finish?.(surface, top)) ?? new Uint32Array(surface.triangleCount).map((_, i) => i);
+    (await shape.finish?.(surface, [surface.bottom + OVERLAP * frame.spacing[2], top])) ?? upTo(surface.triangleCount);
   let z = -1;
   let [lastCut, leftOver] = [0, 0];
   for await (const slice of shape.slices()) {

@@ -1,6 +1,7 @@
 // The solid voxels of a field, as a volume.
 import { VoxelError } from '../core/error.js';
 import type { Task } from '../core/task.js';
+import type { Vec3 } from '../core/types.js';
 import { checkBecomesBits } from '../volume/as-bits.js';
 import { say } from '../core/wording.js';
 import { checkHeldWhole, COLUMN_WORDS, countBits, WORD_SLICES, wordCount, wordIndex } from '../volume/bits.js';
@@ -57,7 +58,10 @@ export function recordSolid(source: FieldStream & Partial<Findings>, task: Task)
     async *slabs() {
       for await (const slab of source.slabs()) {
         for (let i = 0; i < slab.depth; i++) {
-          packSlice(header.kind, slab.data.subarray(i * area, (i + 1) * area), header.dims, slab.z + i, data);
+          const slice = slab.data.subarray(i * area, (i + 1) * area);
+          if (header.kind === 'distance' && slice instanceof Float32Array)
+            packNegative(slice, header.dims, slab.z + i, data);
+          else packSlice(header.kind, slice, header.dims, slab.z + i, data);
           await task.pause();
         }
         yield slab;
@@ -71,4 +75,16 @@ export function recordSolid(source: FieldStream & Partial<Findings>, task: Task)
     return countedVolume({ ...headerOf(header), data, warnings: [...warnings], stats }, count);
   }
   return { stream, solid };
+}
+
+/** As `packSlice`. Most of a distance field is outside, and four numbers with no sign bit among them are passed over at once. */
+function packNegative(slice: Float32Array, [nx, ny]: Vec3, z: number, bits: Uint32Array): void {
+  const words = new Int32Array(slice.buffer, slice.byteOffset, slice.length);
+  const first = wordIndex(nx, ny, 0, 0, z);
+  const bit = 1 << (z % WORD_SLICES);
+  for (let at = 0; at < slice.length; at += 4) {
+    const end = Math.min(slice.length, at + 4);
+    if (end === at + 4 && (words[at] | words[at + 1] | words[at + 2] | words[at + 3]) >= 0) continue;
+    for (let i = at; i < end; i++) if (slice[i] < 0) bits[first + i * COLUMN_WORDS] |= bit;
+  }
 }

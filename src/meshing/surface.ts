@@ -135,24 +135,49 @@ export class Surface implements SurfaceData {
 
   /** A copy of some triangles and their vertices. `numbers` gets each vertex's number in the copy, or −1. */
   extract(triangles: Uint32Array, numbers = new Int32Array(this.vertexCount)): SurfaceData {
-    const from = this.vertices;
     const indices = new Uint32Array(3 * triangles.length);
-    numbers.fill(-1);
-    let count = 0;
-    for (let i = 0; i < triangles.length; i++) {
-      for (let corner = 0; corner < 3; corner++) {
-        const vertex = this.indices[3 * triangles[i] + corner];
-        if (numbers[vertex] < 0) numbers[vertex] = count++;
-        indices[3 * i + corner] = numbers[vertex];
-      }
-    }
-    const vertices = new Float64Array(VERTEX * count);
-    for (let vertex = 0; vertex < numbers.length; vertex++) {
-      const to = VERTEX * numbers[vertex];
-      if (to >= 0) for (let i = 0; i < VERTEX; i++) vertices[to + i] = from[VERTEX * vertex + i];
-    }
-    return { vertices, indices };
+    const count = renumber(this.indices, triangles, indices, numbers.fill(-1));
+    return { vertices: gather(this.vertices, numbers, new Float64Array(VERTEX * count)), indices };
   }
+}
+
+/** Writes some triangles with their vertices numbered as they come, and counts those. */
+function renumber(indices: Uint32Array, triangles: Uint32Array, into: Uint32Array, numbers: Int32Array): number {
+  let count = 0;
+  for (let i = 0; i < triangles.length; i++) {
+    for (let corner = 0; corner < 3; corner++) {
+      const vertex = indices[3 * triangles[i] + corner];
+      if (numbers[vertex] < 0) numbers[vertex] = count++;
+      into[3 * i + corner] = numbers[vertex];
+    }
+  }
+  return count;
+}
+
+function gather(vertices: Float64Array, numbers: Int32Array, into: Float64Array): Float64Array {
+  for (let vertex = 0; vertex < numbers.length; vertex++) {
+    const to = VERTEX * numbers[vertex];
+    if (to >= 0) for (let i = 0; i < VERTEX; i++) into[to + i] = vertices[VERTEX * vertex + i];
+  }
+  return into;
+}
+
+/** The numbers from 0 up to `count`. */
+export function upTo(count: number): Uint32Array {
+  const numbers = new Uint32Array(count);
+  for (let i = 0; i < count; i++) numbers[i] = i;
+  return numbers;
+}
+
+/** A coordinate of a triangle's centre. */
+export function centreOf({ vertices, indices }: SurfaceData, triangle: number, axis: number): number {
+  const at = 3 * triangle;
+  return (
+    (vertices[VERTEX * indices[at] + axis] +
+      vertices[VERTEX * indices[at + 1] + axis] +
+      vertices[VERTEX * indices[at + 2] + axis]) /
+    3
+  );
 }
 
 /** Writes the unit normal of the triangle of three vertices, and returns its least height. */

@@ -24,51 +24,56 @@ export class Workpiece extends Surface {
    */
   cut(live: Uint32Array, top: number): { piece: Piece; numbers: Int32Array } {
     const { vertices, indices } = this;
-    const taken = new Uint32Array(live.length);
-    const kept = new Uint32Array(live.length);
-    const straddling: number[] = [];
-    let [takenCount, keptCount] = [0, 0];
-    for (let i = 0; i < live.length; i++) {
-      const triangle = live[i];
-      const a = vertices[VERTEX * indices[3 * triangle] + 2];
-      const b = vertices[VERTEX * indices[3 * triangle + 1] + 2];
-      const c = vertices[VERTEX * indices[3 * triangle + 2] + 2];
-      if (a <= top && b <= top && c <= top) taken[takenCount++] = triangle;
-      else {
-        kept[keptCount++] = triangle;
-        if (a < top || b < top || c < top) straddling.push(triangle);
-      }
-    }
-    const own = new Uint32Array(straddling.length + takenCount);
-    own.set(straddling);
-    own.set(taken.subarray(0, takenCount), straddling.length);
-
+    const { own, kept, borrowed } = divide(this, live, top);
     const [numbersInPiece, numbers] = [new Int32Array(this.vertexCount), new Int32Array(this.vertexCount)];
-    const seams = { seamBelow: this.#lastSeam, seamAbove: (this.#lastSeam = [] as number[]) };
-    const piece = {
-      ...this.extract(own, numbersInPiece),
-      ...seams,
-      bottom: this.bottom,
-      top,
-      borrowed: straddling.length,
-    };
-    const rest = this.extract(kept.subarray(0, keptCount), numbers);
-    for (let vertex = 0; vertex < numbers.length; vertex++) {
-      if (numbers[vertex] < 0 || numbersInPiece[vertex] < 0) continue;
+    const lower = this.extract(own, numbersInPiece);
+    const rest = this.extract(kept, numbers);
+    const seamAbove = sharedBy(numbers, numbersInPiece).map((vertex) => {
       const seam = vertices[VERTEX * vertex + SEAM] || ++this.#seamCount;
-      piece.vertices[VERTEX * numbersInPiece[vertex] + SEAM] = rest.vertices[VERTEX * numbers[vertex] + SEAM] = seam;
-      piece.vertices[VERTEX * numbersInPiece[vertex] + DEBT] = 0;
-      piece.seamAbove.push(seam);
-    }
+      lower.vertices[VERTEX * numbersInPiece[vertex] + SEAM] = rest.vertices[VERTEX * numbers[vertex] + SEAM] = seam;
+      lower.vertices[VERTEX * numbersInPiece[vertex] + DEBT] = 0;
+      return seam;
+    });
+    const piece = { ...lower, seamBelow: this.#lastSeam, seamAbove, bottom: this.bottom, top, borrowed };
+    this.#lastSeam = seamAbove;
 
     this.patchSizes = withRoom(this.patchSizes, this.triangleCount);
-    for (let i = 0; i < keptCount; i++) this.patchSizes[i] = this.patchSizes[kept[i]];
-    this.patchSizes.fill(0, keptCount);
+    for (let i = 0; i < kept.length; i++) this.patchSizes[i] = this.patchSizes[kept[i]];
+    this.patchSizes.fill(0, kept.length);
     vertices.set(rest.vertices);
     indices.set(rest.indices);
     this.vertexCount = rest.vertices.length / VERTEX;
-    this.triangleCount = keptCount;
+    this.triangleCount = kept.length;
     this.bottom = top;
     return { piece, numbers };
   }
+}
+
+/** The triangles of the piece below a height, of which the first are borrowed, and those that are kept. */
+function divide({ vertices, indices }: Surface, triangles: Uint32Array, height: number) {
+  // The borrowed ones are put in front of the others, from the middle backwards.
+  const own = new Uint32Array(2 * triangles.length);
+  const kept = new Uint32Array(triangles.length);
+  let first = triangles.length;
+  let end = first;
+  let keptCount = 0;
+  for (let i = 0; i < triangles.length; i++) {
+    const triangle = triangles[i];
+    const a = vertices[VERTEX * indices[3 * triangle] + 2];
+    const b = vertices[VERTEX * indices[3 * triangle + 1] + 2];
+    const c = vertices[VERTEX * indices[3 * triangle + 2] + 2];
+    if (a <= height && b <= height && c <= height) own[end++] = triangle;
+    else {
+      kept[keptCount++] = triangle;
+      if (a < height || b < height || c < height) own[--first] = triangle;
+    }
+  }
+  return { own: own.subarray(first, end), kept: kept.subarray(0, keptCount), borrowed: triangles.length - first };
+}
+
+/** The vertices that have a number in both lists. */
+function sharedBy(first: Int32Array, second: Int32Array): number[] {
+  const shared: number[] = [];
+  for (let vertex = 0; vertex < first.length; vertex++) if ((first[vertex] | second[vertex]) >= 0) shared.push(vertex);
+  return shared;
 }

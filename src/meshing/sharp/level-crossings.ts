@@ -2,6 +2,7 @@
 // the mesh, which is slow to find. The field's own numbers are right wherever the surface is smooth, so it is found only
 // for the vertices where the mesh is bent.
 import type { Task } from '../../core/task.js';
+import type { Heights } from '../smooth.js';
 import { EDGE, hasNormal, measureTriangle, NORMAL, setShare, shareOf, VERTEX, type Frame } from '../surface.js';
 import type { Workpiece } from '../workpiece.js';
 import type { Sources } from './source.js';
@@ -14,7 +15,13 @@ const NEAR = 0.01;
 const NEWTON_STEPS = 4;
 
 /** Moves onto the sources, and gives normals to, the vertices without one that are about to be sharpened. */
-export async function refineOnLevels(surface: Workpiece, top: number, sources: Sources, frame: Frame, task: Task) {
+export async function refineOnLevels(
+  surface: Workpiece,
+  [done, top]: Heights,
+  sources: Sources,
+  frame: Frame,
+  task: Task,
+) {
   if (sources.list.every(({ level }) => level === 0)) return;
   await sources.prepare(task);
   const { vertices, indices, triangleCount, vertexCount, patchSizes } = surface;
@@ -30,8 +37,7 @@ export async function refineOnLevels(surface: Workpiece, top: number, sources: S
   }
   await task.pause();
 
-  // A vertex may move only while all its triangles are as marching cubes left them.
-  const [isWanted, isSettled] = [new Uint8Array(vertexCount), new Uint8Array(vertexCount)];
+  const isWanted = new Uint8Array(vertexCount);
   for (let first = 0; first < triangleCount; first += patchSizes[first] || 1) {
     const end = 3 * (first + (patchSizes[first] || 1));
     let isBent = false;
@@ -41,14 +47,13 @@ export async function refineOnLevels(surface: Workpiece, top: number, sources: S
       isBent =
         along < BENT * Math.sqrt(sums[at] * sums[at] + sums[at + 1] * sums[at + 1] + sums[at + 2] * sums[at + 2]);
     }
-    const marks = !patchSizes[first] ? isSettled : isBent ? isWanted : undefined;
-    for (let corner = 3 * first; marks && corner < end; corner++) marks[indices[corner]] = 1;
+    for (let corner = 3 * first; isBent && corner < end; corner++) isWanted[indices[corner]] = 1;
   }
   await task.inSteps(vertexCount, 256, (from, to) => {
     for (let vertex = from; vertex < to; vertex++) {
-      // The fans of the last call reach up to two slices into the patches that were left.
-      const isDue = vertices[VERTEX * vertex + 2] < top - frame.spacing[2] / 2;
-      if (!isWanted[vertex] || isSettled[vertex] || !isDue || hasNormal(vertices, vertex)) continue;
+      // Each has one turn, before any fan comes near it.
+      const height = vertices[VERTEX * vertex + 2] + 1.5 * frame.spacing[2];
+      if (!isWanted[vertex] || height < done || height >= top || hasNormal(vertices, vertex)) continue;
       if (vertices[VERTEX * vertex + EDGE]) moveOntoLevel(vertices, vertex, sources, frame);
     }
   });

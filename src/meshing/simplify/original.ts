@@ -2,7 +2,7 @@
 // somewhere on a new edge. So each triangle lists the original vertices that it stands for, and new edges are followed
 // over the original triangles.
 import type { History, Piece } from '../piece.js';
-import { COLOR, VERTEX, withRoom, type Surface } from '../surface.js';
+import { COLOR, upTo, VERTEX, withRoom, type Surface } from '../surface.js';
 import { channel, MAX_RING, type Fan } from './fan.js';
 import { Links, previousSide } from './links.js';
 
@@ -46,7 +46,7 @@ export class Original {
     const { opposite, sideOf } = history ? new Links(history.original, vertexCount) : links;
     this.#opposite = opposite.slice();
     this.#sideOf = sideOf.slice();
-    this.#anchors = history?.anchors ?? new Int32Array(vertexCount).map((_, vertex) => vertex);
+    this.#anchors = history?.anchors ?? new Int32Array(upTo(vertexCount).buffer);
     this.#colorWeight = colorWeight;
     this.#first = new Int32Array(surface.triangleCount);
     this.#next = new Int32Array(vertexCount);
