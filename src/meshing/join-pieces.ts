@@ -3,7 +3,7 @@ import type { Task } from '../core/task.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
 import { Batches, checkMeshSize, isMirrored, positionArrayFor, writeColor, writePosition } from './output.js';
-import { forgetBelow, merge, type Piece, type Simplified } from './piece.js';
+import { forgetOriginal, merge, type Piece, type Simplified } from './piece.js';
 import { simplify, type SimplifierSettings } from './simplify/simplifier.js';
 import { COLOR, frameOf, SEAM, VERTEX } from './surface.js';
 
@@ -16,7 +16,9 @@ export class PieceJoiner {
   readonly #header: GridHeader;
   readonly #settings: SimplifierSettings;
   readonly #task: Task;
-  readonly #group: Simplified[] = [];
+  readonly #layers: Simplified[] = [];
+  /** Those of the piece that is coming. They are joined first, so that each group fills a box that no other enters. */
+  readonly #strips: Simplified[] = [];
   /** The number in the mesh of each vertex on the last seam. */
   readonly #seam = new Map<number, number>();
   readonly #positions: Batches<Float32Array | Float64Array>;
@@ -31,18 +33,29 @@ export class PieceJoiner {
   }
 
   async add(piece: Piece): Promise<void> {
-    const { history } = piece;
+    const { history, whole } = piece;
     if (!history) return this.#write(piece);
+    if (whole) {
+      const joined = await this.#gather(this.#strips, { ...piece, history }, piece.back === Infinity);
+      if (joined) await this.add({ ...forgetOriginal(joined), ...whole, whole: undefined });
+      return;
+    }
+    const joined = await this.#gather(this.#layers, { ...piece, history }, piece.top === Infinity, MOST_HELD);
+    if (joined) this.#write(joined);
+  }
+
+  /** Adds a piece to a group. Gives the group as one piece after the last, or once that has more than `most` triangles. */
+  async #gather(group: Simplified[], piece: Simplified, isLast: boolean, most = Infinity) {
     const task = this.#task;
-    const group = this.#group;
-    group.push({ ...piece, history });
-    const isLast = piece.top === Infinity;
+    group.push(piece);
     const originals = group.slice(1).reduce((sum, { history }) => sum + history.original.length / 3, 0);
-    if (!isLast && originals < GROUP_TRIANGLES) return;
-    const joined = group.length > 1 ? await simplify(await merge(group, task), this.#settings, task) : group[0];
-    group.length = 0;
-    if (isLast || joined.indices.length / 3 > MOST_HELD) this.#write(joined);
-    else group.push(forgetBelow(joined, piece.bottom));
+    if (!isLast && originals < GROUP_TRIANGLES) return undefined;
+    const joined =
+      group.length > 1 ? await simplify(await merge(group.splice(0), task), this.#settings, task) : group.pop();
+    if (!joined || isLast || joined.indices.length / 3 > most) return joined;
+    await task.pause();
+    group.push(forgetOriginal(joined));
+    return undefined;
   }
 
   async finish(): Promise<IndexedMesh> {

@@ -7,6 +7,11 @@ export interface Piece extends SurfaceData {
   /** Its vertices that are not on a seam lie between these, and must stay there so that no two pieces cross. */
   bottom: number;
   top: number;
+  /** The same along y, for a strip of a larger piece. */
+  front: number;
+  back: number;
+  /** Of a strip: the seams of that piece, which are in both of its own. */
+  whole?: Pick<Piece, 'seamBelow' | 'seamAbove'>;
   /** The `SEAM` of the vertices that it shares with the piece below, and with the one above. */
   seamBelow: number[];
   seamAbove: number[];
@@ -24,11 +29,13 @@ export interface History {
   owners: Int32Array;
   /** For each vertex, the original one that it is or was moved from. */
   anchors: Int32Array;
-  /** For each triangle, a bound on how far it is from the original. Infinity if that is not known, so that it must stay. */
+  /** For each triangle, a bound on how far it is from the original. */
   errors: Float32Array;
+  /** For each triangle, 1 if the original under it is no longer known. Then only that bound can allow a change. */
+  isForgotten: Uint8Array;
 }
 
-export type Simplified = Required<Piece>;
+export type Simplified = Piece & { history: History };
 
 /** The `SEAM` of a vertex whose pieces have just been merged. */
 export const FREED = -1;
@@ -45,12 +52,13 @@ export async function merge(pieces: Simplified[], task: Task): Promise<Simplifie
     owners: new Int32Array(vertices.length / VERTEX),
     anchors: new Int32Array(vertices.length / VERTEX),
     errors: new Float32Array(indices.length / 3),
+    isForgotten: new Uint8Array(indices.length / 3),
   };
   const onSeams = new Map<number, number>();
   let [firstVertex, firstTriangle, firstOriginal] = [0, 0, 0];
   // The last comes first, since the triangles that it has borrowed must.
   for (const piece of [...pieces].reverse()) {
-    const { original, owners, anchors, errors } = piece.history;
+    const { original, owners, anchors, errors, isForgotten } = piece.history;
     const skipped = ownFrom(piece);
     const numbers = new Uint32Array(owners.length);
     vertices.set(piece.vertices, VERTEX * firstVertex);
@@ -67,31 +75,36 @@ export async function merge(pieces: Simplified[], task: Task): Promise<Simplifie
       indices[3 * (firstTriangle - skipped) + i] = numbers[piece.indices[i]];
     for (let i = 0; i < original.length; i++) history.original[firstOriginal + i] = numbers[original[i]];
     history.errors.set(errors.subarray(skipped), firstTriangle);
+    history.isForgotten.set(isForgotten.subarray(skipped), firstTriangle);
     firstVertex += numbers.length;
     firstTriangle += errors.length - skipped;
     firstOriginal += original.length;
     await task.pause();
   }
-  const { bottom, seamBelow } = pieces[0];
+  const { bottom, front, seamBelow } = pieces[0];
   const outer = new Set([...seamBelow, ...last.seamAbove]);
   for (const [id, vertex] of onSeams) if (!outer.has(id)) vertices[VERTEX * vertex + SEAM] = FREED;
-  return { ...last, vertices, indices, bottom, seamBelow, history };
+  return { ...last, vertices, indices, bottom, front, seamBelow, history };
 }
 
-/** The same piece without its original below a height. The triangles that reach down there can change no more. */
-export function forgetBelow(piece: Simplified, height: number): Simplified {
+/** The original is kept in the cells of this size around a seam, in voxels. They are hashed into a table of `SLOTS`. */
+const CELL = 16;
+const SLOTS = 1 << 20;
+
+/** The same piece with its original only near its seams, where there is more to simplify. */
+export function forgetOriginal(piece: Simplified): Simplified {
   const { vertices, indices } = piece;
-  const { original, owners, anchors } = piece.history;
-  const errors = piece.history.errors.slice();
-  const isAbove = (vertex: number) => vertices[VERTEX * anchors[vertex] + 2] > height;
-  for (let corner = 0; corner < indices.length; corner++)
-    if (!isAbove(indices[corner])) errors[(corner / 3) | 0] = Infinity;
-  owners.forEach((owner, vertex) => owner >= 0 && !isAbove(vertex) && (errors[owner] = Infinity));
+  const { original, owners, anchors, errors } = piece.history;
+  const isNear = findNearSeams(vertices);
+  const isKept = (vertex: number) => isNear[anchors[vertex]] > 0;
+  const isForgotten = piece.history.isForgotten.slice();
+  indices.forEach((vertex, corner) => isKept(vertex) || (isForgotten[(corner / 3) | 0] = 1));
+  owners.forEach((owner, vertex) => owner < 0 || isKept(vertex) || (isForgotten[owner] = 1));
 
   const both = new Surface({ vertices, indices: indices.slice() });
   for (let at = 0; at < original.length; at += 3) {
     const [a, b, c] = [original[at], original[at + 1], original[at + 2]];
-    if (isAbove(a) || isAbove(b) || isAbove(c)) both.addTriangle(a, b, c);
+    if (isKept(a) || isKept(b) || isKept(c)) both.addTriangle(a, b, c);
   }
   const numbers = new Int32Array(both.vertexCount);
   const kept = both.extract(upTo(both.triangleCount), numbers);
@@ -100,11 +113,25 @@ export function forgetBelow(piece: Simplified, height: number): Simplified {
     owners: new Int32Array(kept.vertices.length / VERTEX),
     anchors: new Int32Array(kept.vertices.length / VERTEX),
     errors,
+    isForgotten,
   };
   numbers.forEach((number, vertex) => {
     if (number < 0) return;
     history.owners[number] = owners[vertex];
-    history.anchors[number] = isAbove(vertex) ? numbers[anchors[vertex]] : number;
+    history.anchors[number] = isKept(vertex) ? numbers[anchors[vertex]] : number;
   });
   return { ...piece, vertices: kept.vertices, indices: kept.indices.subarray(0, indices.length), history };
+}
+
+/** 1 for each vertex in a cell that has a vertex of a seam, or in one next to it. */
+function findNearSeams(vertices: Float64Array): Uint8Array {
+  const [row, slice] = [1021, 349_529];
+  const cellOf = (at: number) => Math.floor(vertices[at] / CELL);
+  const slotOf = (at: number) => cellOf(at) + row * cellOf(at + 1) + slice * cellOf(at + 2);
+  const seamSlots = new Set<number>();
+  for (let at = 0; at < vertices.length; at += VERTEX) if (vertices[at + SEAM] > 0) seamSlots.add(slotOf(at));
+  const isMarked = new Uint8Array(SLOTS);
+  const around = [-slice, 0, slice].flatMap((z) => [-row, 0, row].flatMap((y) => [z + y - 1, z + y, z + y + 1]));
+  for (const slot of seamSlots) for (const step of around) isMarked[(slot + step) & (SLOTS - 1)] = 1;
+  return new Uint8Array(vertices.length / VERTEX).map((_, vertex) => isMarked[slotOf(VERTEX * vertex) & (SLOTS - 1)]);
 }

@@ -10,6 +10,7 @@ import { MarchingCubes, type Samples } from './marching-cubes.js';
 import { writePosition } from './output.js';
 import type { Piece } from './piece.js';
 import { simplifyKernel } from './simplify/simplifier.js';
+import { stripsOf } from './strips.js';
 import { COLOR, frameOf, upTo, VERTEX } from './surface.js';
 import { Workpiece } from './workpiece.js';
 
@@ -58,7 +59,7 @@ export async function smoothMesh(
   const waiting: Piece[] = [];
   let triangles = 0;
   try {
-    for await (const piece of piecesOf(header, shape, task)) {
+    for await (const piece of piecesOf(header, shape, settings.tolerance > 0, task)) {
       if (options.colorAt) await paint(piece, header, options.colorAt, task);
       if (settings.tolerance === 0) {
         await joiner.add(piece);
@@ -67,7 +68,7 @@ export async function smoothMesh(
       }
       waiting.push(piece);
       triangles += piece.indices.length / 3;
-      const isLast = piece.top === Infinity;
+      const isLast = piece.top === Infinity && piece.back === Infinity;
       if (!isLast) team.expect(Math.min(triangles / TRIANGLES_PER_MILLISECOND, waiting.length * 240));
       if (!isLast && waiting.length < Math.min(MOST_WAITING, 2 * threadLimit(task))) continue;
       for await (const simplified of team.map(waiting.splice(0))) await joiner.add(simplified);
@@ -78,12 +79,21 @@ export async function smoothMesh(
   return joiner.finish();
 }
 
-async function* piecesOf(header: GridHeader, shape: Shape, task: Task): AsyncGenerator<Piece, void> {
+async function* piecesOf(
+  header: GridHeader,
+  shape: Shape,
+  limitsSize: boolean,
+  task: Task,
+): AsyncGenerator<Piece, void> {
   const frame = frameOf(header);
   const surface = new Workpiece();
   const cubes = new MarchingCubes(frame, shape.samples, surface, task);
   const finish = async (top: number) =>
     (await shape.finish?.(surface, [surface.bottom + OVERLAP * frame.spacing[2], top])) ?? upTo(surface.triangleCount);
+  const inStrips = (piece: Piece) =>
+    limitsSize && piece.indices.length / 3 > 3 * PIECE_TRIANGLES
+      ? stripsOf(piece, PIECE_TRIANGLES, surface.newSeam, task)
+      : [piece];
   let z = -1;
   let [lastCut, leftOver] = [0, 0];
   for await (const slice of shape.slices()) {
@@ -94,10 +104,10 @@ async function* piecesOf(header: GridHeader, shape: Shape, task: Task): AsyncGen
     const { piece, numbers } = surface.cut(await finish(z * frame.spacing[2]), (z - OVERLAP) * frame.spacing[2]);
     cubes.renumber(numbers);
     [lastCut, leftOver] = [z, surface.triangleCount];
-    yield piece;
+    yield* inStrips(piece);
   }
   await cubes.addSlice();
-  yield surface.cut(await finish(Infinity), Infinity).piece;
+  yield* inStrips(surface.cut(await finish(Infinity), Infinity).piece);
 }
 
 async function paint(

@@ -85,7 +85,7 @@ export function withRoom<T extends Float64Array | Float32Array | Int32Array | Ui
   length: number,
 ): T {
   if (length <= array.length) return array;
-  const larger = new (array.constructor as new (length: number) => T)(2 * length);
+  const larger = new (array.constructor as new (length: number) => T)(Math.ceil(length * (length < 1 << 22 ? 2 : 1.3)));
   larger.set(array);
   return larger;
 }

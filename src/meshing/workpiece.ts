@@ -11,6 +11,8 @@ export class Workpiece extends Surface {
   #lastSeam: number[] = [];
   #seamCount = 0;
 
+  readonly newSeam = () => ++this.#seamCount;
+
   /** The next `size` triangles are one patch. */
   startPatch(size: number): void {
     const end = this.triangleCount + size;
@@ -29,12 +31,21 @@ export class Workpiece extends Surface {
     const lower = this.extract(own, numbersInPiece);
     const rest = this.extract(kept, numbers);
     const seamAbove = sharedBy(numbers, numbersInPiece).map((vertex) => {
-      const seam = vertices[VERTEX * vertex + SEAM] || ++this.#seamCount;
+      const seam = vertices[VERTEX * vertex + SEAM] || this.newSeam();
       lower.vertices[VERTEX * numbersInPiece[vertex] + SEAM] = rest.vertices[VERTEX * numbers[vertex] + SEAM] = seam;
       lower.vertices[VERTEX * numbersInPiece[vertex] + DEBT] = 0;
       return seam;
     });
-    const piece = { ...lower, seamBelow: this.#lastSeam, seamAbove, bottom: this.bottom, top, borrowed };
+    const piece = {
+      ...lower,
+      seamBelow: this.#lastSeam,
+      seamAbove,
+      bottom: this.bottom,
+      top,
+      front: -Infinity,
+      back: Infinity,
+      borrowed,
+    };
     this.#lastSeam = seamAbove;
 
     this.patchSizes = withRoom(this.patchSizes, this.triangleCount);

@@ -55,7 +55,7 @@ export class Original {
   }
 
   /** For a piece that has these of the surface's triangles. */
-  historyFor(triangles: Uint32Array): Omit<History, 'errors'> {
+  historyFor(triangles: Uint32Array): Pick<History, 'original' | 'owners' | 'anchors'> {
     const { vertexCount } = this.#surface;
     const owners = new Int32Array(vertexCount).fill(-1);
     triangles.forEach((triangle, number) => {

@@ -70,14 +70,15 @@ export async function simplify(piece: Piece, settings: SimplifierSettings, task:
   const made = edits.live();
   await uncross(edits, firstNew, settings.clearance, task);
 
-  // The triangles that came back have handed their original vertices on, so they can change no more.
-  const known = new Float32Array(surface.triangleCount).fill(Infinity);
-  for (const triangle of made) known[triangle] = simplifier.errors[triangle];
+  // The triangles that came back have handed their original vertices on.
+  const forgotten = new Uint8Array(surface.triangleCount).fill(1);
+  for (const triangle of made) forgotten[triangle] = simplifier.isForgotten[triangle];
   const live = edits.live();
   const indices = new Uint32Array(3 * live.length).map((_, i) => surface.indices[3 * live[(i / 3) | 0] + (i % 3)]);
-  const errors = new Float32Array(live.length).map((_, i) => known[live[i]]);
+  const errors = new Float32Array(live.length).map((_, i) => simplifier.errors[live[i]]);
+  const isForgotten = new Uint8Array(live.length).map((_, i) => forgotten[live[i]]);
   const vertices = surface.vertices.slice(0, VERTEX * surface.vertexCount);
-  return { ...piece, vertices, indices, history: { ...original.historyFor(live), errors } };
+  return { ...piece, vertices, indices, history: { ...original.historyFor(live), errors, isForgotten } };
 }
 
 class Simplifier {
@@ -87,6 +88,7 @@ class Simplifier {
   /** What the first stage allows. */
   readonly exact: number;
   errors: Float32Array;
+  isForgotten: Uint8Array;
   readonly #piece: Piece;
   readonly #settings: SimplifierSettings;
   readonly #links: Links;
@@ -108,6 +110,7 @@ class Simplifier {
     this.#settings = settings;
     this.edits = new Edits(surface);
     this.errors = piece.history?.errors ?? new Float32Array(surface.triangleCount);
+    this.isForgotten = piece.history?.isForgotten ?? new Uint8Array(surface.triangleCount);
     this.#links = new Links(piece.indices, surface.vertexCount);
     this.#fan = new Fan(surface, this.#links, settings.clearance, colorWeight);
     this.original = new Original(surface, piece, this.#links, colorWeight);
@@ -203,8 +206,10 @@ class Simplifier {
     const whole = Math.min(Math.abs(debt) / length, 0.9 * SAFETY * tolerance);
     for (let distance = whole; distance > whole / 3 && distance > this.exact / 10; distance /= 2) {
       const scale = (Math.sign(debt) * distance) / length;
+      const { bottom, top, front, back } = this.#piece;
+      const depth = this.surface.vertices[VERTEX * centre + 1] + scale * y;
       const height = this.surface.vertices[VERTEX * centre + 2] + scale * z;
-      if (height < this.#piece.bottom + clearance || height > this.#piece.top - clearance) continue;
+      if (Math.min(height - bottom, top - height, depth - front, back - depth) < clearance) continue;
       if (fan.canMove(scale * x, scale * y, scale * z) && this.#replace(distance)) return;
     }
   }
@@ -281,14 +286,20 @@ class Simplifier {
     const { original } = this;
     const limit = SAFETY * this.#settings.tolerance;
     let error = 0;
-    for (let i = 0; i < fan.size; i++) error = Math.max(error, this.errors[fan.triangles[i]]);
-    if (error === Infinity || !original.staysNear(fan, limit) || this.#folds()) return false;
-    if (error + deviation > limit && !original.isNear(fan, limit)) return false;
-    this.#commit(Math.min(limit, error + deviation));
+    let isForgotten = 0;
+    for (let i = 0; i < fan.size; i++) {
+      error = Math.max(error, this.errors[fan.triangles[i]]);
+      isForgotten |= this.isForgotten[fan.triangles[i]];
+    }
+    const isSurelyNear = error + deviation <= limit;
+    if (!(isForgotten ? isSurelyNear && fan.apexPlace >= 0 : original.staysNear(fan, limit)) || this.#folds())
+      return false;
+    if (!isSurelyNear && !original.isNear(fan, limit)) return false;
+    this.#commit(Math.min(limit, error + deviation), isForgotten);
     return true;
   }
 
-  #commit(error: number): void {
+  #commit(error: number, isForgotten: number): void {
     const { surface } = this;
     const fan = this.#fan;
     const { size, ring, centre, apexPlace, newNormals } = fan;
@@ -303,7 +314,7 @@ class Simplifier {
     }
     this.#grow();
     this.edits.replace(fan.triangles, size);
-    this.original.handOver(fan, apex, made);
+    if (!isForgotten) this.original.handOver(fan, apex, made);
 
     const { vertices } = surface;
     if (apexPlace < 0) {
@@ -323,6 +334,7 @@ class Simplifier {
       links.join(side + 1, fan.beyond[i]);
       if (made[after] < 0) links.join(side + 2, fan.beyond[after]);
       this.errors[made[i]] = error;
+      this.isForgotten[made[i]] = isForgotten;
       const share = (debt * newNormals[4 * i + 3]) / (3 * area);
       for (let corner = side; corner < side + 3; corner++) {
         links.sideOf[surface.indices[corner]] = corner;
@@ -334,7 +346,10 @@ class Simplifier {
   #grow(): void {
     const { triangleCount, vertexCount } = this.surface;
     this.#links.grow(this.surface);
-    if (triangleCount > this.errors.length) this.errors = withRoom(this.errors, triangleCount);
+    if (triangleCount > this.errors.length) {
+      this.errors = withRoom(this.errors, triangleCount);
+      this.isForgotten = withRoom(this.isForgotten, triangleCount);
+    }
     if (vertexCount <= this.#needs.length) return;
     this.#needs = withRoom(this.#needs, vertexCount);
     this.#changedAt = withRoom(this.#changedAt, vertexCount);
