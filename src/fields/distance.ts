@@ -37,6 +37,7 @@ export async function* distanceSlabs(work: FieldWork): AsyncGenerator<FieldSlab>
     hasSkin && withThinParts !== centres && (await combine(centres.window, [withThinParts], [centres], task));
   if (options.thickensThin) findings.warnings.push(...thinPartsOf(solid, hasSkin));
   findings.isEmpty = !thin && centres.count === 0;
+  options.onSolid?.(solid.faces, thin || undefined);
   work.prepared(0.3);
   for await (const slab of slabsAround(await findSurface(solid, task), centres, work)) {
     if (thin) await addSkin(slab, thin, header.dims, Math.min(...header.voxelSize), task);

@@ -1,7 +1,8 @@
 import type { Task } from '../core/task.js';
-import type { Warning } from '../core/types.js';
+import type { Triangles, Warning } from '../core/types.js';
 import type { Engine } from '../grid/engine.js';
 import type { Solid } from '../solid/solid.js';
+import type { Spans } from '../solid/spans.js';
 import type { MeshField } from '../volume/field.js';
 import type { FieldHeader, FieldSlab } from '../volume/field-stream.js';
 import type { VolumeStats } from '../volume/voxel-grid.js';
@@ -15,6 +16,8 @@ export interface FieldJobOptions extends JobOptions {
   band?: number;
   /** Puts a skin of about a voxel around the thin parts that `keepThin` keeps, so that a mesh of the distances has them. */
   thickensThin?: boolean;
+  /** Before the first slab of distances, hears of the solid's faces, and of the voxels that only the skin makes negative. */
+  onSolid?(faces: Triangles, thin: Spans | undefined): void;
 }
 
 /** What the maker of each kind of field is given. */

@@ -12,8 +12,10 @@ import { smoothMesh, type Shape, type SmoothOptions } from './smooth.js';
 import { frameOf } from './surface.js';
 
 export interface FieldMeshOptions extends SmoothOptions {
-  /** What a distance field was measured to. The mesh gets their edges and corners. */
-  sources?: Source[];
+  /** What a distance field was measured to. The mesh gets their edges and corners. It is called once a slab has come. */
+  sources?(): Source[];
+  /** Whether a voxel is inside only by the skin around a thin part, which lies on no source. */
+  isSkin?(x: number, y: number, z: number): boolean;
 }
 
 /** It holds two slices of the field at a time. */
@@ -29,21 +31,27 @@ export async function smoothField(
     samples,
     async *slices() {
       for await (const { z, depth, data } of stream.slabs()) {
+        if (z === 0 && options.sources) await follow(options.sources());
         for (let i = 0; i < depth; i++) yield samples.setSlice(z + i, data.subarray(i * area, (i + 1) * area));
         // The next slab may overwrite this one.
         samples.keepSlice(z + depth - 1);
       }
     },
   };
-  if (options.sources?.length) {
+  return smoothMesh(header, shape, options, task);
+
+  async function follow(given: Source[]): Promise<void> {
     const frame = frameOf(header);
-    const sources = await Sources.inFrame(options.sources, frame, task);
-    const crossings = await ExactCrossings.of(sources, frame, (x, y, z) => samples.get(x, y, z) / frame.unit, task);
+    const sources = await Sources.inFrame(given, frame, task);
+    const field = {
+      distanceAt: (x: number, y: number, z: number) => samples.get(x, y, z) / frame.unit,
+      isSkin: options.isSkin,
+    };
+    const crossings = await ExactCrossings.of(sources, frame, field, task);
     samples.joinsDiagonals = true;
     samples.refine = (cubes, z, first) => crossings.refine(cubes, z, first);
     shape.finish = (surface, heights) => sharpen(surface, heights, sources, frame, task);
   }
-  return smoothMesh(header, shape, options, task);
 }
 
 class FieldSamples implements Samples {

@@ -1,5 +1,6 @@
 // The last stage: from voxels to triangles.
 import type { Task } from '../core/task.js';
+import type { Triangles } from '../core/types.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import type { Source } from '../meshing/sharp/source.js';
 import { smoothField, type FieldMeshOptions } from '../meshing/smooth-field.js';
@@ -7,11 +8,11 @@ import { smoothValues } from '../meshing/smooth-values.js';
 import { recordSolid, solidOf, voxelsOver } from '../meshing/solid.js';
 import { locatesSurface, onGrid, toleranceOn, toMesh, type MeshStyle } from '../meshing/to-mesh.js';
 import { hasOperations, type SurfaceHints } from '../ops/operations.js';
+import type { Spans } from '../solid/spans.js';
 import { collectField, streamField, type FieldStream } from '../volume/field-stream.js';
 import { Field } from '../volume/field.js';
 import { arrayLike, type NumberArray } from '../volume/number-types.js';
 import { Volume } from '../volume/volume.js';
-import type { GridHeader } from '../volume/voxel-grid.js';
 import { placeMesh } from '../voxelize/place.js';
 import { warning } from '../voxelize/warnings.js';
 import { isMesh, type Job } from './job.js';
@@ -24,6 +25,12 @@ export interface Meshed {
   solid: Volume;
 }
 
+/** What the making of a mesh's distances tells of its solid: its faces, in voxels, and the voxels of its thin parts. */
+interface Heard {
+  faces?: Triangles;
+  thin?: Spans;
+}
+
 export async function meshed(given: Job, style: MeshStyle): Promise<Meshed> {
   const { input, options } = given;
   // A thickness has the shape of the solid that it is measured in.
@@ -31,9 +38,10 @@ export async function meshed(given: Job, style: MeshStyle): Promise<Meshed> {
   // Surface voxels have no distance field, so they are smoothed as bits.
   const fromDistances =
     isMesh(input) && style === 'smooth' && !options.surface && (options.field ?? 'distance') === 'distance';
-  const { job, task } = withSharedProgress(
-    fromDistances ? { ...given, options: { ...options, field: 'distance', band: MESHING_BAND } } : given,
-  );
+  const heard: Heard = {};
+  const onSolid = (faces: Triangles, thin?: Spans) => void Object.assign(heard, { faces, thin });
+  const asDistances = { ...options, field: 'distance', band: MESHING_BAND, onSolid } as const;
+  const { job, task } = withSharedProgress(fromDistances ? { ...given, options: asDistances } : given);
   const { tolerance, threshold } = options;
   if (input instanceof Field && threshold !== undefined) {
     const solid = (await operate({ ...job, input: await voxelsOver(input, threshold, task) }, false, task)) as Volume;
@@ -47,7 +55,7 @@ export async function meshed(given: Job, style: MeshStyle): Promise<Meshed> {
   const voxels = await operate(job, false, task);
   if (voxels instanceof Volume) return { mesh: await toMesh(voxels, { style, tolerance }, task), solid: voxels };
   const { kind } = voxels.header;
-  if (style === 'smooth' && locatesSurface(kind)) return meshStream(voxels, job, task);
+  if (style === 'smooth' && locatesSurface(kind)) return meshStream(voxels, job, heard, task);
   const isAsGiven = input instanceof Field && !hasOperations(options);
   const labels = kind !== 'label' ? undefined : isAsGiven ? input : await collectField(voxels);
   const solid = labels ? await solidOf({ ...labels, ...streamField(labels) }, task) : await solidOf(voxels, task);
@@ -55,27 +63,38 @@ export async function meshed(given: Job, style: MeshStyle): Promise<Meshed> {
 }
 
 /** The field is never held whole. */
-async function meshStream(field: NumberStream & SurfaceHints, { input, options }: Job, task: Task): Promise<Meshed> {
+async function meshStream(
+  field: NumberStream & SurfaceHints,
+  { input, options }: Job,
+  heard: Heard,
+  task: Task,
+): Promise<Meshed> {
   const { header } = field;
-  const isOfMesh = isMesh(input) && header.kind === 'distance';
-  const levels = [options.offset ?? 0, ...(options.hollow ? [(options.offset ?? 0) - options.hollow] : [])];
-  const sources = isOfMesh
-    ? await placeSources(
-        levels.map((level) => ({ mesh: input, level })),
-        header,
-        options,
-        task,
-      )
-    : [];
+  const cutters: Source[] = [];
   for (const cutter of field.cutters ?? []) {
     const { mesh, grid } = await placeMesh(cutter, { like: header }, task);
-    sources.push({ mesh, origin: grid.origin, level: 0 });
+    cutters.push({ mesh, origin: grid.origin, voxelSize: grid.voxelSize, level: 0 });
   }
+  const { offset = 0, hollow } = options;
+  const sourcesOf = (mesh: Triangles) =>
+    (hollow ? [offset, offset - hollow] : [offset]).map((level): Source => ({
+      mesh,
+      origin: [0, 0, 0],
+      voxelSize: [1, 1, 1],
+      level,
+    }));
   const wantsColor = isMesh(input) && options.color;
   const colorAt = wantsColor
     ? await (await import('../meshing/source-colors.js')).colorsOf(input, options, task)
     : undefined;
-  const settings = { tolerance: toleranceOn(header, options), sources, colorAt };
+  const settings: FieldMeshOptions = {
+    tolerance: toleranceOn(header, options),
+    colorAt,
+    isSkin: (x, y, z) => heard.thin?.has(x, y, z) ?? false,
+  };
+  if (isMesh(input) && header.kind === 'distance')
+    settings.sources = () => [...(heard.faces ? sourcesOf(heard.faces) : []), ...cutters];
+  else if (cutters.length > 0) settings.sources = () => cutters;
   const recording = recordSolid(field, task);
   const mesh = await (field.sides
     ? meshWall(field.sides, settings, task)
@@ -101,20 +120,4 @@ async function meshWall(sides: FieldStream[], settings: FieldMeshOptions, task: 
     indices: joined(outer.indices, reversed),
     ...(outer.colors && inner.colors && { colors: joined(outer.colors, inner.colors) }),
   };
-}
-
-/** Brings the meshes that a field was measured to into the axes of its grid. */
-async function placeSources(
-  sources: { mesh: IndexedMesh; level: number }[],
-  header: GridHeader,
-  { like, space }: Job['options'],
-  task: Task,
-) {
-  const placed: Source[] = [];
-  for (const { mesh, level } of sources) {
-    const same = placed[sources.findIndex((other) => other.mesh === mesh)];
-    const own = same ? undefined : await placeMesh(mesh, { like: header, space: like ? space : header.space }, task);
-    placed.push(own ? { mesh: own.mesh, origin: own.grid.origin, level } : { ...same, level });
-  }
-  return placed;
 }

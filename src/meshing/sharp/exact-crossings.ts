@@ -6,15 +6,19 @@ import { EDGE, NORMAL, setShare, VERTEX, withRoom, type Frame } from '../surface
 import { EdgeHits } from './edge-hits.js';
 import type { Sources } from './source.js';
 
-/** The distance at a centre of the last two slices, in the frame's unit. NaN beyond the grid. */
-export type DistanceAt = (x: number, y: number, z: number) => number;
+/** What is known of the centres of the last two slices. */
+interface Centres {
+  /** In the frame's unit. NaN beyond the grid. */
+  distanceAt(x: number, y: number, z: number): number;
+  isSkin?(x: number, y: number, z: number): boolean;
+}
 
 /** What rounding may add to a distance, in voxels. */
 const SLACK = 0.03;
 
 export class ExactCrossings {
   readonly #frame: Frame;
-  readonly #distanceAt: DistanceAt;
+  readonly #centres: Centres;
   readonly #task: Task;
   readonly #finders: EdgeHits[] = [];
   #cubes?: MarchingCubes;
@@ -23,14 +27,14 @@ export class ExactCrossings {
   /** For each vertex of the slice, how badly its best hit so far agrees with the distances. */
   #misfits = new Float64Array(0);
 
-  private constructor(frame: Frame, distanceAt: DistanceAt, task: Task) {
+  private constructor(frame: Frame, centres: Centres, task: Task) {
     this.#frame = frame;
-    this.#distanceAt = distanceAt;
+    this.#centres = centres;
     this.#task = task;
   }
 
-  static async of(sources: Sources, frame: Frame, distanceAt: DistanceAt, task: Task): Promise<ExactCrossings> {
-    const crossings = new ExactCrossings(frame, distanceAt, task);
+  static async of(sources: Sources, frame: Frame, centres: Centres, task: Task): Promise<ExactCrossings> {
+    const crossings = new ExactCrossings(frame, centres, task);
     for (const { mesh, level } of sources.list) {
       if (level === 0) crossings.#finders.push(await EdgeHits.of(mesh, frame, crossings.#offer.bind(crossings), task));
     }
@@ -52,8 +56,13 @@ export class ExactCrossings {
     if (vertex < 0) return;
     const { vertices } = cubes.surface;
     const rises = vertices[VERTEX * vertex + EDGE] > 0;
-    const start = this.#distanceAt(x, y, axis === 2 ? this.#z - 1 : this.#z);
-    const end = this.#distanceAt(axis === 0 ? x + 1 : x, axis === 1 ? y + 1 : y, this.#z);
+    const centres = this.#centres;
+    const startZ = axis === 2 ? this.#z - 1 : this.#z;
+    const endX = axis === 0 ? x + 1 : x;
+    const endY = axis === 1 ? y + 1 : y;
+    if (rises ? centres.isSkin?.(x, y, startZ) : centres.isSkin?.(endX, endY, this.#z)) return;
+    const start = centres.distanceAt(x, y, startZ);
+    const end = centres.distanceAt(endX, endY, this.#z);
     const depth = -(rises ? start : end);
     const height = rises ? end : start;
     const share = rises ? along : 1 - along;

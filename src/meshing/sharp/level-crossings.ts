@@ -12,7 +12,7 @@ const BENT = 0.99;
 /** How far the numbers can put a vertex from the true surface, in voxels; and how near Newton's steps must bring it. */
 const FARTHEST = 0.5;
 const NEAR = 0.01;
-const NEWTON_STEPS = 4;
+const MOST_STEPS = 7;
 
 /** Moves onto the sources, and gives normals to, the vertices without one that are about to be sharpened. */
 export async function refineOnLevels(
@@ -59,22 +59,38 @@ export async function refineOnLevels(
   });
 }
 
+/** Newton's method, with bisection where that would leave the stretch of the edge that is known to hold the crossing. */
 function moveOntoLevel(vertices: Float64Array, vertex: number, sources: Sources, frame: Frame): void {
   const at = VERTEX * vertex;
   const outward = Math.sign(vertices[at + EDGE]);
   const axis = Math.abs(vertices[at + EDGE]) - 1;
   const start = vertices[at + axis];
-  const { point, away } = sources;
-  for (let step = 0; step < NEWTON_STEPS; step++) {
-    const distance = sources.project(vertices[at], vertices[at + 1], vertices[at + 2]);
-    if (distance > FARTHEST || away[axis] === 0) break;
-    let gap = 0;
-    for (let a = 0; a < 3; a++) gap += (point[a] - vertices[at + a]) * away[a];
-    const share = shareOf(vertices, vertex, frame) + (outward * gap) / (away[axis] * frame.spacing[axis]);
+  const { away, nearest } = sources;
+  const project = () => sources.project(vertices[at], vertices[at + 1], vertices[at + 2]);
+  if (project() > FARTHEST || nearest.level === 0) return;
+  const { level } = nearest;
+  let share = shareOf(vertices, vertex, frame);
+  let [low, high] = [0, 1];
+  /** Whether the mesh is farther than the level from the edge's inside end. It is asked only if the numbers were wrong. */
+  let isFarInside: boolean | undefined;
+  for (let step = 0; step < MOST_STEPS; step++) {
+    const excess = nearest.fromMesh - level;
+    const next = share - excess / (outward * away[axis] * frame.spacing[axis]);
+    if (Math.abs(excess) < NEAR && Math.abs(next - share) < 0.1) {
+      setShare(vertices, vertex, next, frame);
+      for (let a = 0; a < 3; a++) vertices[at + NORMAL + a] = Math.sign(away[axis]) * outward * away[a];
+      return;
+    }
+    if (isFarInside === undefined) {
+      setShare(vertices, vertex, 0, frame);
+      project();
+      isFarInside = nearest.fromMesh > level;
+    }
+    if (excess > 0 === isFarInside) low = share;
+    else high = share;
+    share = next > low && next < high ? next : (low + high) / 2;
     setShare(vertices, vertex, share, frame);
-    if (distance > NEAR) continue;
-    for (let a = 0; a < 3; a++) vertices[at + NORMAL + a] = Math.sign(away[axis]) * outward * away[a];
-    return;
+    project();
   }
   vertices[at + axis] = start;
 }

@@ -10,8 +10,9 @@ import type { Frame } from '../surface.js';
 export interface Source {
   /** In coordinates that run along the grid's axes. */
   mesh: Triangles;
-  /** The grid's lowest corner in those coordinates. */
+  /** The grid's lowest corner and a voxel's edges, in those coordinates. */
   origin: Vec3;
+  voxelSize: Vec3;
   /** In mesh units: 0 for the mesh itself, and else the length of an offset or a wall. */
   level: number;
 }
@@ -20,9 +21,11 @@ const STEP = 3 << 18;
 
 /** Sources in a grid's frame. */
 export class Sources {
-  /** The last point that `project` found, and the unit direction to it from the mesh, if its level is not 0. */
+  /** The last point that `project` found, and the unit direction to it from the mesh. */
   readonly point = new Float64Array(3);
   readonly away = new Float64Array(3);
+  /** The level that it lies on, and how far the given point is from that level's mesh. */
+  readonly nearest = { level: 0, fromMesh: 0 };
   readonly list: { mesh: Triangles; level: number }[];
   readonly #closest = new Map<Triangles, ClosestPoint>();
   readonly #offset = new Float64Array(3);
@@ -34,12 +37,12 @@ export class Sources {
   static async inFrame(sources: Source[], { unit, spacing }: Frame, task: Task): Promise<Sources> {
     const moved = new Map<Triangles, Triangles>();
     const list: Sources['list'] = [];
-    for (const { mesh, origin, level } of sources) {
+    for (const { mesh, origin, voxelSize, level } of sources) {
       const own = moved.get(mesh) ?? { positions: new Float64Array(mesh.positions.length), indices: mesh.indices };
       await task.inSteps(moved.has(mesh) ? 0 : own.positions.length, STEP, (from, to) => {
         for (let a = 0; a < 3; a++) {
           for (let i = from + a; i < to; i += 3)
-            own.positions[i] = (mesh.positions[i] - origin[a]) / unit - spacing[a] / 2;
+            own.positions[i] = ((mesh.positions[i] - origin[a]) / voxelSize[a] - 0.5) * spacing[a];
         }
       });
       moved.set(mesh, own);
@@ -76,8 +79,10 @@ export class Sources {
       for (const { mesh: own, level } of this.list) {
         if (own !== mesh || !(Math.abs(length - level) < nearest)) continue;
         nearest = Math.abs(length - level);
+        this.nearest.level = level;
+        this.nearest.fromMesh = length;
         for (let a = 0; a < 3; a++) {
-          away[a] = level && length && offset[a] / length;
+          away[a] = length && offset[a] / length;
           point[a] = (a === 0 ? x : a === 1 ? y : z) - offset[a] + level * away[a];
         }
       }
