@@ -1,8 +1,9 @@
 // Brings inputs into a form that can be handed to the worker. The caller's arrays stay as they are.
 import { checkFileSize } from '../io/collect.js';
-import { asMesh, asScene, bytesOf, filesOf } from '../io/source.js';
+import { asMesh, bytesOf, filesOf, isScene } from '../io/source.js';
 import { checkShape } from '../mesh/check.js';
 import type { Mesh } from '../mesh/mesh.js';
+import { inPlainData } from '../mesh/three-scene.js';
 import { optionRows } from '../pipeline/options/index.js';
 import { copyInSteps } from '../protocol/copy.js';
 import { isVoxelGrid } from '../volume/voxel-grid.js';
@@ -27,7 +28,7 @@ const MESH_FIELDS = [
 /** A volume, a field or any source. Reading a three.js scene's textures holds the page up, so that waits for `withColor`. */
 export async function send(input: unknown, signal?: AbortSignal, withColor = true): Promise<unknown> {
   if ((typeof input === 'string' && input) || input instanceof URL) return absolute(String(input));
-  const data = isVoxelGrid(input) ? input : (asScene(input, withColor) ?? meshIn(input));
+  const data = isVoxelGrid(input) ? input : isScene(input) ? inPlainData(input, withColor) : meshIn(input);
   if (data) return copyInSteps(data, signal);
   const bytes = bytesOf(input);
   if (!bytes) return filesOf(input);

@@ -7,7 +7,6 @@ import { isHdf5 } from './hdf5/signature.js';
 import type { Reader } from './mesh/reader.js';
 import type { MeshWriter } from './mesh/writer.js';
 import { isNifti } from './nifti/signature.js';
-import { readObj } from './obj/read.js';
 import { readStl } from './stl/read.js';
 import type { VolumeReader } from './volume/reader.js';
 import type { Writer } from './volume/writer.js';
@@ -52,7 +51,7 @@ const REGISTRY = {
     writeVolume: async () => (await import('./hdf5/write.js')).writeHdf5,
     writeFields: async () => (await import('./hdf5/write.js')).writeHdf5Fields,
   },
-  // The readers of the commonest two are always at hand.
+  // The reader of the commonest is always at hand.
   stl: {
     label: 'STL',
     extensions: ['.stl'],
@@ -64,7 +63,7 @@ const REGISTRY = {
     label: 'OBJ',
     extensions: ['.obj'],
     holds: ['colors', 'ras'],
-    readMesh: async () => readObj,
+    readMesh: async () => (await import('./obj/read.js')).readObj,
     writeMesh: async () => (await import('./obj/write.js')).writeObj,
   },
   ply: {

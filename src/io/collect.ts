@@ -67,3 +67,8 @@ export async function loading<T>(what: string, task: Task, read: () => Promise<T
 export function loadFailed(what: string, why: string | Wording, options?: ErrorOptions): VoxelError {
   return new VoxelError('load-failed', say`could not load ${what}: ${why}`, options);
 }
+
+/** Pauses, and reports that `fraction` of the file is parsed. The last step is left for the finished mesh. */
+export function pauseAt(task: Task, fraction: number): Promise<void> {
+  return task.pause(READ_SHARE + (0.95 - READ_SHARE) * fraction);
+}

@@ -1,7 +1,7 @@
 import { quote, type VoxelError } from '../core/error.js';
 import { Byte } from './ascii.js';
 import { viewOf } from './bytes.js';
-import { checkFileSize, READ_SHARE } from './collect.js';
+import { checkFileSize, pauseAt } from './collect.js';
 import type { Task } from '../core/task.js';
 import { readDecimals } from './decimal.js';
 import { badFile, cutOff } from './errors.js';
@@ -223,9 +223,4 @@ export class Scanner {
   #text(start: number): string {
     return decodeName(this.bytes.subarray(start, Math.min(this.at, start + LONGEST_TEXT)));
   }
-}
-
-/** Pauses, and reports that `fraction` of the file is parsed. The last step is left for the finished mesh. */
-export function pauseAt(task: Task, fraction: number): Promise<void> {
-  return task.pause(READ_SHARE + (0.95 - READ_SHARE) * fraction);
 }

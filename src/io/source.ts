@@ -1,7 +1,7 @@
 import { quote, VoxelError } from '../core/error.js';
 import type { Mesh } from '../mesh/mesh.js';
 import { fromGeometry, type Geometry } from '../mesh/geometry.js';
-import { describeScene, type Object3D, type SceneDescription } from '../mesh/three-scene.js';
+import type { Object3D } from '../mesh/three-scene.js';
 
 /**
  * A mesh in arrays, a three.js BufferGeometry or Object3D, or a file. A string is a URL, and in Node also a path.
@@ -19,17 +19,9 @@ export function asMesh(source: unknown, withColor = true): Mesh | undefined {
   return 'positions' in source ? (source as Mesh) : undefined;
 }
 
-/** Whether a source is a three.js Object3D, or what `asScene` made of one. */
-export const isScene = (source: unknown) =>
+/** Whether a source is a three.js Object3D, or what `inPlainData` made of one. */
+export const isScene = (source: unknown): source is Object3D =>
   typeof source === 'object' && source !== null && ('isObject3D' in source || 'threeObjects' in source);
-
-/** Such a source in plain data, which can be handed to a worker. */
-export function asScene(source: unknown, withColor = true): SceneDescription | undefined {
-  if (!isScene(source)) return undefined;
-  return 'isObject3D' in (source as object)
-    ? describeScene(source as Object3D, withColor)
-    : (source as SceneDescription);
-}
 
 export function bytesOf(source: unknown): Uint8Array | undefined {
   // A buffer that was transferred away has no length, and takes no view.

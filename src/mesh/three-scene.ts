@@ -175,3 +175,7 @@ function pixelsOf(image: RgbaImage & ImageBitmap): RgbaImage | undefined {
   context.drawImage(image, 0, 0);
   return { width, height, data: context.getImageData(0, 0, width, height).data };
 }
+
+/** A scene in plain data, which can be handed to a worker. There it is so already. */
+export const inPlainData = (scene: object, withColor: boolean) =>
+  'isObject3D' in scene ? describeScene(scene as Object3D, withColor) : (scene as SceneDescription);

@@ -6,7 +6,7 @@ import { checkBytes, MAX_BINARY_BYTES, MAX_TEXT_BYTES } from '../../core/limits.
 import { unescapeName } from '../../io/names.js';
 import type { Task } from '../../core/task.js';
 import { badFile, orBadFile } from '../../io/errors.js';
-import { pauseAt } from '../../io/scanner.js';
+import { pauseAt } from '../../io/collect.js';
 import { readEntry } from '../../io/zip-entry.js';
 
 const RELATIONSHIPS = '_rels/.rels';

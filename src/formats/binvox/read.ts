@@ -2,7 +2,8 @@
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
 import { badFile, cutOff } from '../../io/errors.js';
-import { pauseAt, Scanner } from '../../io/scanner.js';
+import { pauseAt } from '../../io/collect.js';
+import { Scanner } from '../../io/scanner.js';
 import { COLUMN_WORDS, WORD_SLICES, wordCount, wordIndex } from '../../volume/bits.js';
 import { checkDims, numbersIn, type VolumeReader } from '../volume/reader.js';
 import { Walk, wholeOf } from '../volume/walk.js';

@@ -11,7 +11,7 @@ import { MOST_NAMES } from '../../volume/labels.js';
 import { transposed } from '../../volume/orientation.js';
 import { checkStored, needDataset, readInSteps, toNumbers, valueCount, volumeIn, withHdf5 } from './open.js';
 import { badFile } from '../../io/errors.js';
-import { pauseAt } from '../../io/scanner.js';
+import { pauseAt } from '../../io/collect.js';
 import { dimsOfShape } from '../npy/read.js';
 import { checkDims, noSuchArray, readNotes, type FileHeader, type VolumeReader } from '../volume/reader.js';
 import { binaryValues } from '../volume/values.js';

@@ -6,7 +6,7 @@ import type { IndexedMesh, Mesh } from '../../mesh/mesh.js';
 import type { Host } from '../../io/host.js';
 import { openSource } from '../open.js';
 import type { SourceFile } from '../source-file.js';
-import { asMesh, asScene, type MeshSource } from '../../io/source.js';
+import { asMesh, isScene, type MeshSource } from '../../io/source.js';
 import { Task, type TaskOptions } from '../../core/task.js';
 import type { Space } from '../../core/types.js';
 import { MILLIMETERS } from '../../core/units.js';
@@ -42,8 +42,13 @@ export async function readNamedMesh(source: MeshSource, options: ReadOptions, ho
   const task = new Task('load', options);
   const given = asMesh(source, options.color ?? false);
   if (given) return { mesh: await checkMesh(given, task) };
-  const scene = asScene(source, options.color ?? false);
-  if (scene) return { mesh: await (await import('./three-scene.js')).flattenScene(scene, task) };
+  if (isScene(source)) {
+    const [{ inPlainData }, { flattenScene }] = await Promise.all([
+      import('../../mesh/three-scene.js'),
+      import('./three-scene.js'),
+    ]);
+    return { mesh: await flattenScene(inPlainData(source, options.color ?? false), task) };
+  }
   const file = await openSource(source, host, task, options);
   return { mesh: await readMeshFile(file, options, host, task), name: file.name };
 }

@@ -1,6 +1,6 @@
 import type { Task } from '../../core/task.js';
-import { checkFileSize } from '../../io/collect.js';
-import { BYTES_PER_STEP, pauseAt, type Scanner } from '../../io/scanner.js';
+import { checkFileSize, pauseAt } from '../../io/collect.js';
+import { BYTES_PER_STEP, type Scanner } from '../../io/scanner.js';
 
 /** Calls `read` at the next word `count` times, for a text whose header counts its records. */
 export async function readRecords(

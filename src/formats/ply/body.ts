@@ -2,7 +2,8 @@ import type { Task } from '../../core/task.js';
 import { viewOf } from '../../io/bytes.js';
 import { cutOff } from '../../io/errors.js';
 import type { PlyHeader, PlyType } from './header.js';
-import { pauseAt, type Scanner } from '../../io/scanner.js';
+import { pauseAt } from '../../io/collect.js';
+import type { Scanner } from '../../io/scanner.js';
 import { readRecords } from '../mesh/records.js';
 
 const RECORDS_PER_STEP = 1 << 14;

@@ -3,7 +3,7 @@ import { VoxelError } from '../../core/error.js';
 import { checkTriangleCount } from '../../core/limits.js';
 import { headOf, isText, viewOf } from '../../io/bytes.js';
 import { cutOff } from '../../io/errors.js';
-import { pauseAt } from '../../io/scanner.js';
+import { pauseAt } from '../../io/collect.js';
 import type { Mesh } from '../../mesh/mesh.js';
 import { type Reading, warnOfUncounted } from '../mesh/reader.js';
 

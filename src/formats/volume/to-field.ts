@@ -4,7 +4,7 @@ import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
 import { say } from '../../core/wording.js';
 import { badFile } from '../../io/errors.js';
-import { pauseAt } from '../../io/scanner.js';
+import { pauseAt } from '../../io/collect.js';
 import { slabDepth, type FieldSlab } from '../../volume/field-stream.js';
 import { Field } from '../../volume/field.js';
 import {

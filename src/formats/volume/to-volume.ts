@@ -2,7 +2,7 @@
 import type { Task } from '../../core/task.js';
 import type { Warning } from '../../core/types.js';
 import { say, worded } from '../../core/wording.js';
-import { pauseAt } from '../../io/scanner.js';
+import { pauseAt } from '../../io/collect.js';
 import { hasNoInside, isMeasurement, needsThreshold } from '../../volume/as-bits.js';
 import { wordCount } from '../../volume/bits.js';
 import { emptyRange } from '../../volume/field.js';
