@@ -31,9 +31,9 @@ function link(number: number): object {
   return (modules[number] ??= factories[number]() ?? {});
 }
 
-/** `needed` are the late modules that this one is made of. */
+/** `needed` are the other late modules that this one is made of. */
 async function importLate(number: number, needed: number[]): Promise<object> {
-  const chunks = needed.filter((other) => !factories[other]);
+  const chunks = [...needed, number].filter((other) => !factories[other]);
   if (chunks.length > 0) {
     const answer = await askPage({ chunks });
     if (typeof answer === 'string') {

@@ -91,7 +91,7 @@ export async function findVoxel(
   y: number,
 ): Promise<Protocol.FoundVoxel | undefined> {
   const { scene, volume, field } = keptFor(session);
-  const voxel = scene.pick(view, x, y);
+  const voxel = await scene.pick(view, x, y);
   return voxel && { voxel, words: (await import('./describe-voxel.js')).describeVoxel(volume, field, voxel) };
 }
 

@@ -6,7 +6,6 @@ import { openSource } from '../src/formats/open.js';
 import type { SourceFile } from '../src/formats/source-file.js';
 import { meshBounds } from '../src/mesh/bounds.js';
 import { isMesh } from '../src/pipeline/job.js';
-import { isTakenBy, optionRows } from '../src/pipeline/options/index.js';
 import { type Loaded, read, type ReadOptions } from '../src/pipeline/read.js';
 import { toMeshUnits } from '../src/preview/camera.js';
 import type { LoadDetail, SceneSource } from '../src/protocol/scene.js';
@@ -14,14 +13,15 @@ import type { GridHeader } from '../src/volume/voxel-grid.js';
 import { workerRuntime } from './runtime.js';
 import { findSession, type Session } from './session.js';
 
-/** The options that change how a mesh is read. Almost any may change how voxels are. */
-const FOR_MESHES = optionRows().filter(([, row]) => row.text && isTakenBy('loadMesh', row));
-const FOR_VOXELS = optionRows().filter(([name, row]) => (row.text && !row.isSource) || name === 'style');
 /** The bytes of a file up to this size are kept, so that another way of reading it needs neither disk nor network. */
 const MOST_KEPT_BYTES = 2 ** 27;
 
-const keyOf = (rows: typeof FOR_MESHES, options: ReadOptions) =>
-  JSON.stringify(rows.map(([name]) => options[name as keyof ReadOptions]));
+/** The options that change how a mesh is read. */
+const meshKeyOf = ({ format, color }: ReadOptions) => JSON.stringify([format, color]);
+
+/** Almost any may change how voxels are read, but not the files and the grid that some name. */
+const voxelKeyOf = (options: ReadOptions) =>
+  JSON.stringify(Object.entries(options).filter(([, value]) => [value].flat().every((item) => Object(item) !== item)));
 
 export const areMeshes = (inputs: Loaded[]) => inputs.every(({ content }) => isMesh(content));
 
@@ -51,7 +51,7 @@ export class HeldSource {
   async read(options: ReadOptions): Promise<Loaded[]> {
     this.#signal.throwIfAborted();
     this.#onProgress = options.onProgress;
-    const [meshKey, voxelKey] = [keyOf(FOR_MESHES, options), keyOf(FOR_VOXELS, options)];
+    const [meshKey, voxelKey] = [meshKeyOf(options), voxelKeyOf(options)];
     const last = this.#reading;
     if (last?.meshKey === meshKey) {
       const inputs = await (last.voxelKey === voxelKey ? last.inputs : last.inputs.catch(() => undefined));

@@ -52,7 +52,9 @@ class ModuleGraph {
       .replace(LAST_EXPORT, (_, names) => `return{${names.replace(/([\w$]+) as ([\w$]+)/g, '$2:$1')}}`)
       .replace(LAST_DEFAULT, 'return{default:$1}')
       .replace(LATE_IMPORT, (_, name) => {
-        const needed = this.needs(`${FOLDER}/${name}`).filter((other) => this.late.includes(other));
+        const needed = this.needs(`${FOLDER}/${name}`)
+          .slice(0, -1)
+          .filter((other) => this.late.includes(other));
         return `loader.import(${numberOf(name)},[${needed.map((other) => this.numberOf(other))}])`;
       });
     const script = `loader.define(${this.numberOf(path)},()=>{"use strict";${head}${body}});`;

@@ -5,5 +5,5 @@ import { minify } from 'terser';
  * rewrite code too, which hot loops are better without.
  */
 export async function shrink(code, { module = false, compress = false } = {}) {
-  return (await minify(code, { module, compress })).code;
+  return (await minify(code, { module, compress: compress && { passes: 2 }, ecma: 2020 })).code;
 }

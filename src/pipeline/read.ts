@@ -13,7 +13,6 @@ import { Field, FIELD_KINDS, isField, type FieldKind } from '../volume/field.js'
 import { Volume, type VolumeFields } from '../volume/volume.js';
 import { headerOf, isVoxelGrid } from '../volume/voxel-grid.js';
 import type { Content, ResolvedOptions, RunOptions } from './job.js';
-import { kindsOf } from './options/fields.js';
 
 export type Source = MeshSource | Volume | Field;
 
@@ -35,7 +34,7 @@ export interface ReadOptions extends RunOptions {
 /** Reads the files that options name. */
 export async function resolveOptions(host: Host, given: RunOptions): Promise<ResolvedOptions> {
   const { like, palette, blockTable, field, subtract, ...plain } = given;
-  const fields = kindsOf(field);
+  const fields = [field ?? []].flat();
   const hasColors = palette || blockTable || given.dither;
   const options: ResolvedOptions = {
     ...plain,

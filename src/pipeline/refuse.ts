@@ -5,8 +5,7 @@ import { DEFAULT_SIZE } from '../grid/grid.js';
 import { checkHeldWhole } from '../volume/bits.js';
 import { checkFieldHeldWhole } from '../volume/field.js';
 import { isMesh, type Job, type ResolvedOptions } from './job.js';
-import { spaceNeedsLike } from './options/grid.js';
-import { optionRows } from './options/index.js';
+import { spaceNeedsLike } from './options/grid-checks.js';
 import { badOption } from './options/row.js';
 import type { Loaded } from './read.js';
 
@@ -19,13 +18,14 @@ export function refuseTooLarge({ size = DEFAULT_SIZE, voxelSize, tight, like, fi
 }
 
 /** Refuses an option that would do nothing to these inputs. */
-export function refuseUnused(inputs: Loaded[], options: ResolvedOptions): void {
+export async function refuseUnused(inputs: Loaded[], options: ResolvedOptions): Promise<void> {
   const [{ name = 'the input' }] = inputs;
   if (inputs.every(({ content }) => isMesh(content))) {
     const unused = (['threshold', 'kind', 'array'] as const).find((option) => options[option] !== undefined);
     if (unused) throw badOption(say`${mention(unused)} is for volume files, and ${name} is none`);
     if (options.space && !options.like) throw spaceNeedsLike();
   } else if (inputs.length === 1) {
+    const { optionRows } = await import('./options/index.js');
     const [unused] = optionRows().find(([option, { needsMesh }]) => needsMesh && option in options) ?? [];
     if (unused) throw badOption(say`${mention(unused)} is for meshes, and ${name} holds voxels already; leave it out`);
   }

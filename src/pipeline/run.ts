@@ -40,7 +40,7 @@ export async function run(runtime: Runtime, sources: (Source | Loaded)[] | Reade
   const options = await resolveOptions(runtime.host, given);
   if (options.holdsWhole) refuseTooLarge(options);
   const inputs = await (Array.isArray(sources) ? read(runtime.host, sources, options) : sources(options));
-  if (!options.ignoresUnused) refuseUnused(inputs, options);
+  if (!options.ignoresUnused) await refuseUnused(inputs, options);
   const joined = await join(inputs, options, engine);
   const { input, placing } = await place(joined, options);
   const placed: Job = { input, options: { ...options, placing }, engine };

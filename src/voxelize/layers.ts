@@ -6,7 +6,6 @@ import type { Vec3 } from '../core/types.js';
 import { COLUMN_WORDS, LAYER_SLICES, layerCount, uniteWords } from '../volume/bits.js';
 import type { Layer } from '../volume/stream.js';
 import type { Pass } from '../grid/engine.js';
-import { OuterVoxels } from './outer.js';
 import type { Plan } from './plan.js';
 
 /** Gives the empty `data` of a layer. */
@@ -57,7 +56,7 @@ export async function* drawLayers(
 }
 
 export async function* hollowLayers(layers: AsyncIterable<Layer>, dims: Vec3, task: Task): AsyncGenerator<Layer> {
-  const outer = new OuterVoxels(dims);
+  const outer = new (await import('./outer.js')).OuterVoxels(dims);
   for await (const [layer, above] of withNext(layers)) {
     yield { ...layer, count: await outer.hollow(signed(layer.data), above && signed(above.data), task) };
   }
@@ -75,7 +74,7 @@ export async function* paintLayers(
     for await (const layer of layers) yield { ...layer, colors: await painter.paint(layer.data, layer.index) };
     return;
   }
-  const outer = new OuterVoxels(dims);
+  const outer = new (await import('./outer.js')).OuterVoxels(dims);
   const mask = new Uint32Array(dims[0] * dims[1] * COLUMN_WORDS);
   for await (const [{ surface, ...layer }, above] of withNext(layers)) {
     mask.set(layer.data);

@@ -2,7 +2,6 @@ import type { IndexedMesh } from '../../src/mesh/mesh.js';
 import { steadyFrame } from '../../src/preview/frame.js';
 import { type PreviewModel, prepareModel } from '../../src/preview/model.js';
 import type { Setting } from '../../src/preview/numbers.js';
-import { pickVoxel } from '../../src/preview/pick.js';
 import { planRender } from '../../src/preview/render-plan.js';
 import { addShadow } from '../../src/preview/shadow.js';
 import type { View } from '../../src/preview/view.js';
@@ -66,7 +65,8 @@ export class Scene {
   }
 
   /** The voxel at a point of a picture that was drawn, in device pixels from its top left corner. */
-  pick(view: View, x: number, y: number): Vec3 | undefined {
+  async pick(view: View, x: number, y: number): Promise<Vec3 | undefined> {
+    const { pickVoxel } = await import('../../src/preview/pick.js');
     return this.#model && pickVoxel(this.#model, view, x, y);
   }
 

@@ -1,14 +1,10 @@
 // Options that say where the voxels lie.
 import { FLAG, isBox, oneOrThree, wholeFrom } from '../../core/checks.js';
-import { quote } from '../../core/error.js';
-import { checkAxes } from '../../core/limits.js';
 import type { Space } from '../../core/types.js';
-import { triple } from '../../core/vector.js';
-import { mention, say } from '../../core/wording.js';
-import { DEFAULT_SIZE, type GridOptions } from '../../grid/grid.js';
+import type { GridOptions } from '../../grid/grid.js';
 import type { FileSource } from '../../io/source.js';
 import { headerOf, isVoxelGrid, SPACE, type GridFields } from '../../volume/voxel-grid.js';
-import { badOption, conflict, VOXELIZING, type Rows, type Taker } from './row.js';
+import { VOXELIZING, type Rows } from './row.js';
 import { numbersIn } from './three-values.js';
 
 export interface GridChoices extends GridOptions {
@@ -94,34 +90,3 @@ export const GRID_ROWS = {
       "A mesh's patient axes, `lps` or `ras`: of one that goes into the grid of `like`, by default what its file says or else `lps`; or of one that is made of voxels, by default theirs.",
   },
 } satisfies Rows<GridChoices>;
-
-export const spaceNeedsLike = () =>
-  badOption(say`{space} tells how the mesh lies in the grid of {like}; give both or neither`);
-
-export function checkLike(options: GridChoices, taker: Taker): void {
-  const other = (['size', 'voxelSize', 'bounds', 'padding', 'tight'] as const).find((name) => options[name]);
-  if (options.like && other) throw conflict(say`{like} gives the whole grid, and ${mention(other)} a part of it`);
-  // Other functions may be given voxels.
-  if (options.space && !options.like && taker === 'voxelize') throw spaceNeedsLike();
-}
-
-/** Refuses grid options that do not go together. */
-export function checkGrid({ size, voxelSize, bounds, padding = 0, tight }: GridChoices): void {
-  if (size !== undefined && voxelSize !== undefined)
-    throw conflict(say`{size} and {voxelSize} both set the resolution`);
-  if (Array.isArray(bounds) && (padding || tight)) {
-    throw conflict(
-      say`${mention(padding ? 'padding' : 'tight')} fits the grid to the mesh, and a {bounds} box fixes it`,
-    );
-  }
-  if (voxelSize !== undefined) return;
-  checkAxes(say`{size} ${quote(size ?? DEFAULT_SIZE)}`, triple(size ?? DEFAULT_SIZE), say`use a smaller {size}`);
-  // Without a size, the input may turn out to have a grid of its own.
-  if (size !== undefined) checkPadding({ size, padding });
-}
-
-/** A mesh's padding is a part of its size. */
-export function checkPadding({ size = DEFAULT_SIZE, voxelSize, padding = 0 }: GridOptions): void {
-  if (voxelSize !== undefined || Math.min(...triple(size)) > 2 * padding) return;
-  throw badOption(say`{padding} ${padding} leaves no voxel of {size} ${quote(size)}; use less {padding}`);
-}
