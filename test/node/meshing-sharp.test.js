@@ -1,20 +1,12 @@
 // Smooth meshes: their edges, their simplifying, and their volumes.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Euler, Matrix4, Vector3 } from 'three';
+import { Vector3 } from 'three';
 import { convert, encodeMesh, Field, loadMesh, toMesh, Volume } from 'voxel-view';
-import { countCrossings, distancesTo, pointsOn, pointsOnSharpEdges } from '../support/mesh-quality.js';
+import { countCrossings, distancesTo, pointsOn, pointsOnSharpEdges, turned } from '../support/mesh-quality.js';
 import { seeded } from '../support/random.js';
 import { voxelsOf } from '../support/slow-operations.js';
 import { areaAndVolume, boxes, distancesOf, isWatertight } from '../support/surfaces.js';
-
-function turned(mesh, angles = [0.3, 0.5, 0.7]) {
-  const matrix = new Matrix4().makeRotationFromEuler(new Euler(...angles));
-  const positions = mesh.positions.slice();
-  for (let at = 0; at < positions.length; at += 3)
-    new Vector3().fromArray(positions, at).applyMatrix4(matrix).toArray(positions, at);
-  return { ...mesh, positions };
-}
 
 const smooth = async (source, options) => (await convert(source, { voxelSize: 1, style: 'smooth', ...options })).mesh;
 const trianglesIn = ({ indices }) => indices.length / 3;

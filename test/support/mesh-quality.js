@@ -1,5 +1,5 @@
 // How near a mesh is to another, and whether its triangles cross, by three-mesh-bvh and plain arithmetic.
-import { BufferAttribute, BufferGeometry, Matrix4, Vector3 } from 'three';
+import { BufferAttribute, BufferGeometry, Euler, Matrix4, Vector3 } from 'three';
 import { MeshBVH } from 'three-mesh-bvh';
 import { seeded } from './random.js';
 
@@ -9,6 +9,15 @@ const cornersOf = ({ positions, indices }, triangle) =>
 function treeOf({ positions, indices }) {
   const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(Float32Array.from(positions), 3));
   return new MeshBVH(geometry.setIndex(new BufferAttribute(Uint32Array.from(indices), 1)));
+}
+
+/** A mesh rotated off the axes. */
+export function turned(mesh, angles = [0.3, 0.5, 0.7]) {
+  const matrix = new Matrix4().makeRotationFromEuler(new Euler(...angles));
+  const positions = mesh.positions.slice();
+  for (let at = 0; at < positions.length; at += 3)
+    new Vector3().fromArray(positions, at).applyMatrix4(matrix).toArray(positions, at);
+  return { ...mesh, positions };
 }
 
 /** Points spread evenly over a mesh's area. */
