@@ -45,7 +45,10 @@ async function slicerSays(mesh) {
   writeFileSync(path, await encodeMesh(mesh, 'stl'));
   const { error, stdout } = spawnSync('prusa-slicer', ['--info', path], { encoding: 'utf8' });
   if (error) return 'not installed';
-  return /manifold = yes/.test(stdout) && !/_(fixed|removed|reversed|added|facets|edges) =/.test(stdout.replace('number_of_facets', '')) ? 'no repair' : 'repaired';
+  return /manifold = yes/.test(stdout) &&
+    !/_(fixed|removed|reversed|added|facets|edges) =/.test(stdout.replace('number_of_facets', ''))
+    ? 'no repair'
+    : 'repaired';
 }
 
 async function compare(name, given) {
@@ -83,7 +86,12 @@ try {
   await MeshoptSimplifier.ready;
   const files = process.argv.slice(2);
   for (const file of files) await compare(basename(file), await loadMesh(file));
-  if (files.length === 0) for (const [name, mesh] of [['knot', knot(700, 50)], ['rod', rod(48)]]) await compare(name, mesh);
+  if (files.length === 0)
+    for (const [name, mesh] of [
+      ['knot', knot(700, 50)],
+      ['rod', rod(48)],
+    ])
+      await compare(name, mesh);
 } finally {
   rmSync(folder, { recursive: true });
 }

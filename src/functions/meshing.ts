@@ -9,19 +9,19 @@ import type { Volume } from '../volume/volume.js';
 
 /**
  * The surface of a volume or a field: wound outward, in the coordinates of the original mesh, and closed at the grid's
- * border. `blocks` has the voxels' outer faces, merged into rectangles of one colour. `smooth` is watertight, and is
- * most exact from a distance field.
+ * border. `blocks` has the voxels' outer faces, merged into rectangles of one colour. `smooth` is watertight and
+ * simplified, and labels give a part each. For a mesh's own sharp edges, use `convert`.
  *
  * @example
- * const field = await voxelizeField('broken.stl', { field: 'distance', band: 2, voxelSize: 0.2 });
- * const mended = await toMesh(field);
+ * const organs = await toMesh(await loadField('seg.nii.gz'));
+ * const bone = await toMesh(await loadField('ct.nii.gz'), { threshold: 300 });
  */
 export async function toMesh(input: Volume | Field, options?: ToMeshOptions): Promise<IndexedMesh> {
   return run('toMesh', checkOptions('toMesh', options), input);
 }
 
 /**
- * The bytes of a file that holds a mesh, with its colours, and in the unit and with the up axis that the format expects.
+ * The bytes of a file that holds a mesh, with its colours and parts, and in the unit and with the up axis that the format expects.
  *
  * @example
  * await writeFile('blocks.glb', await encodeMesh(await toMesh(volume), 'glb'));
