@@ -5,7 +5,7 @@ import type { Vec3 } from '../core/types.js';
 import { onlyFor, say } from '../core/wording.js';
 import { wordCount, wordIndex } from './bits.js';
 import { LABELS, labelsOf, withLabels, type Label, type LabelTable } from './labels.js';
-import { NUMBER_TYPES, typeOf, type NumberArray, type NumberType } from './number-types.js';
+import { NUMBER_TYPES, runEndsIn, typeOf, type NumberArray, type NumberType } from './number-types.js';
 import { Volume } from './volume.js';
 import { VoxelGrid, type GridFields } from './voxel-grid.js';
 
@@ -99,8 +99,13 @@ export const emptyRange = (kind: FieldKind) => EMPTY_RANGES[kind] ?? [0, 0];
 /** How many of a field's numbers stand for a solid voxel. */
 export function countSolid(kind: FieldKind, data: FieldData): number {
   const [low, high] = emptyRange(kind);
+  if (kind === 'unsigned') return 0;
+  const endOfRun = runEndsIn(data);
   let count = 0;
-  for (let i = 0; i < data.length; i++) if (data[i] < low || data[i] > high) count++;
+  for (let i = 0, end; i < data.length; i = end) {
+    end = data[i] === data[i + 1] ? endOfRun(i, data.length) : i + 1;
+    if (data[i] < low || data[i] > high) count += end - i;
+  }
   return count;
 }
 

@@ -51,3 +51,26 @@ export function copyExactly(from: NumberArray, to: NumberArray): boolean {
 
 /** Whether a type is of 64-bit integers. */
 export const isLong = (type: NumberType) => type.endsWith('int64');
+
+/**
+ * Gives a function that tells where the run of equal numbers that starts at `from` ends, at `to` at the latest. A band
+ * of distances is nearly all such runs, so those of float32 are compared by their bits, eight at a time.
+ */
+export function runEndsIn(data: NumberArray): (from: number, to: number) => number {
+  const bits = data instanceof Float32Array ? new Int32Array(data.buffer, data.byteOffset, data.length) : undefined;
+  return (from, to) => {
+    let end = bits ? skipEights(bits, from, to) : from + 1;
+    while (end < to && data[end] === data[from]) end++;
+    return end;
+  };
+}
+
+function skipEights(bits: Int32Array, from: number, to: number): number {
+  const first = bits[from];
+  let at = (from + 1) | 0;
+  for (const last = (to - 8) | 0; at <= last; at = (at + 8) | 0) {
+    const low = (bits[at] ^ first) | (bits[at + 1] ^ first) | (bits[at + 2] ^ first) | (bits[at + 3] ^ first);
+    if (low | (bits[at + 4] ^ first) | (bits[at + 5] ^ first) | (bits[at + 6] ^ first) | (bits[at + 7] ^ first)) break;
+  }
+  return at;
+}

@@ -9,7 +9,7 @@ import type { ZipEntry } from '../../io/codecs/zip-writer.js';
 import { COLUMN_WORDS, LAYER_SLICES, WORD_SLICES, wordInColumn } from '../../volume/bits.js';
 import type { FieldHeader, FieldStream } from '../../volume/field-stream.js';
 import { isDistance } from '../../volume/field.js';
-import { arrayLike, type NumberArray } from '../../volume/number-types.js';
+import { arrayLike, runEndsIn, type NumberArray } from '../../volume/number-types.js';
 import type { VolumeStream } from '../../volume/stream.js';
 import { arrayHead, descriptionOf } from '../npy/write.js';
 import { bytesPerVoxel, denseBytes } from '../volume/dense.js';
@@ -83,10 +83,17 @@ async function ofField(stream: FieldStream, task: Task): Promise<Arrays> {
   for await (const { z, depth, data } of stream.slabs()) {
     if (values.length === 0) values = new List(data);
     const beyond = unlistedValue(header, data);
+    const endOfRun = runEndsIn(data);
     await task.inSteps(depth * ny, Math.ceil(STEP / nx), (from, to) => {
       for (let row = from; row < to; row++) {
-        const numbers = data.subarray(row * nx, (row + 1) * nx);
-        listRow(numbers, row % ny, z + Math.floor(row / ny), beyond, { listed, inside, values });
+        const [first, last] = [row * nx, (row + 1) * nx];
+        for (let at = first, end; at < last; at = end) {
+          const isListed = Math.abs(data[at]) !== beyond;
+          if (!isListed) end = endOfRun(at, last);
+          else for (end = at; end < last && Math.abs(data[end]) !== beyond; end++) values.push(data[end]);
+          const runs = isListed ? listed : data[at] < 0 ? inside : undefined;
+          runs?.add(at - first, row % ny, z + Math.floor(row / ny), end - at);
+        }
       }
     });
   }
@@ -109,23 +116,6 @@ function unlistedValue({ kind, band }: FieldHeader, data: NumberArray): number {
   if (!isDistance(kind)) return 0;
   if (band !== undefined) return data instanceof Float64Array ? band : Math.fround(band);
   throw new VoxelError('bad-option', say`{sparse} lists the distances within a band, and these have none; set {band}`);
-}
-
-function listRow(
-  row: NumberArray,
-  y: number,
-  z: number,
-  beyond: number,
-  into: { listed: Runs; inside: Runs; values: List },
-) {
-  for (let x = 0; x < row.length;) {
-    while (x < row.length && row[x] === beyond) x++;
-    let start = x;
-    while (x < row.length && row[x] !== beyond && row[x] !== -beyond) into.values.push(row[x++]);
-    if (x > start) into.listed.add(start, y, z, x - start);
-    for (start = x; x < row.length && row[x] === -beyond && beyond > 0;) x++;
-    if (x > start) into.inside.add(start, y, z, x - start);
-  }
 }
 
 /** Where only some voxels have a colour, the others are black, and `colored` tells them apart. */
