@@ -10,6 +10,7 @@ import { BOX, obj, threeMf } from '../support/mesh-files.js';
 import { nextOutcome } from '../support/page.js';
 import { folderOf } from '../support/reading.js';
 import { startSite } from '../support/site.js';
+import { stepBox } from '../support/step-files.js';
 
 const { open, openFolder, downloaded } = await startSite();
 
@@ -78,6 +79,11 @@ test('a picked file is measured, follows the options, and is downloaded', { time
   assert.match(saved, /a _b_ part-12\.nrrd$/);
   const { dims, count, voxelSize } = await loadVolume(saved);
   assert.deepEqual([dims, count, voxelSize], [[4, 8, 12], 384, [0.25, 0.25, 0.25]]);
+});
+
+test('a STEP file can be picked', async (t) => {
+  const page = await pick(t, '?size=12', { 'part.step': stepBox([1, 2, 3]) });
+  assert.deepEqual(await nextOutcome(page), { count: 4 * 8 * 12, dims: [12, 12, 12], drawn: true });
 });
 
 test('a warning is shown without its code and can be closed, and an error leaves nothing to download', async (t) => {
