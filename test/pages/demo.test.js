@@ -101,10 +101,14 @@ test('a warning is shown without its code and can be closed, and an error leaves
   await page.waitForSelector('#download:disabled');
   assert.match(await textOf(page, '#result'), /Voxels –/);
   assert.match(await textOf(page, '#problem'), /^“Voxel size” must be/);
-  assert.deepEqual(await page.$$eval('button:disabled', (all) => all.map(({ id }) => id)), ['download', 'copy', 'zip']);
+  assert.deepEqual(await page.$$eval('button:disabled:not([data-picks])', (all) => all.map(({ id }) => id)), [
+    'download',
+    'copy',
+    'zip',
+  ]);
   await enter(page, '[name=voxel-size]', '0.5');
   await settled(page);
-  assert.deepEqual([await textOf(page, '#problem'), await page.$('button:disabled')], ['', null]);
+  assert.deepEqual([await textOf(page, '#problem'), await page.$('button:disabled:not([data-picks])')], ['', null]);
 });
 
 test('a decimal comma is named as the mistake, also where it would pass for three numbers', async (t) => {
@@ -117,7 +121,7 @@ test('a decimal comma is named as the mistake, also where it would pass for thre
 });
 
 test('an offset says when it moves nothing, and when its voxels have no colour', async (t) => {
-  const page = await open(t, '?size=12&offset=0.01');
+  const page = await open(t, '?size=12&offset=0.01&keep-thin=false');
   await settled(page);
   assert.match(await textOf(page, '#result [role=status]'), /^ ?An offset of 0.01 is less than a voxel[^×]*× ?$/);
   await enter(page, '[name=offset]', '0.3');
