@@ -121,7 +121,7 @@ test('a decimal comma is named as the mistake, also where it would pass for thre
 });
 
 test('an offset says when it moves nothing, and when its voxels have no colour', async (t) => {
-  const page = await open(t, '?size=12&offset=0.01&keep-thin=false');
+  const page = await open(t, '?size=12&offset=0.01&src=samples/planet.ply');
   await settled(page);
   assert.match(await textOf(page, '#result [role=status]'), /^ ?An offset of 0.01 is less than a voxel[^×]*× ?$/);
   await enter(page, '[name=offset]', '0.3');
