@@ -37,7 +37,7 @@ export class PieceJoiner {
     if (!history) return this.#write(piece);
     if (whole) {
       const joined = await this.#gather(this.#strips, { ...piece, history }, piece.back === Infinity);
-      if (joined) await this.add({ ...forgetOriginal(joined), ...whole, whole: undefined });
+      if (joined) await this.add({ ...(await forgetOriginal(joined, this.#task)), ...whole, whole: undefined });
       return;
     }
     const joined = await this.#gather(this.#layers, { ...piece, history }, piece.top === Infinity, MOST_HELD);
@@ -53,8 +53,7 @@ export class PieceJoiner {
     const joined =
       group.length > 1 ? await simplify(await merge(group.splice(0), task), this.#settings, task) : group.pop();
     if (!joined || isLast || joined.indices.length / 3 > most) return joined;
-    await task.pause();
-    group.push(forgetOriginal(joined));
+    group.push(await forgetOriginal(joined, task));
     return undefined;
   }
 

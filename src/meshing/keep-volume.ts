@@ -106,6 +106,7 @@ export class VolumeKeeper {
       const area = areas[indices[at]] + areas[indices[at + 1]] + areas[indices[at + 2]];
       for (let corner = at; corner < at + 3; corner++) around[indices[corner]] += area;
     }
+    await this.#task.pause();
     for (let vertex = 0; vertex < debts.length; vertex++) {
       if (around[vertex] === 0) continue;
       around[vertex] = debts[vertex] / around[vertex];

@@ -92,7 +92,7 @@ const CELL = 16;
 const SLOTS = 1 << 20;
 
 /** The same piece with its original only near its seams, where there is more to simplify. */
-export function forgetOriginal(piece: Simplified): Simplified {
+export async function forgetOriginal(piece: Simplified, task: Task): Promise<Simplified> {
   const { vertices, indices } = piece;
   const { original, owners, anchors, errors } = piece.history;
   const isNear = findNearSeams(vertices);
@@ -101,13 +101,16 @@ export function forgetOriginal(piece: Simplified): Simplified {
   indices.forEach((vertex, corner) => isKept(vertex) || (isForgotten[(corner / 3) | 0] = 1));
   owners.forEach((owner, vertex) => owner < 0 || isKept(vertex) || (isForgotten[owner] = 1));
 
+  await task.pause();
   const both = new Surface({ vertices, indices: indices.slice() });
   for (let at = 0; at < original.length; at += 3) {
     const [a, b, c] = [original[at], original[at + 1], original[at + 2]];
     if (isKept(a) || isKept(b) || isKept(c)) both.addTriangle(a, b, c);
   }
+  await task.pause();
   const numbers = new Int32Array(both.vertexCount);
   const kept = both.extract(upTo(both.triangleCount), numbers);
+  await task.pause();
   const history: History = {
     original: kept.indices.subarray(indices.length),
     owners: new Int32Array(kept.vertices.length / VERTEX),

@@ -101,13 +101,17 @@ async function* piecesOf(
     await cubes.addSlice();
     task.report(++z / (header.dims[2] + 1));
     if (surface.triangleCount < leftOver + PIECE_TRIANGLES || z < lastCut + OVERLAP) continue;
-    const { piece, numbers } = surface.cut(await finish(z * frame.spacing[2]), (z - OVERLAP) * frame.spacing[2]);
+    const { piece, numbers } = await surface.cut(
+      await finish(z * frame.spacing[2]),
+      (z - OVERLAP) * frame.spacing[2],
+      task,
+    );
     cubes.renumber(numbers);
     [lastCut, leftOver] = [z, surface.triangleCount];
     yield* inStrips(piece);
   }
   await cubes.addSlice();
-  yield* inStrips(surface.cut(await finish(Infinity), Infinity).piece);
+  yield* inStrips((await surface.cut(await finish(Infinity), Infinity, task)).piece);
 }
 
 async function paint(

@@ -83,9 +83,12 @@ export interface SurfaceData {
 export function withRoom<T extends Float64Array | Float32Array | Int32Array | Uint32Array | Uint8Array>(
   array: T,
   length: number,
+  growth = 2,
 ): T {
   if (length <= array.length) return array;
-  const larger = new (array.constructor as new (length: number) => T)(Math.ceil(length * (length < 1 << 22 ? 2 : 1.3)));
+  const larger = new (array.constructor as new (length: number) => T)(
+    Math.ceil(length * (length < 1 << 22 ? growth : 1.3)),
+  );
   larger.set(array);
   return larger;
 }
@@ -107,7 +110,7 @@ export class Surface implements SurfaceData {
   /** Its other numbers are 0. */
   addVertex(x: number, y: number, z: number): number {
     const at = VERTEX * this.vertexCount;
-    if (at + VERTEX > this.vertices.length) this.vertices = withRoom(this.vertices, at + VERTEX);
+    if (at + VERTEX > this.vertices.length) this.vertices = withRoom(this.vertices, at + VERTEX, 1.4);
     const { vertices } = this;
     vertices[at] = x;
     vertices[at + 1] = y;

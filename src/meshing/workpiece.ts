@@ -1,5 +1,6 @@
 // The part of a smooth mesh that is still being worked on. Marching cubes adds to its top, and finished pieces are cut
 // from its bottom, so that the whole mesh is never held before it is simplified.
+import type { Task } from '../core/task.js';
 import type { Piece } from './piece.js';
 import { DEBT, SEAM, Surface, VERTEX, withRoom } from './surface.js';
 
@@ -24,12 +25,15 @@ export class Workpiece extends Surface {
    * Takes out those of the `live` triangles that lie below a height, and keeps the others. `numbers` are the new ones of
    * the vertices that stay.
    */
-  cut(live: Uint32Array, top: number): { piece: Piece; numbers: Int32Array } {
+  async cut(live: Uint32Array, top: number, task: Task): Promise<{ piece: Piece; numbers: Int32Array }> {
     const { vertices, indices } = this;
     const { own, kept, borrowed } = divide(this, live, top);
     const [numbersInPiece, numbers] = [new Int32Array(this.vertexCount), new Int32Array(this.vertexCount)];
+    await task.pause();
     const lower = this.extract(own, numbersInPiece);
+    await task.pause();
     const rest = this.extract(kept, numbers);
+    await task.pause();
     const seamAbove = sharedBy(numbers, numbersInPiece).map((vertex) => {
       const seam = vertices[VERTEX * vertex + SEAM] || this.newSeam();
       lower.vertices[VERTEX * numbersInPiece[vertex] + SEAM] = rest.vertices[VERTEX * numbers[vertex] + SEAM] = seam;

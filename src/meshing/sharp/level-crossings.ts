@@ -13,6 +13,7 @@ const BENT = 0.99;
 const FARTHEST = 0.5;
 const NEAR = 0.01;
 const MOST_STEPS = 7;
+const TRIANGLES_PER_STEP = 1 << 16;
 
 /** Moves onto the sources, and gives normals to, the vertices without one that are about to be sharpened. */
 export async function refineOnLevels(
@@ -28,27 +29,31 @@ export async function refineOnLevels(
   const normals = new Float64Array(3 * triangleCount);
   const sums = new Float64Array(3 * vertexCount);
   const normal = new Float64Array(3);
-  for (let at = 0; at < normals.length; at += 3) {
-    measureTriangle(vertices, indices[at], indices[at + 1], indices[at + 2], normal);
-    for (let a = 0; a < 3; a++) {
-      normals[at + a] = normal[a];
-      for (let corner = at; corner < at + 3; corner++) sums[3 * indices[corner] + a] += normal[a];
+  await task.inSteps(normals.length, 3 * TRIANGLES_PER_STEP, (from, to) => {
+    for (let at = from; at < to; at += 3) {
+      measureTriangle(vertices, indices[at], indices[at + 1], indices[at + 2], normal);
+      for (let a = 0; a < 3; a++) {
+        normals[at + a] = normal[a];
+        for (let corner = at; corner < at + 3; corner++) sums[3 * indices[corner] + a] += normal[a];
+      }
     }
-  }
-  await task.pause();
+  });
 
   const isWanted = new Uint8Array(vertexCount);
-  for (let first = 0; first < triangleCount; first += patchSizes[first] || 1) {
-    const end = 3 * (first + (patchSizes[first] || 1));
-    let isBent = false;
-    for (let corner = 3 * first; corner < end && !isBent; corner++) {
-      const [own, at] = [corner - (corner % 3), 3 * indices[corner]];
-      const along = normals[own] * sums[at] + normals[own + 1] * sums[at + 1] + normals[own + 2] * sums[at + 2];
-      isBent =
-        along < BENT * Math.sqrt(sums[at] * sums[at] + sums[at + 1] * sums[at + 1] + sums[at + 2] * sums[at + 2]);
+  await task.inSteps(triangleCount, TRIANGLES_PER_STEP, (from, to) => {
+    for (let first = from; first < to; first++) {
+      const end = 3 * (first + patchSizes[first]);
+      let isBent = false;
+      for (let corner = 3 * first; corner < end && !isBent; corner++) {
+        const own = corner - (corner % 3);
+        const at = 3 * indices[corner];
+        const along = normals[own] * sums[at] + normals[own + 1] * sums[at + 1] + normals[own + 2] * sums[at + 2];
+        isBent =
+          along < BENT * Math.sqrt(sums[at] * sums[at] + sums[at + 1] * sums[at + 1] + sums[at + 2] * sums[at + 2]);
+      }
+      for (let corner = 3 * first; isBent && corner < end; corner++) isWanted[indices[corner]] = 1;
     }
-    for (let corner = 3 * first; isBent && corner < end; corner++) isWanted[indices[corner]] = 1;
-  }
+  });
   await task.inSteps(vertexCount, 256, (from, to) => {
     for (let vertex = from; vertex < to; vertex++) {
       // Each has one turn, before any fan comes near it.

@@ -56,7 +56,7 @@ export async function sharpen(surface: Workpiece, [done, top]: Heights, sources:
     features = features.filter(({ first, points }) => edits.isLive(first) && attempt < points.length);
     if (features.length === 0) return edits.live();
     const firstNew = surface.triangleCount;
-    const near = trianglesNear(features, surface, nearby, frame);
+    const near = await trianglesNear(features, surface, nearby, frame, task);
     await task.inSteps(features.length, TRIANGLES_PER_STEP, (from, to) => {
       for (const feature of features.slice(from, to)) addFan(edits, feature, feature.points[attempt], frame);
     });
@@ -67,24 +67,32 @@ export async function sharpen(surface: Workpiece, [done, top]: Heights, sources:
 }
 
 /** Those of some triangles that lie in the cubes around the features, or may reach into them. It lists a few others too. */
-function trianglesNear(features: Feature[], surface: Workpiece, triangles: Uint32Array, { spacing }: Frame): number[] {
+async function trianglesNear(
+  features: Feature[],
+  surface: Workpiece,
+  triangles: Uint32Array,
+  { spacing }: Frame,
+  task: Task,
+) {
   const isMarked = new Uint8Array(SLOTS);
   for (const { first } of features) {
     const slot = slotOf(surface, first, spacing);
     for (const step of AROUND) isMarked[(slot + step) & (SLOTS - 1)] = 1;
   }
-  return withMarks(surface, triangles, isMarked, spacing);
+  const near: number[] = [];
+  await task.inSteps(triangles.length, 64 * TRIANGLES_PER_STEP, (from, to) =>
+    addMarked(surface, triangles.subarray(from, to), isMarked, spacing, near),
+  );
+  return near;
 }
 
-function withMarks(surface: Workpiece, triangles: Uint32Array, isMarked: Uint8Array, spacing: Vec3): number[] {
+function addMarked(surface: Workpiece, triangles: Uint32Array, isMarked: Uint8Array, spacing: Vec3, marked: number[]) {
   const { vertices, indices } = surface;
-  const marked: number[] = [];
   for (let i = 0; i < triangles.length; i++) {
     const triangle = triangles[i];
     const isOfFan = vertices[VERTEX * indices[3 * triangle] + MARKS] === SHARP;
     if (isOfFan || isMarked[slotOf(surface, triangle, spacing)]) marked.push(triangle);
   }
-  return marked;
 }
 
 /** Cubes are hashed into a table of this many slots, with these strides along y and z. */

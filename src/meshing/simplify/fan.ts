@@ -107,6 +107,16 @@ export class Fan {
     return this.#isSound();
   }
 
+  /** Whether no neighbour is farther than this from the plane of the first triangle. */
+  isFlat(within: number): boolean {
+    const { spokes, normals } = this;
+    for (let at = 6; at < 3 * this.size; at += 3) {
+      if (Math.abs(spokes[at] * normals[0] + spokes[at + 1] * normals[1] + spokes[at + 2] * normals[2]) > within)
+        return false;
+    }
+    return true;
+  }
+
   /** How far the apex is from the plane of an old triangle. */
   heightOver(place: number): number {
     return Math.abs(along(this.normals, 4 * place, this.apex));

@@ -7,7 +7,7 @@ import { channel, MAX_RING, type Fan } from './fan.js';
 import { Links, previousSide } from './links.js';
 
 /** How far apart the points are at which a new edge is measured, in voxels. */
-const STRIDE = 0.5;
+const STRIDE = 0.35;
 /** A walk over the original triangles that has not come near a point after this many never will. */
 const LONGEST_WALK = 24;
 /** The numbers of `#planes` for each new triangle: its normal, and the gradients of the weights of its two ring corners. */
@@ -65,10 +65,11 @@ export class Original {
   }
 
   /** Whether each original vertex of the old fan is within `limit` of a new triangle. It notes which, for `handOver`. */
-  staysNear(fan: Fan, limit: number): boolean {
+  staysNear(fan: Fan, limit: number, countsCentre: boolean): boolean {
     const count = this.#findPlanes(fan);
     this.#foundLength = 0;
-    if (this.#anchors[fan.centre] === fan.centre && !this.#place(fan, fan.centre, count, limit)) return false;
+    if (countsCentre && this.#anchors[fan.centre] === fan.centre && !this.#place(fan, fan.centre, count, limit))
+      return false;
     for (let i = 0; i < fan.size; i++) {
       for (let next = this.#first[fan.triangles[i]]; next > 0; next = this.#next[next - 1]) {
         if (!this.#place(fan, next - 1, count, limit)) return false;
@@ -165,7 +166,9 @@ export class Original {
         if (pass === 0 && !(u >= -1e-9 && v >= -1e-9 && u + v <= 1 + 1e-9)) continue;
         if (this.#colorWeight && this.#colorError(fan, vertex, place, u, v) > limit) continue;
         if (pass === 0) {
-          best = place;
+          // The next vertex mostly lies over the same one.
+          places[i] = places[0];
+          best = places[0] = place;
           break;
         }
         const b = VERTEX * fan.ring[place];

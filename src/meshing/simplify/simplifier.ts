@@ -7,7 +7,7 @@ import type { Kernel } from '../../core/threads/kernel.js';
 import { clamp, dot } from '../../core/vector.js';
 import { Edits } from '../edits.js';
 import { FREED, type Piece, type Simplified } from '../piece.js';
-import { DEBT, FLAT, MARKS, measureTriangle, SEAM, Surface, VERTEX, withRoom } from '../surface.js';
+import { DEBT, FLAT, MARKS, measureTriangle, SEAM, Surface, upTo, VERTEX, withRoom } from '../surface.js';
 import { FOLDED } from '../triangles-meet.js';
 import { uncross } from '../uncross.js';
 import { Fan, MAX_RING } from './fan.js';
@@ -37,6 +37,7 @@ const LENGTH_WEIGHT = 1e-5;
 const IN_PLANE = 5e-5;
 /** A triangle that the first stage leaves this wide, in voxels, lies on a flat face of the model, which nothing may tilt. */
 const FLAT_FACE = 8;
+/** The longest edge to a vertex of a seam, in voxels. */
 const LONGEST_AT_SEAM = 4;
 const VERTICES_PER_STEP = 1 << 9;
 
@@ -45,14 +46,17 @@ export const simplifyKernel: Kernel<SimplifierSettings, Piece, Simplified> = asy
 
 /** A piece that has a history is simplified further from its freed vertices on. */
 export async function simplify(piece: Piece, settings: SimplifierSettings, task: Task): Promise<Simplified> {
+  await task.pause();
   const simplifier = new Simplifier(piece, settings);
+  await task.pause();
   const { surface, edits, original } = simplifier;
   const firstNew = surface.triangleCount;
   const thinOut = async (allowed: number) => {
     for (let before = -1; before < surface.triangleCount;) {
       before = surface.triangleCount;
-      await task.inSteps(surface.vertexCount, VERTICES_PER_STEP, (from, to) =>
-        simplifier.sweep(from, to, allowed, before),
+      const due = simplifier.due(allowed);
+      await task.inSteps(due.length, VERTICES_PER_STEP, (from, to) =>
+        simplifier.sweep(due.subarray(from, to), allowed, before),
       );
     }
   };
@@ -65,7 +69,8 @@ export async function simplify(piece: Piece, settings: SimplifierSettings, task:
   for (const stage of STAGES) {
     await thinOut(stage * settings.tolerance);
     if (stage === STAGES[0]) continue;
-    await task.inSteps(surface.vertexCount, VERTICES_PER_STEP, (from, to) => simplifier.repay(from, to));
+    const left = simplifier.due(Infinity);
+    await task.inSteps(left.length, VERTICES_PER_STEP, (from, to) => simplifier.repay(left, from, to));
   }
   const made = edits.live();
   await uncross(edits, firstNew, settings.clearance, task);
@@ -77,7 +82,7 @@ export async function simplify(piece: Piece, settings: SimplifierSettings, task:
   const indices = new Uint32Array(3 * live.length).map((_, i) => surface.indices[3 * live[(i / 3) | 0] + (i % 3)]);
   const errors = new Float32Array(live.length).map((_, i) => simplifier.errors[live[i]]);
   const isForgotten = new Uint8Array(live.length).map((_, i) => forgotten[live[i]]);
-  const vertices = surface.vertices.slice(0, VERTEX * surface.vertexCount);
+  const vertices = surface.vertices.subarray(0, VERTEX * surface.vertexCount);
   return { ...piece, vertices, indices, history: { ...original.historyFor(live), errors, isForgotten } };
 }
 
@@ -97,6 +102,8 @@ class Simplifier {
   #needs: Float32Array;
   /** For each vertex, the surface's count of triangles after the last change to its fan. */
   #changedAt: Int32Array;
+  /** The vertices, but for some that are gone. */
+  #left: Uint32Array;
   readonly #costs = new Float64Array(MAX_RING);
   /** The new triangle at each place of the fan. */
   readonly #made = new Int32Array(MAX_RING);
@@ -116,16 +123,36 @@ class Simplifier {
     this.original = new Original(surface, piece, this.#links, colorWeight);
     this.#needs = new Float32Array(surface.vertexCount);
     this.#changedAt = new Int32Array(surface.vertexCount);
+    this.#left = upTo(surface.vertexCount);
     for (let vertex = 0; piece.history && vertex < surface.vertexCount; vertex++) {
       if (surface.vertices[VERTEX * vertex + SEAM] === FREED) surface.vertices[VERTEX * vertex + SEAM] = 0;
       else this.#needs[vertex] = Infinity;
     }
   }
 
+  /** The vertices that are worth trying at this cost. */
+  due(allowed: number): Uint32Array {
+    const left = this.#left;
+    const needs = this.#needs;
+    const { sideOf } = this.#links;
+    const due = new Uint32Array(left.length);
+    let dueCount = 0;
+    let count = 0;
+    for (let i = 0; i < left.length; i++) {
+      const vertex = left[i];
+      if (sideOf[vertex] < 0) continue;
+      left[count++] = vertex;
+      if (needs[vertex] <= allowed) due[dueCount++] = vertex;
+    }
+    this.#left = left.subarray(0, count);
+    return due.subarray(0, dueCount);
+  }
+
   /** Vertices whose fan has changed since the surface had `started` triangles wait, so that all parts thin out evenly. */
-  sweep(from: number, to: number, allowed: number, started: number): void {
-    for (let vertex = from; vertex < to; vertex++) {
-      if (this.#needs[vertex] > allowed || this.#changedAt[vertex] > started) continue;
+  sweep(vertices: Uint32Array, allowed: number, started: number): void {
+    for (let i = 0; i < vertices.length; i++) {
+      const vertex = vertices[i];
+      if (this.#changedAt[vertex] > started) continue;
       const needed = this.#isFree(vertex) && this.#fan.load(vertex) ? this.#collapse(allowed) : Infinity;
       this.#needs[vertex] = needed;
     }
@@ -141,11 +168,14 @@ class Simplifier {
     }
   }
 
-  repay(from: number, to: number): void {
-    for (let vertex = from; vertex < to; vertex++) {
-      const { vertices } = this.surface;
+  /** `left` is all of `due`, whose order is kept. A moved vertex takes the place of the old one. */
+  repay(left: Uint32Array, from: number, to: number): void {
+    for (let i = from; i < to; i++) {
+      const vertex = left[i];
+      const { vertices, vertexCount } = this.surface;
       if (!this.#changedAt[vertex] || !this.#isFree(vertex) || vertices[VERTEX * vertex + MARKS]) continue;
       if (this.#fan.load(vertex)) this.#move(vertices[VERTEX * vertex + DEBT]);
+      if (this.surface.vertexCount > vertexCount) this.#left[i] = vertexCount;
     }
   }
 
@@ -291,8 +321,13 @@ class Simplifier {
       error = Math.max(error, this.errors[fan.triangles[i]]);
       isForgotten |= this.isForgotten[fan.triangles[i]];
     }
+    // No error is greatest within a flat face, so such a vertex need not be looked at again.
+    const isWithinFace = error < this.exact && !this.#settings.hasColors && fan.isFlat(IN_PLANE);
     const isSurelyNear = error + deviation <= limit;
-    if (!(isForgotten ? isSurelyNear && fan.apexPlace >= 0 : original.staysNear(fan, limit)) || this.#folds())
+    if (
+      !(isForgotten ? isSurelyNear && fan.apexPlace >= 0 : original.staysNear(fan, limit, !isWithinFace)) ||
+      this.#folds()
+    )
       return false;
     if (!isSurelyNear && !original.isNear(fan, limit)) return false;
     this.#commit(Math.min(limit, error + deviation), isForgotten);
