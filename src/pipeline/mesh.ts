@@ -97,7 +97,7 @@ async function meshStream(
   else if (cutters.length > 0) settings.sources = () => cutters;
   const recording = recordSolid(field, task);
   const mesh = await (field.sides
-    ? meshWall(field.sides, settings, task)
+    ? meshWall(field.sides, hollow ?? 0, settings, task)
     : smoothField(recording.stream, task, settings));
   const solid = await (field.sides ? solidOf(field, task) : recording.solid());
   if (wantsColor && !colorAt) solid.warnings.push(warning('no-color'));
@@ -106,7 +106,9 @@ async function meshStream(
 }
 
 /** The outer side of a wall, and the inner side turned to face the cavity. */
-async function meshWall(sides: FieldStream[], settings: FieldMeshOptions, task: Task): Promise<IndexedMesh> {
+async function meshWall(sides: FieldStream[], wall: number, given: FieldMeshOptions, task: Task): Promise<IndexedMesh> {
+  // Each is simplified without the other, so neither may come near the middle.
+  const settings = { ...given, tolerance: Math.min(given.tolerance ?? 0, wall / 4) };
   const [outer, inner] = [await smoothField(sides[0], task, settings), await smoothField(sides[1], task, settings)];
   const joined = <T extends NumberArray>(first: T, second: T) => {
     const both = arrayLike(first, first.length + second.length) as T;
