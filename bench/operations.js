@@ -1,4 +1,4 @@
-// Operations beside scipy.ndimage, and a smooth mesh beside OpenVDB, on the knot of 70,000 triangles.
+// Operations beside scipy.ndimage, on the knot of 70,000 triangles.
 // Each figure comes from a process of its own. Memory is the growth of its peak, with the input.
 //
 // usage: PYTHON=python node bench/operations.js [SIZE] [JOB...]
@@ -6,14 +6,14 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { components, fillCavities, hollow, offset, toMesh, Volume, voxelize, voxelizeField } from 'voxel-view';
+import { components, fillCavities, hollow, offset, toMesh, Volume, voxelize } from 'voxel-view';
 import { CUBE, MESHES } from './meshes.js';
 import { inOwnProcess, peakGrowth } from './process.js';
 
 const knot = MESHES['knot, 70,000 triangles'];
 const trianglesOf = ({ indices }) => indices.length / 3;
 
-/** `peer` is the job of operation_peers.py, which must give the same `count` unless it makes a mesh. Distances are in voxels. */
+/** `peer` is the job of operation_peers.py, which must give the same `count`. Distances are in voxels. */
 const JOBS = {
   'offset 2': { run: (volume) => offset(volume, 2) },
   'offset 10': { run: (volume) => offset(volume, 10), peer: ['offset', 10] },
@@ -26,12 +26,6 @@ const JOBS = {
     peer: ['components'],
   },
   blocks: { run: toMesh, count: trianglesOf },
-  smooth: {
-    run: async ({ dims }) =>
-      toMesh(await voxelizeField(knot(), { field: 'distance', band: 2, size: dims, bounds: CUBE })),
-    count: trianglesOf,
-    peer: ['mesh'],
-  },
 };
 
 async function measure(folder, size, name) {
@@ -65,14 +59,14 @@ async function compare(size, names) {
   const volume = await hollow(await voxelize(mesh, { size, bounds: CUBE }), 0.05);
   const rows = {};
   try {
-    for (const [name, data] of Object.entries({ ...mesh, bits: volume.data, voxels: volume.toDense() })) {
+    for (const [name, data] of Object.entries({ bits: volume.data, voxels: volume.toDense() })) {
       writeFileSync(join(folder, name), data);
     }
     for (const name of names) {
       const { peer } = JOBS[name];
       const ours = inOwnProcess(import.meta.filename, folder, size, name);
       const theirs = peer && measurePeer(folder, size, peer);
-      if (theirs && peer[0] !== 'mesh' && theirs.count !== ours.count) {
+      if (theirs && theirs.count !== ours.count) {
         throw new Error(`${name} sets ${ours.count} voxels, and scipy ${theirs.count}`);
       }
       rows[name] = { seconds: +ours.seconds.toFixed(2), MB: Math.round(ours.bytes / 1e6), count: ours.count };

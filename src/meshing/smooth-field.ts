@@ -16,6 +16,8 @@ export interface FieldMeshOptions extends SmoothOptions {
   sources?(): Source[];
   /** Whether a voxel is inside only by the skin around a thin part, which lies on no source. */
   isSkin?(x: number, y: number, z: number): boolean;
+  /** Whether the outer surface is made of the sources' triangles, but for that skin. An offset one is not. */
+  isAllOnSources?: boolean;
 }
 
 /** It holds two slices of the field at a time. */
@@ -46,6 +48,7 @@ export async function smoothField(
     const field = {
       distanceAt: (x: number, y: number, z: number) => samples.get(x, y, z) / frame.unit,
       isSkin: options.isSkin,
+      isAllOnSources: options.isAllOnSources,
     };
     const crossings = await ExactCrossings.of(sources, frame, field, task);
     samples.joinsDiagonals = true;

@@ -90,6 +90,7 @@ async function meshStream(
   const settings: FieldMeshOptions = {
     tolerance: toleranceOn(header, options),
     colorAt,
+    isAllOnSources: isMesh(input) && !offset,
     isSkin: (x, y, z) => heard.thin?.has(x, y, z) ?? false,
   };
   if (isMesh(input) && header.kind === 'distance')

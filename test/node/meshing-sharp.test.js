@@ -75,6 +75,17 @@ test('overlaps, cuts, offsets and hollows get sharp edges where their faces meet
   }
 });
 
+test('a solid that the grid cuts off ends in flat faces', async () => {
+  const mesh = await smooth(turned(boxes([-30, -30, -5, 30, 30, 5])), { bounds: [-10, -10, -20, 10, 10, 20] });
+  assertNear(areaAndVolume(mesh).volume, 4000 / (Math.cos(0.3) * Math.cos(0.5)), 0.001);
+  assert.ok(trianglesIn(mesh) < 50, `${trianglesIn(mesh)} triangles`);
+});
+
+test('a face too large for one piece is simplified in strips, and joined again', async () => {
+  const mesh = await smooth(boxes([0, 0, 0, 260, 250, 3]));
+  assert.deepEqual([trianglesIn(mesh), isWatertight(mesh), areaAndVolume(mesh).volume], [12, true, 195_000]);
+});
+
 test('simplifying stays within its tolerance both ways, and keeps the volume', async () => {
   const wavy = (x, y, z) => Math.hypot(x - 15.3, y - 15.6, z - 15.1) - 12 + Math.sin(x / 2) * Math.cos(y / 3);
   const field = new Field(distancesOf([32, 32, 32], wavy));

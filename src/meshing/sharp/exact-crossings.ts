@@ -2,7 +2,7 @@
 // them its normals. A source has faces that are buried, or that were cut away, so each hit must agree with the distances.
 import type { Task } from '../../core/task.js';
 import type { MarchingCubes } from '../marching-cubes.js';
-import { EDGE, NORMAL, setShare, VERTEX, withRoom, type Frame } from '../surface.js';
+import { EDGE, NORMAL, setShare, VERTEX, withRoom, type Frame, type Surface } from '../surface.js';
 import { EdgeHits } from './edge-hits.js';
 import type { Sources } from './source.js';
 
@@ -11,6 +11,7 @@ interface Centres {
   /** In the frame's unit. NaN beyond the grid. */
   distanceAt(x: number, y: number, z: number): number;
   isSkin?(x: number, y: number, z: number): boolean;
+  isAllOnSources?: boolean;
 }
 
 /** What rounding may add to a distance, in voxels. */
@@ -48,6 +49,21 @@ export class ExactCrossings {
     this.#firstVertex = firstVertex;
     this.#misfits = withRoom(this.#misfits, count).fill(Infinity, 0, count);
     for (const finder of this.#finders) await finder.findInSlice(z, this.#task);
+    if (this.#centres.isAllOnSources) this.#closeAtBorder(cubes.surface);
+  }
+
+  /** An edge that leaves the grid and meets no source is within the solid up to the border, whatever the distances say. */
+  #closeAtBorder({ vertices, vertexCount }: Surface): void {
+    const { dims, spacing } = this.#frame;
+    for (let vertex = this.#firstVertex; vertex < vertexCount; vertex++) {
+      if (this.#misfits[vertex - this.#firstVertex] < Infinity) continue;
+      const at = VERTEX * vertex;
+      const axis = Math.abs(vertices[at + EDGE]) - 1;
+      const place = vertices[at + axis] / spacing[axis];
+      if (place > 0 && place < dims[axis] - 1) continue;
+      setShare(vertices, vertex, 0.5, this.#frame);
+      vertices[at + NORMAL + axis] = Math.sign(vertices[at + EDGE]);
+    }
   }
 
   #offer(x: number, y: number, axis: number, along: number, normal: Float64Array): void {

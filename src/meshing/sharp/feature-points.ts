@@ -36,7 +36,9 @@ export function featurePoints(vertices: Float64Array, rim: number[], sources: So
   const tryMeeting = () => {
     const move = planes.meet();
     const point: Vec3 = [middle[0] + move[0], middle[1] + move[1], middle[2] + move[2]];
-    if (!isInReach(point, middle, frame) || sources.project(point[0], point[1], point[2]) > OFF_SOURCE) return;
+    if (!isInReach(point, middle, frame)) return;
+    if (sources.fromGridEdge(point[0], point[1], point[2]) < frame.clearance) return void points.push(point);
+    if (sources.project(point[0], point[1], point[2]) > OFF_SOURCE) return;
     const onSource: Vec3 = [sources.point[0], sources.point[1], sources.point[2]];
     if (isInReach(onSource, middle, frame)) points.push(onSource);
   };

@@ -174,7 +174,10 @@ async function joinFans(
   const isSharp = (vertex: number) => vertices[VERTEX * vertex + MARKS] === SHARP;
   const middle = (a: number, b: number, axis: number) =>
     (vertices[VERTEX * a + axis] + vertices[VERTEX * b + axis]) / 2;
-  const offSource = (a: number, b: number) => sources.project(middle(a, b, 0), middle(a, b, 1), middle(a, b, 2));
+  const offSource = (a: number, b: number) => {
+    const [x, y, z] = [middle(a, b, 0), middle(a, b, 1), middle(a, b, 2)];
+    return Math.min(sources.fromGridEdge(x, y, z), sources.project(x, y, z));
+  };
   /** The triangles of fans by their outer side, where that runs from one face to another. */
   const bySide = new Map<number, number>();
   const joined = new Set<number>();

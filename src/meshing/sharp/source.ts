@@ -28,13 +28,16 @@ export class Sources {
   readonly nearest = { level: 0, fromMesh: 0 };
   readonly list: { mesh: Triangles; level: number }[];
   readonly #closest = new Map<Triangles, ClosestPoint>();
+  readonly #frame: Frame;
   readonly #offset = new Float64Array(3);
 
-  private constructor(list: Sources['list']) {
+  private constructor(list: Sources['list'], frame: Frame) {
     this.list = list;
+    this.#frame = frame;
   }
 
-  static async inFrame(sources: Source[], { unit, spacing }: Frame, task: Task): Promise<Sources> {
+  static async inFrame(sources: Source[], frame: Frame, task: Task): Promise<Sources> {
+    const { unit, spacing } = frame;
     const moved = new Map<Triangles, Triangles>();
     const list: Sources['list'] = [];
     for (const { mesh, origin, voxelSize, level } of sources) {
@@ -48,7 +51,7 @@ export class Sources {
       moved.set(mesh, own);
       if (mesh.indices.length > 0) list.push({ mesh: own, level: Math.abs(level) / unit });
     }
-    return new Sources(list);
+    return new Sources(list, frame);
   }
 
   /** Call it before `project`. A smooth model needs neither. */
@@ -88,5 +91,14 @@ export class Sources {
       }
     }
     return nearest;
+  }
+
+  /** How far a point is from an edge of the grid's own box, which a solid gets where two sides cut it off. */
+  fromGridEdge(x: number, y: number, z: number): number {
+    const { dims, spacing } = this.#frame;
+    const gap = (place: number, a: number) =>
+      Math.abs(Math.abs(place - ((dims[a] - 1) * spacing[a]) / 2) - (dims[a] * spacing[a]) / 2);
+    const [u, v, w] = [gap(x, 0), gap(y, 1), gap(z, 2)];
+    return u + v + w - Math.max(u, v, w);
   }
 }
