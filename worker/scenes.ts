@@ -2,7 +2,6 @@
 import { nextTurn, Task, type TaskOptions } from '../src/core/task.js';
 import type { Measures } from '../src/measure/measures.js';
 import type { IndexedMesh } from '../src/mesh/mesh.js';
-import { transformMesh } from '../src/mesh/transform.js';
 import { isMesh, type Job } from '../src/pipeline/job.js';
 import { run, type Result } from '../src/pipeline/run.js';
 import type { Setting } from '../src/preview/numbers.js';
@@ -10,8 +9,8 @@ import { liesInPatient, stanceOf } from '../src/preview/stance.js';
 import type { View } from '../src/preview/view.js';
 import { copyInSteps } from '../src/protocol/copy.js';
 import type * as Protocol from '../src/protocol/scene.js';
-import { Field } from '../src/volume/field.js';
-import type { Volume } from '../src/volume/volume.js';
+import type { Field } from '../src/volume/field.js';
+import { Volume } from '../src/volume/volume.js';
 import { headerOf } from '../src/volume/voxel-grid.js';
 import { Scene, warmUpPreview } from './preview/scene.js';
 import type { Made, Outcome } from './results.js';
@@ -58,20 +57,22 @@ async function make({ whole, fields: several, mesh, job: { options } }: Result):
   if (several.length > 1) for (const each of several) all.push(await each.whole());
   else all.push(meshed && !options.field ? meshed.solid : await whole());
   const [voxels] = all;
-  const [volume, field] = voxels instanceof Field ? [voxels.toVolume(), voxels] : [voxels];
+  const [volume, field] = voxels instanceof Volume ? [voxels] : [voxels.toVolume(), voxels];
   return { volume, field, fields: all.length > 1 ? (all as Field[]) : undefined, mesh: meshed?.mesh };
 }
 
-/** The mesh that was made, or else the source's. A grid may be turned, and is drawn along its own axes, so the mesh is turned likewise. */
+/** The mesh that was made, or else the source's. */
 async function meshToShow({ volume, mesh: made }: Made, { input, options }: Job): Promise<IndexedMesh | undefined> {
   const given = made ?? input;
   if (!isMesh(given) || given.indices.length === 0) return undefined;
   if (!options.like && isMesh(input)) return given;
-  const task = new Task('voxelize', { signal: options.signal });
-  const { placeLike } = await import('../src/voxelize/place-like.js');
-  const { mesh, grid } = await placeLike(given, volume, made ? { space: volume.space } : options, task);
-  const shift = volume.origin.map((corner, a) => corner - grid.origin[a]);
-  return transformMesh(mesh, [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...shift, 1], task);
+  const { alongGrid } = await import('./along-grid.js');
+  return alongGrid(
+    given,
+    volume,
+    made ? { space: volume.space } : options,
+    new Task('voxelize', { signal: options.signal }),
+  );
 }
 
 function settingOf(grid: Volume | Field, { inputs }: Result, { like, window }: Protocol.SceneOrder): Setting {

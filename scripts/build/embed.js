@@ -21,6 +21,13 @@ const LAST_EXPORT = /export\{([^}]*)\};\s*$/;
 const LAST_DEFAULT = /export default ([\w$]+\(\));\s*$/;
 const LATE_IMPORT = /\bimport\("\.\/([\w.-]+\.js)"\)/g;
 
+/** `a as b,c` as [[a, b], [c, c]]. */
+const pairsOf = (names) =>
+  names
+    .split(',')
+    .map((item) => item.split(' as '))
+    .map(([from, to = from]) => [from, to]);
+
 /** The modules of the worker's build. Each is known by its number, which is far shorter than its name. */
 class ModuleGraph {
   constructor(outputs) {
@@ -40,16 +47,23 @@ class ModuleGraph {
     return [...new Set([...imports.flatMap((imported) => this.needs(imported.path)), path])];
   }
 
-  /** A module as a classic script that hands itself to the loader. */
+  /** A module as a classic script that hands itself to the loader. A shared chunk's exports go by place, which is shorter than by name. */
   async toScript(path) {
     const numberOf = (name) => this.numberOf(`${FOLDER}/${name}`);
     let rest = await readFile(path, 'utf8');
     let head = '';
     for (let found; (found = FIRST_IMPORT.exec(rest)); rest = rest.slice(found[0].length)) {
-      if (found[1]) head += `const{${found[1].replaceAll(' as ', ':')}}=loader.require(${numberOf(found[2])});`;
+      if (!found[1]) continue;
+      const offered = pairsOf(LAST_EXPORT.exec(await readFile(`${FOLDER}/${found[2]}`, 'utf8'))[1]);
+      const taken = pairsOf(found[1]).map(([name, own]) => `${offered.findIndex((pair) => pair[1] === name)}:${own}`);
+      head += `const{${taken}}=loader.require(${numberOf(found[2])});`;
     }
     const body = rest
-      .replace(LAST_EXPORT, (_, names) => `return{${names.replace(/([\w$]+) as ([\w$]+)/g, '$2:$1')}}`)
+      .replace(LAST_EXPORT, (_, names) =>
+        this.outputs[path].entryPoint
+          ? `return{${pairsOf(names).map(([own, name]) => `${name}:${own}`)}}`
+          : `return[${pairsOf(names).map(([own]) => own)}]`,
+      )
       .replace(LAST_DEFAULT, 'return{default:$1}')
       .replace(LATE_IMPORT, (_, name) => {
         const needed = this.needs(`${FOLDER}/${name}`)

@@ -1,5 +1,5 @@
 // The work of every public function, as `(runtime, options, ...inputs)`. The options have been checked, and the inputs
-// have not. These modules are part of the worker's first script, so each imports its heavy code on first use.
+// have not. Any call loads all these modules, so each imports its heavy code on first use.
 export * from './measure.js';
 export * from './meshes.js';
 export * from './meshing.js';

@@ -13,7 +13,7 @@ import { Volume } from '../volume/volume.js';
 import { isMesh, type Job } from './job.js';
 import { badOption } from './options/row.js';
 import { shareProgress } from './progress.js';
-import { mayBeLabels } from './read.js';
+import { mayBeLabels } from './read-voxels.js';
 import { held, sample, type NumberStream, type Voxels } from './sample.js';
 
 /** In voxels. Meshing needs the distances at both ends of each edge that the surface crosses. */

@@ -4,13 +4,12 @@ import type { Progress } from '../core/types.js';
 import { readMeshFile, readNamedMesh } from '../formats/mesh/load.js';
 import { openSource } from '../formats/open.js';
 import type { SourceFile } from '../formats/source-file.js';
-import { isVolumeFile, readVoxelFile } from '../formats/volume/load.js';
+import { isBinaryStl } from '../formats/stl/binary.js';
 import type { Host } from '../io/host.js';
 import { asMesh, isScene, type MeshSource } from '../io/source.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
-import { hasOperations } from '../ops/operations.js';
-import { Field, FIELD_KINDS, isField, type FieldKind } from '../volume/field.js';
-import { Volume, type VolumeFields } from '../volume/volume.js';
+import type { Field } from '../volume/field.js';
+import type { Volume } from '../volume/volume.js';
 import { headerOf, isVoxelGrid } from '../volume/voxel-grid.js';
 import type { Content, ResolvedOptions, RunOptions } from './job.js';
 
@@ -72,9 +71,7 @@ export async function readOne(host: Host, source: Source, options: ReadOptions):
     const { mesh, name } = await readNamedMesh(source as MeshSource, forMeshes(options), host);
     return new Loaded(mesh, name);
   }
-  if (source instanceof Volume || source instanceof Field) return new Loaded(source);
-  // In a browser, voxels arrive as structured clones.
-  if (isVoxelGrid(source)) return new Loaded(isField(source) ? new Field(source) : new Volume(source as VolumeFields));
+  if (isVoxelGrid(source)) return new Loaded((await import('./read-voxels.js')).asVoxels(source));
 
   const task = new Task('load', options);
   return readFile(host, await (options.open ?? openSource)(source, host, task, options), options, task);
@@ -82,8 +79,9 @@ export async function readOne(host: Host, source: Source, options: ReadOptions):
 
 export async function readFile(host: Host, file: SourceFile, options: ReadOptions, task: Task): Promise<Loaded> {
   // Of the formats of meshes, only HDF5 may hold voxels instead.
-  const holdsVoxels = (options.format ?? 'hdf5') === 'hdf5' && (await isVolumeFile(file, options.array));
-  if (holdsVoxels) return new Loaded(await readVoxels(file, options, task), file.name);
+  const mayHoldVoxels = (options.format ?? 'hdf5') === 'hdf5' && !isBinaryStl(file);
+  const voxels = mayHoldVoxels && (await (await import('./read-voxels.js')).readVoxels(file, options, task));
+  if (voxels) return new Loaded(voxels, file.name);
   await options.onMeshFile?.(file, task);
   return new Loaded(await readMeshFile(file, forMeshes(options), host, task), file.name);
 }
@@ -93,28 +91,3 @@ const forMeshes = (options: ReadOptions) => ({
   voxelSizeOf: async (mesh: IndexedMesh) =>
     (await import('./voxel-size.js')).voxelSizeOf(mesh, options as ResolvedOptions),
 });
-
-async function readVoxels(file: SourceFile, options: ReadOptions, task: Task): Promise<Volume | Field> {
-  // What is made of the numbers shows only in `join`.
-  if (options.only ?? options.labels ?? options.field ?? options.eachPart)
-    return readVoxelFile(file, task, { ...options, kinds: undefined });
-  if (options.style === 'smooth' && options.threshold !== undefined) {
-    // The mesh lies between the grey values, if the file has any.
-    const greys = await readVoxelFile(file, task, { ...options, threshold: undefined, kinds: ['values', 'fraction'] });
-    if (greys instanceof Field) return greys;
-  }
-  // Labels that meet an operation are read as they are, so that `join` can tell whether bits would lose them.
-  const labels = hasOperations(options) ? (options.kinds ?? FIELD_KINDS).filter(mayBeLabels) : [];
-  return readVoxelFile(file, task, { ...options, kinds: [...usableKinds(options), ...labels] });
-}
-
-export const mayBeLabels = (kind: FieldKind) => kind === 'label' || kind === 'values';
-
-/** The kinds of field that can pass through the later stages as numbers. */
-export function usableKinds({ kinds = FIELD_KINDS, style, ...options }: ReadOptions): FieldKind[] {
-  const survives = (kind: FieldKind) =>
-    kind === 'distance' || (mayBeLabels(kind) && !options.invert) || !hasOperations(options);
-  const isMeshed = (kind: FieldKind) =>
-    kind === 'label' || (style === 'smooth' && (kind === 'distance' || kind === 'fraction'));
-  return kinds.filter((kind) => survives(kind) && (!style || isMeshed(kind)));
-}

@@ -3,7 +3,7 @@ import { triple } from '../core/vector.js';
 import { mention, say } from '../core/wording.js';
 import { DEFAULT_SIZE } from '../grid/grid.js';
 import { checkHeldWhole } from '../volume/bits.js';
-import { checkFieldHeldWhole } from '../volume/field.js';
+import { checkFieldHeldWhole } from '../volume/field-kinds.js';
 import { isMesh, type Job, type ResolvedOptions } from './job.js';
 import { spaceNeedsLike } from './options/grid-checks.js';
 import { badOption } from './options/row.js';

@@ -3,7 +3,7 @@
 import type { Measures } from '../measure/measures.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { hasOperations } from '../ops/operations.js';
-import { isDistance, type MadeField } from '../volume/field.js';
+import { isDistance, type MadeField } from '../volume/field-kinds.js';
 import type { Label } from '../volume/labels.js';
 import type { Volume } from '../volume/volume.js';
 import { isMesh, type Job, type ResolvedOptions, type RunOptions } from './job.js';

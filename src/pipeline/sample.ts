@@ -1,9 +1,9 @@
 // From a placed mesh to its bits or its numbers.
 import { Task } from '../core/task.js';
-import { collectField, streamField, type FieldStream } from '../volume/field-stream.js';
-import { Field, type MeshField } from '../volume/field.js';
+import type { FieldStream } from '../volume/field-stream.js';
+import type { Field, MeshField } from '../volume/field.js';
 import { streamVolume, type Findings, type Layer, type VolumeStream } from '../volume/stream.js';
-import type { Volume } from '../volume/volume.js';
+import { Volume } from '../volume/volume.js';
 import { startJob } from '../voxelize/job.js';
 import { voxelizeMesh } from '../voxelize/volumes.js';
 import { isMesh, type Job } from './job.js';
@@ -22,6 +22,8 @@ export interface Voxels {
   whole(): Promise<Volume | Field>;
 }
 
+const fieldStreams = () => import('../volume/field-stream.js');
+
 export function sample({ input, options, engine }: Job): Voxels {
   // A thickness is found in distances, so it is never asked for here.
   const field = options.field as MeshField | undefined;
@@ -36,7 +38,7 @@ export function sample({ input, options, engine }: Job): Voxels {
       const { withPartLabels } = await import('./parts/of-mesh.js');
       return withPartLabels(await (await fields).startFieldJob(input, { ...options, field }, engine), parts);
     };
-    return { stream, whole: async () => collectField(await stream()) };
+    return { stream, whole: async () => (await fieldStreams()).collectField(await stream()) };
   }
   return {
     stream: async () => (await fields).startFieldJob(input, { ...options, field }, engine),
@@ -48,7 +50,9 @@ export function sample({ input, options, engine }: Job): Voxels {
 export function held(voxels: Volume | Field, task: Task): Voxels {
   return {
     stream: async () => ({
-      ...(voxels instanceof Field ? streamField(voxels) : { ...streamVolume(voxels), held: voxels }),
+      ...(voxels instanceof Volume
+        ? { ...streamVolume(voxels), held: voxels }
+        : (await fieldStreams()).streamField(voxels)),
       warnings: [...voxels.warnings],
       stats: voxels.stats,
     }),

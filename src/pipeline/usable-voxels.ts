@@ -7,7 +7,8 @@ import { Field } from '../volume/field.js';
 import { Volume } from '../volume/volume.js';
 import type { Content, ResolvedOptions } from './job.js';
 import { badOption } from './options/row.js';
-import { mayBeLabels, usableKinds, type Loaded } from './read.js';
+import { mayBeLabels, usableKinds } from './read-voxels.js';
+import type { Loaded } from './read.js';
 
 export async function usableVoxels(input: Loaded, options: ResolvedOptions, task: Task): Promise<Content> {
   return asUsable(await withChosenLabels(input, options, task), options, task);

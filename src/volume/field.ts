@@ -1,24 +1,15 @@
 import { checkValue, oneOf, POSITIVE, type Rule } from '../core/checks.js';
 import { quote, VoxelError } from '../core/error.js';
-import { checkBytes, MAX_RESULT_BYTES } from '../core/limits.js';
 import type { Vec3 } from '../core/types.js';
-import { onlyFor, say } from '../core/wording.js';
 import { wordCount, wordIndex } from './bits.js';
+import { FIELD_KINDS, isDistance, type FieldKind } from './field-kinds.js';
 import { LABELS, labelsOf, withLabels, type Label, type LabelTable } from './labels.js';
 import { NUMBER_TYPES, runEndsIn, typeOf, type NumberArray, type NumberType } from './number-types.js';
 import { Volume } from './volume.js';
 import { VoxelGrid, type GridFields } from './voxel-grid.js';
 
-/** The fields that can be made from a mesh. */
-export const MESH_FIELDS = ['distance', 'unsigned', 'fraction', 'label'] as const;
-/** With those that are found in another of them. */
-export const MADE_FIELDS = [...MESH_FIELDS, 'thickness'] as const;
-export const FIELD_KINDS = [...MADE_FIELDS, 'values'] as const;
+export * from './field-kinds.js';
 
-export type MeshField = (typeof MESH_FIELDS)[number];
-export type MadeField = (typeof MADE_FIELDS)[number];
-/** `values` are numbers from a file that does not say what they mean. */
-export type FieldKind = (typeof FIELD_KINDS)[number];
 /** Fields of meshes are a Uint16Array of labels, or else a Float32Array. A file's numbers may need a wider array. */
 export type FieldData = NumberArray;
 
@@ -83,9 +74,6 @@ export class Field extends VoxelGrid {
   }
 }
 
-/** Whether a kind's numbers are distances, with a sign or without. */
-export const isDistance = (kind?: string) => kind === 'distance' || kind === 'unsigned';
-
 const EMPTY_RANGES: Partial<Record<FieldKind, number[]>> = {
   distance: [0, Infinity],
   // It has no inside.
@@ -121,13 +109,3 @@ export function packSlice(kind: FieldKind, slice: FieldData, [nx, ny]: Vec3, z: 
 /** Whether a value is a `Field` or the structured clone of one. Its content is not checked. */
 export const isField = (value: unknown): value is FieldInit =>
   typeof value === 'object' && value !== null && 'dims' in value && 'data' in value && 'kind' in value;
-
-/** The typed array that holds a kind of field. */
-export const arrayFor = (kind: FieldKind) => (kind === 'label' ? Uint16Array : Float32Array);
-
-/** Refuses a field that is too large to hold whole. */
-export function checkFieldHeldWhole(kind: FieldKind, dims: Vec3): void {
-  const bytes = dims[0] * dims[1] * dims[2] * arrayFor(kind).BYTES_PER_ELEMENT;
-  const advice = say`use a smaller {size} or {tight: true}${onlyFor(['code', 'page'], ', or the command line, which streams it to a file')}`;
-  checkBytes(`a ${kind} field of ${dims.join(' × ')} voxels`, bytes, MAX_RESULT_BYTES, advice);
-}

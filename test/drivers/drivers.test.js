@@ -188,15 +188,20 @@ describe('a GPU that fails after its self-test', () => {
     await expectFallback(/context was lost/, options);
   });
 
-  it('after some layers carries on with the CPU', async () => {
-    await voxelize(sphere, { size: 4 });
-    await inWorker(() => void (self.losesAfter = 2));
-    const layers = [];
-    for await (const layer of voxelizeLayers(sphere, TALL)) layers.push(layer);
-    expect(layers.map(({ stats }) => stats.engine)).to.eql(['gpu', 'cpu', 'cpu']);
-    expect(layers[2].stats.fallback).to.equal('the WebGL2 context was lost');
-    const data = layers.flatMap((layer) => [...layer.data]);
-    const count = layers.reduce((sum, layer) => sum + layer.count, 0);
-    expectSameBits(await onCpu(TALL), { dims: TALL.size, data, count }, 'layers');
-  });
+  // A named fill is handed on as it is drawn. The default has all its layers drawn before it gives the first.
+  const ENGINES = { nonzero: ['gpu', 'cpu', 'cpu'], auto: ['cpu', 'cpu', 'cpu'] };
+  for (const [fill, engines] of Object.entries(ENGINES)) {
+    it(`after some layers of the fill ${fill} carries on with the CPU`, async () => {
+      const options = { ...TALL, fill };
+      await voxelize(sphere, { size: 4 });
+      await inWorker(() => void (self.losesAfter = 2));
+      const layers = [];
+      for await (const layer of voxelizeLayers(sphere, options)) layers.push(layer);
+      expect(layers.map(({ stats }) => stats.engine)).to.eql(engines);
+      expect(layers[2].stats.fallback).to.equal('the WebGL2 context was lost');
+      const data = layers.flatMap((layer) => [...layer.data]);
+      const count = layers.reduce((sum, layer) => sum + layer.count, 0);
+      expectSameBits(await onCpu(options), { dims: TALL.size, data, count }, 'layers');
+    });
+  }
 });

@@ -11,8 +11,9 @@ import { Task, type TaskOptions } from '../../core/task.js';
 import type { Space } from '../../core/types.js';
 import { MILLIMETERS } from '../../core/units.js';
 import { say, wordingOf } from '../../core/wording.js';
-import { detectFormat, packingOf } from './detect.js';
-import { FORMATS, type MeshFormat } from '../registry.js';
+import type { MeshFormat } from '../registry.js';
+import { isBinaryStl } from '../stl/binary.js';
+import { readStl } from '../stl/read.js';
 import type { Reading } from './reader.js';
 
 export interface LoadOptions extends TaskOptions {
@@ -60,9 +61,11 @@ export async function readMeshFile(
   task: Task,
 ): Promise<IndexedMesh> {
   try {
-    const own = packingOf(file.bytes) ? await (await import('./unpack.js')).unpack(file, task, format) : file;
+    const { own, read } =
+      !format && isBinaryStl(file)
+        ? { own: file, read: readStl }
+        : await (await import('./choose-reader.js')).chooseReader(file, format, task);
     const reading: Reading = { file: own, color, voxelSizeOf, host, task, warnings: [] };
-    const read = await FORMATS[detectFormat(own, format)].readMesh();
     const mesh = await checkOrMend({ up: 'y', ...notesOf(own.bytes), ...(await read(reading)) }, reading);
     task.report(1);
     return withoutUndefined({ ...mesh, warnings: reading.warnings.length > 0 ? reading.warnings : undefined });

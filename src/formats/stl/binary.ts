@@ -6,6 +6,7 @@ import { cutOff } from '../../io/errors.js';
 import { pauseAt } from '../../io/collect.js';
 import type { Mesh } from '../../mesh/mesh.js';
 import { type Reading, warnOfUncounted } from '../mesh/reader.js';
+import type { SourceFile } from '../source-file.js';
 
 const [COUNT_AT, HEADER, RECORD, NORMAL] = [80, 84, 50, 12];
 const TRIANGLES_PER_STEP = 1 << 16;
@@ -20,6 +21,9 @@ const roomOf = (bytes: Uint8Array) => Math.floor((bytes.length - HEADER) / RECOR
 export function hasStlLength(bytes: Uint8Array): boolean {
   return bytes.length >= HEADER && bytes.length === HEADER + RECORD * countOf(bytes);
 }
+
+/** Whether name and length leave no doubt, so that the code of other formats need not be loaded to rule them out. */
+export const isBinaryStl = ({ name, bytes }: SourceFile) => /\.stl$/i.test(name) && hasStlLength(bytes);
 
 /** Whether triangles follow the header, whatever it counts. */
 export const startsLikeBinaryStl = (bytes: Uint8Array) => holdsTriangles(bytes.subarray(HEADER));

@@ -1,4 +1,4 @@
-// The way in to volume files. It is part of the worker's first script, so the readers load on first use.
+// The way in to volume files. Every file is asked whether it is one, so the readers load on first use.
 import type { Task } from '../../core/task.js';
 import { isGzipped } from '../../io/bytes.js';
 import type { SourceFile } from '../source-file.js';
