@@ -23,6 +23,9 @@ const meshKeyOf = ({ format, color }: ReadOptions) => JSON.stringify([format, co
 const voxelKeyOf = (options: ReadOptions) =>
   JSON.stringify(Object.entries(options).filter(([, value]) => [value].flat().every((item) => Object(item) !== item)));
 
+/** Whether the triangles that were made of a STEP file are those that these options would give. */
+type Suits = (options: ReadOptions) => Promise<boolean>;
+
 export const areMeshes = (inputs: Loaded[]) => inputs.every(({ content }) => isMesh(content));
 
 export class HeldSource {
@@ -33,7 +36,13 @@ export class HeldSource {
   readonly #signal: AbortSignal;
   readonly #onRead: (detail: LoadDetail) => void;
   readonly #files = new Map<unknown, Promise<SourceFile>>();
-  #reading?: { meshKey: string; voxelKey: string; life: AbortController; inputs: Promise<Loaded[]> };
+  #reading?: {
+    meshKey: string;
+    voxelKey: string;
+    life: AbortController;
+    inputs: Promise<Loaded[]>;
+    tessellations: Suits[];
+  };
   /** That of the scene that asked last. */
   #onProgress?: (progress: Progress) => void;
   #described = false;
@@ -55,13 +64,20 @@ export class HeldSource {
     const last = this.#reading;
     if (last?.meshKey === meshKey) {
       const inputs = await (last.voxelKey === voxelKey ? last.inputs : last.inputs.catch(() => undefined));
-      if (inputs && (last.voxelKey === voxelKey || areMeshes(inputs))) return inputs;
+      const suits = await Promise.all(last.tessellations.map((test) => test(options)));
+      if (inputs && (last.voxelKey === voxelKey || areMeshes(inputs)) && !suits.includes(false)) return inputs;
       options.signal?.throwIfAborted();
     }
     last?.life.abort();
     const life = new AbortController();
-    const inputs = this.#readAndDescribe({ ...options, signal: life.signal, onProgress: this.#report });
-    const reading = (this.#reading = { meshKey, voxelKey, life, inputs });
+    const tessellations: Suits[] = [];
+    const inputs = this.#readAndDescribe({
+      ...options,
+      signal: life.signal,
+      onProgress: this.#report,
+      onTessellate: (suits) => tessellations.push(suits),
+    });
+    const reading = (this.#reading = { meshKey, voxelKey, life, inputs, tessellations });
     // After a failure, the next scene tries again.
     inputs.catch(() => reading === this.#reading && (this.#reading = undefined));
     return inputs;

@@ -1,7 +1,8 @@
 // Brings inputs into a form that can be handed to the worker. The caller's arrays stay as they are.
 import { checkFileSize } from '../io/collect.js';
 import { asMesh, bytesOf, filesOf, isScene } from '../io/source.js';
-import { checkShape } from '../mesh/check.js';
+import { checkLists } from '../mesh/check-lists.js';
+import { checkShape } from '../mesh/check-shape.js';
 import type { Mesh } from '../mesh/mesh.js';
 import { inPlainData } from '../mesh/three-scene.js';
 import { optionRows } from '../pipeline/options/index.js';
@@ -65,5 +66,6 @@ function meshIn(input: unknown): Partial<Mesh> | undefined {
   const mesh = asMesh(input);
   if (!mesh) return undefined;
   checkShape(mesh);
+  checkLists(mesh);
   return Object.fromEntries(MESH_FIELDS.filter((name) => mesh[name]).map((name) => [name, mesh[name]]));
 }

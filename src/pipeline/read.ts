@@ -2,6 +2,7 @@
 import { Task } from '../core/task.js';
 import type { Progress } from '../core/types.js';
 import { readMeshFile, readNamedMesh } from '../formats/mesh/load.js';
+import type { ChooseDeflection } from '../formats/mesh/reader.js';
 import { openSource } from '../formats/open.js';
 import type { SourceFile } from '../formats/source-file.js';
 import { isBinaryStl } from '../formats/stl/binary.js';
@@ -28,6 +29,8 @@ export interface ReadOptions extends RunOptions {
   open?: typeof openSource;
   /** Gets a mesh's file before it is read. */
   onMeshFile?(file: SourceFile, task: Task): Promise<void>;
+  /** Called for a mesh whose triangles were made to suit the grid, with a test of whether other options give the same. */
+  onTessellate?(suits: (options: ReadOptions) => Promise<boolean>): void;
 }
 
 /** Reads the files that options name. */
@@ -88,6 +91,6 @@ export async function readFile(host: Host, file: SourceFile, options: ReadOption
 
 const forMeshes = (options: ReadOptions) => ({
   ...options,
-  voxelSizeOf: async (mesh: IndexedMesh) =>
-    (await import('./voxel-size.js')).voxelSizeOf(mesh, options as ResolvedOptions),
+  deflectionFor: async (mesh: IndexedMesh, choose: ChooseDeflection) =>
+    (await import('./voxel-size.js')).deflectionFor(mesh, choose, options),
 });

@@ -3,6 +3,7 @@ import { expect } from 'chai';
 import * as THREE from 'three';
 import { joinMeshes, loadMesh, voxelize } from '/dist/voxel-view.js';
 import { BOX_FILES } from '../support/box-files.js';
+import { next, shown } from '../support/element.js';
 import { measure } from '../support/measure.js';
 import { BOX_MEASURES } from '../support/mesh-files.js';
 import { REAL_FILES, tryRealFile } from '../support/real-files.js';
@@ -30,6 +31,22 @@ describe('mesh files in a browser', () => {
     const ended = await loadMesh(slow, { signal: AbortSignal.timeout(1000) }).catch((error) => error);
     expect(ended.name).to.equal('TimeoutError');
     expect(measure(await loadMesh(new Blob([BOX_FILES['box.step']])))).to.eql(BOX_MEASURES);
+  });
+
+  it('gives a tag the triangles of a STEP file that suit its grid, as `voxelize` does', async () => {
+    const disc = new File([stepFile({ name: 'disc', bodies: [{ cylinder: [100, 1] }] })], 'disc.step');
+    const rim = { bounds: [99, -4, 0.5, 100, 4, 0.6], solid: true };
+    const element = await shown('', { src: URL.createObjectURL(disc), ...rim, voxelSize: 0.5 });
+    const triangles = [element.volume.stats.triangles];
+    for (const voxelSize of [0.02, 0.5]) {
+      element.voxelSize = voxelSize;
+      const { volume } = await next(element);
+      expect(volume.data).to.eql((await voxelize(disc, { ...rim, voxelSize })).data);
+      triangles.push(volume.stats.triangles);
+    }
+    expect(triangles[1]).to.be.above(2 * triangles[0]);
+    expect(triangles[2]).to.equal(triangles[0]);
+    element.remove();
   });
 
   it('joins files, and hands their parts back to the worker', async () => {

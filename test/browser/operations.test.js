@@ -12,6 +12,7 @@ import {
   subtract,
   toMesh,
   Volume,
+  voxelize,
 } from '/dist/voxel-view.js';
 import { slowOffset } from '../support/slow-operations.js';
 import { areaAndVolume, boxes, isWatertight } from '../support/surfaces.js';
@@ -57,7 +58,11 @@ describe('operations and meshes in a browser', () => {
       const volume = new Volume(fieldsOf([5, 6, 7], lopsided, { colorOf: () => 0x3366cc }));
       const read = await loadMesh(await encodeMesh(await toMesh(volume), format), { color: true });
       expect(areaAndVolume(read).volume).to.be.closeTo(volume.count, 1e-6);
-      if (format !== 'stl') expect(read.colors[2]).to.be.closeTo(0.8, 1e-3);
+      if (format === 'stl') return;
+      // A GLB has its colours in a texture, and the others at the vertices.
+      if (format !== 'glb') expect(read.colors[2]).to.be.closeTo(0.8, 1e-3);
+      const { colors } = await voxelize(read, { size: 8, color: true });
+      expect([...new Set(colors.rgb)]).to.eql([0x3366cc]);
     });
   }
 });

@@ -26,7 +26,7 @@ export interface LoadOptions extends TaskOptions {
 }
 
 /** The same, with what a run knows beside them. */
-type ReadOptions = LoadOptions & Pick<Reading, 'voxelSizeOf'>;
+type ReadOptions = LoadOptions & Pick<Reading, 'deflectionFor'>;
 
 export interface NamedMesh {
   mesh: IndexedMesh;
@@ -56,7 +56,7 @@ export async function readNamedMesh(source: MeshSource, options: ReadOptions, ho
 
 export async function readMeshFile(
   file: SourceFile,
-  { format, color = false, voxelSizeOf }: ReadOptions,
+  { format, color = false, deflectionFor }: ReadOptions,
   host: Host,
   task: Task,
 ): Promise<IndexedMesh> {
@@ -65,7 +65,7 @@ export async function readMeshFile(
       !format && isBinaryStl(file)
         ? { own: file, read: readStl }
         : await (await import('./choose-reader.js')).chooseReader(file, format, task);
-    const reading: Reading = { file: own, color, voxelSizeOf, host, task, warnings: [] };
+    const reading: Reading = { file: own, color, deflectionFor, host, task, warnings: [] };
     const mesh = await checkOrMend({ up: 'y', ...notesOf(own.bytes), ...(await read(reading)) }, reading);
     task.report(1);
     return withoutUndefined({ ...mesh, warnings: reading.warnings.length > 0 ? reading.warnings : undefined });

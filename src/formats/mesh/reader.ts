@@ -4,13 +4,16 @@ import type { SourceFile } from '../source-file.js';
 import type { Task } from '../../core/task.js';
 import type { Warning } from '../../core/types.js';
 
+/** How far a triangle may lie from its surface, or nothing for the reader's usual. */
+export type ChooseDeflection = (voxelSize: number) => number | undefined;
+
 /** One file being read. */
 export interface Reading {
   file: SourceFile;
   /** Whether to read colours, materials and textures. */
   color: boolean;
-  /** The shortest side of the voxels that a mesh is read for. A format of exact surfaces gives triangles to suit it. */
-  voxelSizeOf?: (mesh: IndexedMesh) => Promise<number>;
+  /** For a format of exact surfaces: has `choose` pick a deflection for the shortest side of the voxels that a mesh is read for. */
+  deflectionFor?: (mesh: IndexedMesh, choose: ChooseDeflection) => Promise<number | undefined>;
   host: Host;
   task: Task;
   /** What had to be left out. */

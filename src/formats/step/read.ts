@@ -22,21 +22,22 @@ const EXPECTED_TIME = { least: 10_000, perByte: 0.01 };
 const TAIL_BYTES = 1 << 16;
 
 export const readStep: Reader = async (reading) => {
-  const { file, voxelSizeOf, task } = reading;
+  const { file, deflectionFor, task } = reading;
   checkBytes('the file', file.bytes.length, MAX_STEP_BYTES, 'export fewer of its parts, or export it as 3MF or STL');
   const tail = new TextDecoder().decode(file.bytes.subarray(-TAIL_BYTES));
   if (!tail.includes('END-ISO-10303-21')) throw cutOff('it does not end with END-ISO-10303-21');
 
   let mesh = await tessellate(reading, { share: USUAL_DEFLECTION });
-  if (voxelSizeOf) {
-    const box = await meshBounds(mesh, task);
-    const side = (box[3] + box[4] + box[5] - (box[0] + box[1] + box[2])) / 3;
-    const length = Math.max(VOXEL_DEFLECTION * (await voxelSizeOf(mesh)), LEAST_DEFLECTION * side);
+  const box = await meshBounds(mesh, task);
+  const side = (box[3] + box[4] + box[5] - (box[0] + box[1] + box[2])) / 3;
+  const length = await deflectionFor?.(mesh, (voxelSize) => {
+    const needed = Math.max(VOXEL_DEFLECTION * voxelSize, LEAST_DEFLECTION * side);
     // Rounding must not cost a second reading.
-    if (1.01 * length < USUAL_DEFLECTION * side) {
-      task.report(0.3);
-      mesh = await tessellate(reading, { length });
-    }
+    return 1.01 * needed < USUAL_DEFLECTION * side ? needed : undefined;
+  });
+  if (length) {
+    task.report(0.3);
+    mesh = await tessellate(reading, { length });
   }
   reading.warnings.push(...(mesh.warnings ?? []));
   return mesh;

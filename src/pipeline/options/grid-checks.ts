@@ -1,36 +1,12 @@
-// Grid options that do not go together. The worker needs some of these checks, and none of the rows.
+// The checks of grid options that are made again once the input is known. They need none of the rows.
 import { quote } from '../../core/error.js';
-import { checkAxes } from '../../core/limits.js';
 import { triple } from '../../core/vector.js';
-import { mention, say } from '../../core/wording.js';
+import { say } from '../../core/wording.js';
 import { DEFAULT_SIZE, type GridOptions } from '../../grid/grid.js';
-import type { GridChoices } from './grid.js';
-import { badOption, conflict, type Taker } from './row.js';
+import { badOption } from './row.js';
 
 export const spaceNeedsLike = () =>
   badOption(say`{space} tells how the mesh lies in the grid of {like}; give both or neither`);
-
-export function checkLike(options: GridChoices, taker: Taker): void {
-  const other = (['size', 'voxelSize', 'bounds', 'padding', 'tight'] as const).find((name) => options[name]);
-  if (options.like && other) throw conflict(say`{like} gives the whole grid, and ${mention(other)} a part of it`);
-  // Other functions may be given voxels.
-  if (options.space && !options.like && taker === 'voxelize') throw spaceNeedsLike();
-}
-
-/** Refuses grid options that do not go together. */
-export function checkGrid({ size, voxelSize, bounds, padding = 0, tight }: GridChoices): void {
-  if (size !== undefined && voxelSize !== undefined)
-    throw conflict(say`{size} and {voxelSize} both set the resolution`);
-  if (Array.isArray(bounds) && (padding || tight)) {
-    throw conflict(
-      say`${mention(padding ? 'padding' : 'tight')} fits the grid to the mesh, and a {bounds} box fixes it`,
-    );
-  }
-  if (voxelSize !== undefined) return;
-  checkAxes(say`{size} ${quote(size ?? DEFAULT_SIZE)}`, triple(size ?? DEFAULT_SIZE), say`use a smaller {size}`);
-  // Without a size, the input may turn out to have a grid of its own.
-  if (size !== undefined) checkPadding({ size, padding });
-}
 
 /** A mesh's padding is a part of its size. */
 export function checkPadding({ size = DEFAULT_SIZE, voxelSize, padding = 0 }: GridOptions): void {

@@ -7,7 +7,7 @@ import type { Operations } from '../../ops/operations.js';
 import { COLOR_ROWS, implyColor, type ColorOptions } from './color.js';
 import { checkField, FIELD_ROWS, type FieldChoices } from './fields.js';
 import { FILE_ROWS, type EncodeOptions, type LoadFieldOptions, type LoadVolumeOptions } from './files.js';
-import { checkGrid, checkLike } from './grid-checks.js';
+import { checkGrid, checkLike } from './grid-conflicts.js';
 import { GRID_ROWS, type GridChoices } from './grid.js';
 import { MESH_ROWS, type MeshingOptions } from './meshes.js';
 import { checkPiece, OPERATION_ROWS } from './operations.js';
