@@ -37,7 +37,7 @@ describe('the picture of a field', () => {
     expect((await sliceColors(field)).map(([, , , alpha]) => alpha === 255)).to.deep.equal([false, true, true]);
     const scene = sceneOf(field);
     await scene.draw(SLICE);
-    expect([scene.pick(SLICE, 20, 30), scene.pick(SLICE, 1, 1)]).to.deep.equal([[0, 0, 0], undefined]);
+    expect([await scene.pick(SLICE, 20, 30), await scene.pick(SLICE, 1, 1)]).to.deep.equal([[0, 0, 0], undefined]);
   });
 
   it('passes over values that are not finite', async () => {

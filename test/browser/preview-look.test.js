@@ -158,7 +158,7 @@ describe('a scan', () => {
         const [r, g, b] = pixelAt(pixelsOf(await scene.draw(view)), 5, 5);
         expect([g, b]).to.eql([r, r]);
         const [right, downSign, down, letters] = PLANES[normal];
-        const [first, last] = [5, 15].map((place) => inLps(scene.pick(view, place, place)));
+        const [first, last] = [inLps(await scene.pick(view, 5, 5)), inLps(await scene.pick(view, 15, 15))];
         expect([last[right] - first[right], last[down] - first[down]], `storage ${storage}`).to.eql([1, downSign]);
         const bySide = Object.fromEntries(
           sideLetters(await scene.model(), view).map(({ side, letter }) => [side, letter]),

@@ -65,7 +65,7 @@ describe('the voxel view', () => {
     const expected = new Map([...volume].map(([x, y, z]) => [`${x} ${y}`, z]));
     const seen = new Map();
     for (const [x, y] of pixelsWhere(image, (r, g, b, a) => a > 0)) {
-      const voxel = scene.pick(view, x + 0.25, y + 0.25);
+      const voxel = await scene.pick(view, x + 0.25, y + 0.25);
       if (voxel) seen.set(`${voxel[0]} ${voxel[1]}`, voxel[2]);
     }
     expect(seen).to.deep.equal(expected);
@@ -84,7 +84,11 @@ describe('the voxel view', () => {
       expect(red[0]).to.be.above(green[2]);
       expect(green[3]).to.be.below(red[1]);
       const pickIn = (box) => scene.pick(view, (box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
-      expect([pickIn(red), pickIn(green), scene.pick(view, 1, 1)]).to.deep.equal([right, top, undefined]);
+      expect(await Promise.all([pickIn(red), pickIn(green), scene.pick(view, 1, 1)])).to.deep.equal([
+        right,
+        top,
+        undefined,
+      ]);
     });
 
     it(`turns each cut face to the home camera, with ${up} up`, async () => {
@@ -95,7 +99,7 @@ describe('the voxel view', () => {
         const face = pixelsWhere(await onGpu(scene, view), isAmber);
         const [left, top, right, bottom] = boxOf(face);
         expect(face.length).to.be.above(800);
-        expect(scene.pick(view, (left + right) / 2, (top + bottom) / 2)[axis]).to.equal(11);
+        expect((await scene.pick(view, (left + right) / 2, (top + bottom) / 2))[axis]).to.equal(11);
       }
     });
   }
@@ -152,8 +156,10 @@ describe('the voxel view', () => {
     const scene = new Scene(volumeOf([24, 12, 24], (x, y) => y === 0 || x === 0));
     const view = viewOf({ width: 160, height: 120 });
     const image = await onGpu(scene, view);
+    const all = covered(image);
+    const picked = await Promise.all(all.map(([x, y]) => scene.pick(view, x + 0.5, y + 0.5)));
     const floorAt = (column) => {
-      const pixels = covered(image).filter(([x, y]) => `${scene.pick(view, x + 0.5, y + 0.5)}` === `${column},0,12`);
+      const pixels = all.filter((_, i) => `${picked[i]}` === `${column},0,12`);
       return pixels.reduce((sum, [x, y]) => sum + pixelAt(image, x, y)[1], 0) / pixels.length;
     };
     expect(floorAt(1)).to.be.below(0.9 * floorAt(16));
@@ -207,7 +213,7 @@ describe('the slice view', () => {
               .with(upward, flipUp ? j : dims[upward] - 1 - j);
             const [x, y] = [dims[across] + 18 * i + 9, dims[upward] + 18 * j + 9];
             expect(pixelAt(image, x, y).join() === '255,0,0,255').to.equal(volume.get(...voxel));
-            expect(scene.pick(view, x, y)).to.deep.equal(volume.get(...voxel) ? voxel : undefined);
+            expect(await scene.pick(view, x, y)).to.deep.equal(volume.get(...voxel) ? voxel : undefined);
           }
         }
       });
