@@ -57,6 +57,7 @@ export const inFlags = (thrown: unknown) =>
 export const warningInFlags = (warning: Warning): Warning => ({
   code: warning.code,
   message: reword(warning, 'command', asFlag),
+  ...(warning.share !== undefined && { share: warning.share }),
 });
 
 export function failureOf(error: unknown): Failure {

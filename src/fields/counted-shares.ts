@@ -4,7 +4,7 @@ import { doubled } from '../core/buffers.js';
 import type { Task } from '../core/task.js';
 import type { Vec3 } from '../core/types.js';
 import { clamp } from '../core/vector.js';
-import { castLines, stepOf, triangleOf, type Line } from '../geometry/lines.js';
+import { LineCaster, stepOf, triangleOf, type Line } from '../geometry/lines.js';
 import { CENTRE, SHEET } from '../solid/faces.js';
 import type { Solid } from '../solid/solid.js';
 import { Stretches } from '../solid/stretches.js';
@@ -76,9 +76,10 @@ export class CountedShares {
         sums.addStep(x, WINDING, line.depths[i] + CENTRE[2], stepOf(line.codes[i]));
       }
     };
+  const caster = new LineCaster(solid.faces);
     const frame = [1, 0, 0, -0.5 / lines, 0, lines, 0, -0.5, 0, 0, 1, -CENTRE[2]];
     const isWanted = (x: number, row: number) => wanted[((row / lines) | 0) * nx + x] === 1;
-    await castLines(solid.faces, { frame, columns: nx, rows: ny * lines, stagger, isWanted }, visit, task);
+    await caster.cast({ frame, columns: nx, rows: ny * lines, stagger, isWanted }, visit, task);
     flush();
     return shares;
   }

@@ -61,77 +61,85 @@ export const stepOf = (code: number) => 2 * (code & 1) - 1;
 /** The line is valid only during the call. */
 export type VisitLine = (line: Line, column: number, row: number) => void;
 
-/** A band of this many lines is cast at a time, which bounds the memory. */
-const BAND_LINES = 1 << 15;
+/** A band of this many lines is cast at a time, which stays in the cache. */
+const BAND_LINES = 1 << 12;
 /** Rows and crossings between two pauses. */
 const CHUNK = 1 << 16;
 
-/** Visits each line that crosses the mesh, row by row. */
-export async function castLines(mesh: Triangles, bundle: LineBundle, visit: VisitLine, task: Task): Promise<void> {
-  if (bundle.columns * bundle.rows === 0) return;
-  const caster = new Caster(mesh, bundle);
-  await task.inSteps(mesh.positions.length, 3 << 17, (from, to) => caster.project(from, to));
-  await task.inSteps(mesh.indices.length / 3, 1 << 17, (from, to) => caster.sortIntoBands(from, to));
-  for (let band = 0; band < caster.bands; band++) {
-    while (caster.castSome(band)) await task.pause();
-    for (let next = 0; next >= 0; await task.pause()) next = caster.visitSome(band, next, visit);
-  }
-}
-
-class Caster {
-  readonly bands: number;
+/** Casts any number of bundles through one mesh, one after another, in the same memory. */
+export class LineCaster {
   readonly #mesh: Triangles;
-  readonly #bundle: LineBundle;
-  readonly #bandRows: number;
+  #bundle: LineBundle = { frame: [], columns: 0, rows: 0, stagger: 0, isWanted: undefined };
+  #bandRows = 0;
   /** u, v and w of each vertex. */
   readonly #points: Float64Array;
+  /** For each vertex, the first column at or past it, and the first row, both kept within the bundle. */
+  readonly #cells: Int32Array;
   /** The triangles that wait for each band, as a chain of their numbers + 1. */
-  readonly #waiting: Int32Array;
+  #waiting = new Int32Array(0);
   readonly #nextTriangle: Int32Array;
   /** The crossings of each line of the band, as a chain of places in the three arrays below. Place 0 ends it. */
-  readonly #latest: Int32Array;
+  #latest = new Int32Array(0);
   #earlier = new Int32Array(1 << 10);
   #depths = new Float64Array(1 << 10);
   #codes = new Int32Array(1 << 10);
   #crossings = 1;
   readonly #line = new Line();
 
-  constructor(mesh: Triangles, bundle: LineBundle) {
+  constructor(mesh: Triangles) {
     this.#mesh = mesh;
-    this.#bundle = bundle;
-    this.#bandRows = Math.min(bundle.rows, Math.ceil(BAND_LINES / bundle.columns));
-    this.bands = Math.ceil(bundle.rows / this.#bandRows);
     this.#points = new Float64Array(mesh.positions.length);
-    this.#waiting = new Int32Array(this.bands);
+    this.#cells = new Int32Array((2 * mesh.positions.length) / 3);
     this.#nextTriangle = new Int32Array(mesh.indices.length / 3);
-    this.#latest = new Int32Array(this.#bandRows * bundle.columns);
   }
 
-  project(from: number, to: number): void {
-    const { positions } = this.#mesh;
-    const points = this.#points;
-    const [ux, uy, uz, u0, vx, vy, vz, v0, wx, wy, wz, w0] = this.#bundle.frame;
-    for (let i = from; i < to; i += 3) {
-      const x = positions[i];
-      const y = positions[i + 1];
-      const z = positions[i + 2];
-      points[i] = ux * x + uy * y + uz * z + u0;
-      points[i + 1] = vx * x + vy * y + vz * z + v0;
-      points[i + 2] = wx * x + wy * y + wz * z + w0;
+  /** Visits each line that crosses the mesh, row by row. */
+  async cast(bundle: LineBundle, visit: VisitLine, task: Task): Promise<void> {
+    const { frame, columns, rows, stagger = 0, isWanted } = bundle;
+    if (columns * rows === 0) return;
+    this.#bundle = { frame, columns, rows, stagger, isWanted };
+    this.#bandRows = Math.min(rows, Math.ceil(BAND_LINES / columns));
+    this.#waiting = new Int32Array(Math.ceil(rows / this.#bandRows));
+    if (this.#latest.length < this.#bandRows * columns) this.#latest = new Int32Array(this.#bandRows * columns);
+    await task.inSteps(this.#points.length / 3, 1 << 17, (from, to) => this.#project(from, to));
+    await task.inSteps(this.#nextTriangle.length, 1 << 17, (from, to) => this.#sortIntoBands(from, to));
+    for (let band = 0; band < this.#waiting.length; band++) {
+      while (this.#castSome(band)) await task.pause();
+      for (let next = 0; next >= 0; await task.pause()) next = this.#visitSome(band, next, visit);
     }
   }
 
-  sortIntoBands(from: number, to: number): void {
-    const { indices } = this.#mesh;
-    const { rows } = this.#bundle;
+  #project(from: number, to: number): void {
+    const { positions } = this.#mesh;
     const points = this.#points;
+    const cells = this.#cells;
+    const { columns, rows } = this.#bundle;
+    const frame = Float64Array.from(this.#bundle.frame);
+    for (let vertex = from, i = 3 * from; vertex < to; vertex++, i += 3) {
+      const x = positions[i];
+      const y = positions[i + 1];
+      const z = positions[i + 2];
+      const u = (points[i] = frame[0] * x + frame[1] * y + frame[2] * z + frame[3]);
+      const v = (points[i + 1] = frame[4] * x + frame[5] * y + frame[6] * z + frame[7]);
+      points[i + 2] = frame[8] * x + frame[9] * y + frame[10] * z + frame[11];
+      cells[2 * vertex] = u <= 0 ? 0 : u >= columns ? columns : Math.ceil(u);
+      cells[2 * vertex + 1] = v <= 0 ? 0 : v >= rows ? rows : Math.ceil(v);
+    }
+  }
+
+  /** Most triangles of a fine mesh lie between two rows or two columns, and are left out here. */
+  #sortIntoBands(from: number, to: number): void {
+    const { indices } = this.#mesh;
+    const cells = this.#cells;
+    const staggered = +(this.#bundle.stagger !== 0);
     for (let triangle = from; triangle < to; triangle++) {
-      const a = Math.ceil(points[indices[triangle * 3] * 3 + 1]);
-      const b = Math.ceil(points[indices[triangle * 3 + 1] * 3 + 1]);
-      const c = Math.ceil(points[indices[triangle * 3 + 2] * 3 + 1]);
-      if (a === b && b === c) continue;
-      const first = Math.max(0, Math.min(a, b, c));
-      if (first < rows && (a > 0 || b > 0 || c > 0)) this.#wait(triangle, (first / this.#bandRows) | 0);
+      const a = indices[triangle * 3] << 1;
+      const b = indices[triangle * 3 + 1] << 1;
+      const c = indices[triangle * 3 + 2] << 1;
+      const spansColumns = (cells[a] ^ cells[b]) | (cells[a] ^ cells[c]) | staggered;
+      const spansRows = (cells[a + 1] ^ cells[b + 1]) | (cells[a + 1] ^ cells[c + 1]);
+      if ((-spansColumns & -spansRows) >= 0) continue;
+      this.#wait(triangle, (Math.min(cells[a + 1], cells[b + 1], cells[c + 1]) / this.#bandRows) | 0);
     }
   }
 
@@ -141,18 +149,18 @@ class Caster {
   }
 
   /** Casts a chunk of the band's triangles, and tells whether it has more. */
-  castSome(band: number): boolean {
+  #castSome(band: number): boolean {
     const waiting = this.#waiting;
     for (let work = -this.#crossings; waiting[band] !== 0 && work + this.#crossings < CHUNK;) {
       const triangle = waiting[band] - 1;
       waiting[band] = this.#nextTriangle[triangle];
-      work += this.#cast(triangle, band);
+      work += this.#castTriangle(triangle, band);
     }
     return waiting[band] !== 0;
   }
 
   /** Adds a triangle's crossings within a band, and tells how many rows that took. */
-  #cast(triangle: number, band: number): number {
+  #castTriangle(triangle: number, band: number): number {
     const { indices } = this.#mesh;
     const { columns, rows, stagger = 0, isWanted } = this.#bundle;
     const points = this.#points;
@@ -179,7 +187,7 @@ class Caster {
       const to = row < points[middle + 1] ? middle : high;
       const alongLong = (row - points[low + 1]) / (points[high + 1] - points[low + 1]);
       const alongShort = (row - points[from + 1]) / (points[to + 1] - points[from + 1]);
-      const shift = row * stagger - Math.floor(row * stagger);
+      const shift = stagger === 0 ? 0 : row * stagger - Math.floor(row * stagger);
       const onLong = points[low] + alongLong * (points[high] - points[low]) - shift;
       const onShort = points[from] + alongShort * (points[to] - points[from]) - shift;
       const isShortLeft = onShort < onLong;
@@ -216,11 +224,11 @@ class Caster {
   }
 
   /** Visits a chunk of the band's lines from `from` on. It tells where to go on, or −1 at the end. */
-  visitSome(band: number, from: number, visit: VisitLine): number {
+  #visitSome(band: number, from: number, visit: VisitLine): number {
     const { columns } = this.#bundle;
     const [line, latest, earlier, depths, codes] = [this.#line, this.#latest, this.#earlier, this.#depths, this.#codes];
     if (this.#crossings === 1) return -1;
-    for (let i = from, work = 0; i < latest.length; i++) {
+    for (let i = from, work = 0, end = this.#bandRows * columns; i < end; i++) {
       if (latest[i] === 0) continue;
       if (work > CHUNK / 4) return i;
       line.count = 0;

@@ -2,7 +2,7 @@
 // inside stretch, and the area is the triangles' own, times that share. So a triangle that nothing touches counts exactly.
 import type { Task } from '../core/task.js';
 import type { Axis, Box, Vec3 } from '../core/types.js';
-import { castLines, triangleOf, type Line } from '../geometry/lines.js';
+import { LineCaster, triangleOf, type Line } from '../geometry/lines.js';
 import { measureTriangles } from '../geometry/triangle.js';
 import { across } from '../grid/window.js';
 import { CENTRE, centreLines } from '../solid/faces.js';
@@ -39,6 +39,7 @@ export async function findTrueSurface(body: Body, dims: Vec3, task: Task): Promi
     box[axis + 3] = Math.max(box[axis + 3], index + CENTRE[axis]);
   }
 
+  const caster = new LineCaster(faces);
   for (const axis of [0, 1, 2] as const) {
     const [u, v] = across(axis);
     const isSquare = (triangle: number) => Math.abs(normals[3 * triangle + axis]) >= SQUARELY;
@@ -56,7 +57,7 @@ export async function findTrueSurface(body: Body, dims: Vec3, task: Task): Promi
       widen(u, column);
       widen(v, row);
     };
-    await castLines(faces, centreLines(axis, [0, 0, 0, ...dims]), follow, task);
+    await caster.cast(centreLines(axis, [0, 0, 0, ...dims]), follow, task);
   }
 
   let [area, unmet, metOnSmall, endsOnSmall] = [madeUp / CROSSINGS_PER_AREA, 0, 0, 0];

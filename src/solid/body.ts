@@ -10,7 +10,7 @@ import { VOXEL_STEPS } from '../grid/lattice-units.js';
 import { snapBox, snapMesh, type Snapped } from '../grid/lattice.js';
 import type { VoxelWindow } from '../grid/window.js';
 import { isSmoothAndThick } from './backing.js';
-import { isClosed } from './closedness.js';
+import { isClosed, isClosedAtTJunctions } from './closedness.js';
 import { inVoxels, ROUNDING, type Faces } from './faces.js';
 import { startRule, windowOf, type NamedFill } from './named-rules.js';
 import { Spans, spansOfPass } from './spans.js';
@@ -27,7 +27,7 @@ export interface Setting {
 export interface FoundBody extends Body {
   /** Whether it is smooth and thick, so that a survey would find nothing. */
   isPlain?: boolean;
-  hasLooseSheets?: boolean;
+  hadOpenEdges?: boolean;
   /** If one was made on the way. */
   survey?: Survey;
   /** How many faces were turned outward, and how many were stored on both sides. */
@@ -52,24 +52,24 @@ export async function findBody(mesh: Triangles, used: Box, { grid, fill, engine,
       : new Spans(NOWHERE);
 
   let asGiven: FoundBody | undefined;
-  if (await isClosed(snapped.indices, snapped.keys, task)) {
+  if ((await isClosed(snapped.indices, snapped.keys, task)) || (await isClosedAtTJunctions(snapped, task))) {
     const faces = { positions: points, indices: mesh.indices, roles: new Uint8Array(mesh.indices.length / 3) };
     const centres = await filled(fill === 'auto' ? 'nonzero' : fill, snapped);
     asGiven = { faces, centres, closedBy: fill === 'parity' ? fill : 'nonzero' };
-    if (await isSmoothAndThick(asGiven, task)) return { ...asGiven, isPlain: true };
+    if (await isSmoothAndThick(snapped, centres, task)) return { ...asGiven, isPlain: true };
     if (await isWoundInward(faces, task)) faces.indices = await reversed(mesh.indices, task);
     asGiven.survey = await surveyBody(asGiven, dims, coincident, task);
     if (!asGiven.survey.isMiswound || fill !== 'auto') return asGiven;
   }
 
   const mended = await (await import('./mend/mend.js')).mend(snapped, points, box, coincident, task);
-  const { faces, inward, outward, twoSided, hasLooseSheets } = mended;
+  const { faces, inward, outward, twoSided, hadOpenEdges } = mended;
   if (fill !== 'auto') return { faces, centres: await filled(fill, snapped) };
   const isWoundOneWay = twoSided === 0 && Math.min(inward, outward) === 0;
-  if (asGiven && isWoundOneWay && !mended.hasSheets) return asGiven;
+  if (asGiven && isWoundOneWay) return asGiven;
   const turned = twoSided + inward > 0 && !(mended.isClosed && isWoundOneWay) ? { inward, twoSided } : undefined;
   if (mended.isClosed)
-    return { faces, centres: await filled('nonzero', mended.snapped), closedBy: 'nonzero', turned, hasLooseSheets };
+    return { faces, centres: await filled('nonzero', mended.snapped), closedBy: 'nonzero', turned, hadOpenEdges };
   if (!window) return { faces, centres: new Spans(NOWHERE), turned };
   return { ...(await (await import('./open/open-body.js')).openBody(mended, box, window, task)), turned };
 }

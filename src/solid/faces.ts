@@ -1,6 +1,7 @@
 // The triangles that a solid is decided from, and the lines that are cast through them along the grid's axes.
 import type { Task } from '../core/task.js';
 import type { Axis, Triangles, Vec3 } from '../core/types.js';
+import { clamp } from '../core/vector.js';
 import type { LineBundle } from '../geometry/lines.js';
 import type { Grid } from '../grid/grid.js';
 import { VOXEL_STEPS } from '../grid/lattice-units.js';
@@ -39,12 +40,12 @@ const FARTHEST = 1e60;
 export async function inVoxels(positions: Triangles['positions'], grid: Grid, task: Task): Promise<Float64Array> {
   const points = new Float64Array(positions.length);
   await task.inSteps(points.length, 3 << 18, (from, to) => {
-    for (let a = 0; a < 3; a++) {
-      const [origin, edge, padding] = [grid.origin[a], grid.voxelSize[a], grid.padding];
-      for (let i = from + a; i < to; i += 3) {
-        const value = (positions[i] - origin) / edge + padding;
-        points[i] = value > FARTHEST ? FARTHEST : value < -FARTHEST ? -FARTHEST : value;
-      }
+    const { origin, voxelSize, padding } = grid;
+    const frame = Float64Array.of(...origin, ...voxelSize);
+    for (let i = from; i < to; i += 3) {
+      points[i] = clamp((positions[i] - frame[0]) / frame[3] + padding, -FARTHEST, FARTHEST);
+      points[i + 1] = clamp((positions[i + 1] - frame[1]) / frame[4] + padding, -FARTHEST, FARTHEST);
+      points[i + 2] = clamp((positions[i + 2] - frame[2]) / frame[5] + padding, -FARTHEST, FARTHEST);
     }
   });
   return points;

@@ -16,7 +16,7 @@ import type { Faces } from './faces.js';
 import type { NamedFill } from './named-rules.js';
 import { objectsOf } from './objects.js';
 import { Regions } from './regions.js';
-import { findRods } from './rods.js';
+import { findRods } from './rods/rods.js';
 import { combine, Spans } from './spans.js';
 import type { Body } from './stretches.js';
 import { surveyBody } from './survey.js';
@@ -65,14 +65,14 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
   );
   const cuts = objects.flatMap(({ cut }) => (cut ? [cut.centres] : []));
   const withThinParts = await keepThinParts(
-    { faces, centres, closedBy },
+    { ...found, centres },
     await survey.walls.toSpans(task),
     cuts,
     doubts,
     task,
   );
   const madeUp =
-    closedBy && !body.hasLooseSheets
+    closedBy && !body.hadOpenEdges
       ? undefined
       : closedBy
         ? 0
@@ -81,7 +81,7 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
 }
 
 /** The centres with the voxels of walls and of rods, which hold together face to face with all that they touch. */
-async function keepThinParts(body: Body, walls: Spans, cuts: Spans[], doubts: Doubts, task: Task): Promise<Spans> {
+async function keepThinParts(body: Body & { isClipped: boolean }, walls: Spans, cuts: Spans[], doubts: Doubts, task: Task): Promise<Spans> {
   const { centres } = body;
   const { window } = centres;
   const withWalls = await combine(window, [centres, walls], [], task);

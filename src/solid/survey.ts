@@ -2,7 +2,7 @@
 // them, centres in a joint, and faces that are buried or wound wrongly.
 import type { Task } from '../core/task.js';
 import type { Axis, Vec3 } from '../core/types.js';
-import { castLines, triangleOf, type Line } from '../geometry/lines.js';
+import { LineCaster, triangleOf, type Line } from '../geometry/lines.js';
 import { across, type VoxelWindow } from '../grid/window.js';
 import { Doubts } from './doubts.js';
 import { CAP, centreLines, CONTACT, PARALLEL, ROUNDING } from './faces.js';
@@ -37,11 +37,10 @@ export async function surveyBody(body: Body, dims: Vec3, coincident: number, tas
     isMiswound: false,
     realFaces: 0,
   };
+  const caster = new LineCaster(body.faces);
   for (const axis of [0, 1, 2] as const) {
     const surveyor = new Surveyor(body, axis, coincident, survey);
-    await castLines(
-      body.faces,
-      centreLines(axis, window),
+    await caster.cast(centreLines(axis, window),
       (line, column, row) => surveyor.follow(line, column, row),
       task,
     );

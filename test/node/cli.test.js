@@ -42,7 +42,9 @@ describe('the command writes', () => {
     test(`the volume of "${line}", and its JSON`, async () => {
       const { stats, ...printed } = JSON.parse(run(`in.obj out.h5 --json ${line}`).stdout);
       const { dims, origin, voxelSize, up, count, warnings, data } = await voxelize(at('in.obj'), options);
-      assert.deepEqual(printed, { dims, origin, voxelSize, up, count, warnings });
+      // The command spells the options in its messages as flags.
+      const codesOf = (list) => list.map(({ code }) => code);
+      assert.deepEqual({ ...printed, warnings: codesOf(printed.warnings) }, { dims, origin, voxelSize, up, count, warnings: codesOf(warnings) });
       assert.deepEqual([stats.engine, stats.triangles], ['cpu', 4]);
       assert.deepEqual((await loadVolume(at('out.h5'))).data, data);
     });

@@ -1,4 +1,5 @@
-// Makes of any triangles a surface that faces outward, with a cap on each hole: weld, gather into patches, orient, cap.
+// Makes of any triangles a surface that faces outward, with a cap on each hole: weld, close cracks, gather into
+// patches, orient, cap.
 import type { Task } from '../../core/task.js';
 import type { Box, Triangles } from '../../core/types.js';
 import { normalOf } from '../../geometry/triangle.js';
@@ -6,6 +7,7 @@ import type { Snapped } from '../../grid/lattice.js';
 import { isClosed } from '../closedness.js';
 import { CAP, ROUNDING, SHEET, WALL, type Faces } from '../faces.js';
 import { capHoles } from './cap-holes.js';
+import { closeCracks } from './cracks.js';
 import { orientPatches } from './orient.js';
 import { findPatches, isPanel } from './patches.js';
 import { STEP } from './topology.js';
@@ -29,12 +31,10 @@ export interface Mended {
   caps: Cap[];
   /** The patch of each wall. */
   patchOfWall: Uint32Array;
-  /** Whether a sheet is stored on one side only, so that its edges are open. */
-  hasLooseSheets: boolean;
+  /** Whether it had cracks, or has a sheet that is stored on one side only. */
+  hadOpenEdges: boolean;
   /** Whether it has no hole, though it may have T-junctions. */
   isClosed: boolean;
-  /** Whether some faces are no walls. */
-  hasSheets: boolean;
   /** How many walls the file wound outward, inward, and both ways. */
   outward: number;
   inward: number;
@@ -54,7 +54,9 @@ export async function mend(
   coincident: number,
   task: Task,
 ): Promise<Mended> {
-  const mesh = await weldFaces(given, points, task);
+  const welded = await weldFaces(given, points, task);
+  const hadCracks = await closeCracks(welded, task);
+  const mesh = hadCracks ? await weldFaces(welded, welded.positions, task) : welded;
   const patches = await findPatches(mesh, task);
   const verdicts = await orientPatches(mesh, patches, box, coincident, task);
 
@@ -63,13 +65,13 @@ export async function mend(
   const patchAt = new Uint32Array(mesh.keys.length);
   const patchOfWall = new Uint32Array(mesh.senses.length);
   let wallsEnd = 0;
-  let hasLooseSheets = false;
+  let hadOpenEdges = hadCracks;
   await task.inSteps(mesh.senses.length, STEP, (from, to) => {
     for (let face = from; face < to; face++) {
       const verdict = verdicts[patches.patchOf[face]];
       const [a, b, c] = [mesh.indices[3 * face], mesh.indices[3 * face + 1], mesh.indices[3 * face + 2]];
       if (verdict === 'sheet') lists.sheets.push(a, b, c);
-      hasLooseSheets ||=
+      hadOpenEdges ||=
         verdict === 'sheet' && mesh.senses[face] !== 0 && patches.list[patches.patchOf[face]].freeEdges > 0;
       if (verdict === 'back') counts.twoSided++;
       if (typeof verdict !== 'number') continue;
@@ -117,9 +119,8 @@ export async function mend(
     snapped,
     caps,
     patchOfWall,
-    hasLooseSheets,
+    hadOpenEdges,
     isClosed: !hasHoles,
-    hasSheets: wallsEnd < mesh.indices.length,
     ...counts,
   };
 }

@@ -2,7 +2,7 @@
 // 2014). A patch keeps the direction that its file gives it, unless it is seen almost only from behind.
 import type { Task } from '../../core/task.js';
 import type { Box } from '../../core/types.js';
-import { castLines, stepOf, triangleOf, type Line } from '../../geometry/lines.js';
+import { LineCaster, stepOf, triangleOf, type Line } from '../../geometry/lines.js';
 import { slantedBundles } from '../slanted.js';
 import { isPanel, type Patch, type Patches } from './patches.js';
 import type { Welded } from './weld.js';
@@ -59,7 +59,7 @@ export async function orientPatches(
   /** 1 if the file winds a patch outward, −1 if inward, and 0 if it gives no direction. */
   const fileIsRight = (i: number) =>
     typeof seen[i] === 'number' ? seen[i] * senseOf(list[i]) : Math.abs(senseOf(list[i]));
-  const isAsWound = list.every((patch, i) => typeof seen[i] !== 'number' || seen[i] === senseOf(patch));
+  const isAsWound = areaOf(list.filter((patch, i) => typeof seen[i] === 'number' && seen[i] !== senseOf(patch))) < LEAKS * areaOf(list);
   return list.map((patch, i) => {
     const { around = i, parity = 0, wholeLines = 0 } = sights[i] ?? {};
     if (seen[i]) return seen[i];
@@ -128,7 +128,8 @@ async function look(mesh: Welded, { list, patchOf, turns }: Patches, box: Box, c
       }
     }
   }
+  const caster = new LineCaster(mesh);
   const area = list.reduce((sum, patch) => sum + patch.area, 0);
-  for (const bundle of slantedBundles(DIRECTIONS, box, area)) await castLines(mesh, bundle, visit, task);
+  for (const bundle of slantedBundles(DIRECTIONS, box, area)) await caster.cast(bundle, visit, task);
   return sights;
 }

@@ -14,7 +14,7 @@ export interface Welded extends Snapped {
 }
 
 /** `points` are the mesh's vertices in voxels. Triangles that round to a line are left out. */
-export async function weldFaces(mesh: Snapped, points: Float64Array, task: Task): Promise<Welded> {
+export async function weldFaces(mesh: Snapped & { senses?: Int32Array }, points: Float64Array, task: Task): Promise<Welded> {
   const corners = await weld(mesh, mesh.indices, task);
   const { numbers, ...vertices } = await sortVertices(mesh, points, corners, task);
 
@@ -51,7 +51,7 @@ export async function weldFaces(mesh: Snapped, points: Float64Array, task: Task)
         for (let corner = 0; corner < 3; corner++) indices[3 * faces + corner] = corners[at + corner];
         faces++;
       }
-      senses[faces - 1] += signs[order[i]];
+      senses[faces - 1] += signs[order[i]] * (mesh.senses?.[order[i]] ?? 1);
     }
   });
   return { ...vertices, indices: indices.subarray(0, 3 * faces), senses: senses.subarray(0, faces) };

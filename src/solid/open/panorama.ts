@@ -3,9 +3,9 @@
 import { doubled } from '../../core/buffers.js';
 import type { Task } from '../../core/task.js';
 import type { Box } from '../../core/types.js';
-import { castLines, stepOf, triangleOf, type Line, type LineBundle } from '../../geometry/lines.js';
+import { LineCaster, stepOf, triangleOf, type Line, type LineBundle } from '../../geometry/lines.js';
 import { measureTriangles } from '../../geometry/triangle.js';
-import { SHEET, WALL, type Faces } from '../faces.js';
+import { SHEET, WALL } from '../faces.js';
 import type { Mended } from '../mend/mend.js';
 import { slantedBundles } from '../slanted.js';
 import { voteOnGaps } from '../stretches.js';
@@ -23,7 +23,7 @@ const HARMFUL = 0.25;
 /** The crossings of all lines of a bundle. Those of line i are from `starts[i]` up to `starts[i + 1]`. */
 interface KeptBundle extends LineBundle {
   starts: Uint32Array;
-  depths: Float64Array;
+  depths: Float32Array;
   codes: Int32Array;
   /** For the gap before each crossing, how many of its two rays say inside. */
   votes: Uint8Array;
@@ -45,12 +45,13 @@ export class Panorama {
     const { faces } = mended;
     const { areas } = await measureTriangles(faces, task);
     const bundles: KeptBundle[] = [];
+    const caster = new LineCaster(faces);
     for (const bundle of slantedBundles(
       DIRECTIONS,
       box,
       areas.reduce((sum, area) => sum + area, 0),
     )) {
-      bundles.push(await castAndKeep(faces, bundle, task));
+      bundles.push(await castAndKeep(caster, bundle, task));
     }
     const counts = await chooseCaps(mended, bundles, task);
     for (const bundle of bundles) {
@@ -58,6 +59,12 @@ export class Panorama {
       await task.pause();
     }
     return new Panorama(bundles, counts);
+  }
+
+  /** Between two lines, in voxels. Nothing finer can be seen. */
+  get spacing(): number {
+    const [x, y, z] = this.#bundles[0].frame;
+    return 1 / Math.sqrt(x * x + y * y + z * z);
   }
 
   /** The share of a point's rays that say inside. It counts for more, the fewer rays escape. */
@@ -84,9 +91,9 @@ export class Panorama {
   }
 }
 
-async function castAndKeep(faces: Faces, bundle: LineBundle, task: Task): Promise<KeptBundle> {
+async function castAndKeep(caster: LineCaster, bundle: LineBundle, task: Task): Promise<KeptBundle> {
   const starts = new Uint32Array(bundle.columns * bundle.rows + 1);
-  let [depths, codes] = [new Float64Array(1 << 10), new Int32Array(1 << 10)];
+  let [depths, codes] = [new Float32Array(1 << 13), new Int32Array(1 << 13)];
   let length = 0;
   const keep = (line: Line, column: number, row: number) => {
     while (length + line.count > codes.length) [depths, codes] = [doubled(depths), doubled(codes)];
@@ -96,7 +103,7 @@ async function castAndKeep(faces: Faces, bundle: LineBundle, task: Task): Promis
     }
     starts[row * bundle.columns + column + 1] = length;
   };
-  await castLines(faces, bundle, keep, task);
+  await caster.cast(bundle, keep, task);
   for (let line = 1; line < starts.length; line++) starts[line] ||= starts[line - 1];
   const { frame, columns, rows } = bundle;
   return {

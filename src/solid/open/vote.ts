@@ -4,7 +4,7 @@ import { doubled } from '../../core/buffers.js';
 import type { Task } from '../../core/task.js';
 import type { Triangles, Vec3 } from '../../core/types.js';
 import { perAxis } from '../../core/vector.js';
-import { castLines, stepOf, triangleOf, type Line } from '../../geometry/lines.js';
+import { LineCaster, stepOf, triangleOf, type Line } from '../../geometry/lines.js';
 import { VOXEL_STEPS } from '../../grid/lattice-units.js';
 import { sideOf, type VoxelWindow } from '../../grid/window.js';
 import { centreLines, SHEET } from '../faces.js';
@@ -99,6 +99,7 @@ class Changes {
 
 async function findChanges(mesh: Triangles, roles: Uint8Array, window: VoxelWindow, task: Task): Promise<Changes[]> {
   const rows = Array.from({ length: sideOf(window, 1) }, () => new Changes());
+  const caster = new LineCaster(mesh);
   let [steps, votes] = [new Int8Array(64), new Uint8Array(65)];
   for (const axis of [0, 1, 2] as const) {
     const [first, length] = [window[axis], sideOf(window, axis)];
@@ -120,7 +121,7 @@ async function findChanges(mesh: Triangles, roles: Uint8Array, window: VoxelWind
         before = bits;
       }
     };
-    await castLines(mesh, centreLines(axis, window, NUDGED, VOXEL_STEPS), visit, task);
+    await caster.cast(centreLines(axis, window, NUDGED, VOXEL_STEPS), visit, task);
   }
   return rows;
 }
@@ -236,7 +237,7 @@ class Blurred {
     const sides = perAxis((a) => sideOf(window, a));
     this.#panorama = panorama;
     this.#window = window;
-    this.#spacing = Math.max(1, Math.max(...sides) / MOST_SAMPLES);
+    this.#spacing = Math.max(1, panorama.spacing, Math.max(...sides) / MOST_SAMPLES);
     this.#points = perAxis((a) => Math.floor(sides[a] / this.#spacing) + 2);
     this.#shares = new Float32Array(this.#points[0] * this.#points[1] * this.#points[2]).fill(-1);
   }

@@ -1,5 +1,5 @@
 import type { Task } from '../../core/task.js';
-import { castLines, type Line } from '../../geometry/lines.js';
+import { LineCaster, type Line } from '../../geometry/lines.js';
 import type { Soup } from '../../geometry/polygon.js';
 import { across, type VoxelWindow } from '../../grid/window.js';
 import { centreLines, CONTACT } from '../faces.js';
@@ -11,6 +11,7 @@ export async function addFilms({ centres, cutSides }: Solid, surface: Soup, task
   const { window } = centres;
   const withUpperFaces = window.map((end, i) => (i < 3 ? end : end + 1)) as VoxelWindow;
   const { triangles } = surface;
+  const caster = new LineCaster(triangles);
   const square = { points: new Float64Array(12), length: 12 };
   for (const axis of [0, 1, 2] as const) {
     const [u, v] = across(axis);
@@ -27,7 +28,7 @@ export async function addFilms({ centres, cutSides }: Solid, surface: Soup, task
         }
       }
     };
-    await castLines(triangles, centreLines(axis, window), note, task);
+    await caster.cast(centreLines(axis, window), note, task);
     const crossed = await list.toSpans(task);
 
     const addSquares = (x: number, y: number, bottom: number, top: number) => {

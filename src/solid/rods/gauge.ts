@@ -1,0 +1,82 @@
+// Tells a rod from the edge of a thick body. The gauge walks into the body, away from the faces that it has met so far.
+// In a rod their normals soon cancel, and under an edge the way stays free.
+import type { Triangles } from '../../core/types.js';
+import type { TreeSearch } from '../../geometry/rays.js';
+import { normalOf } from '../../geometry/triangle.js';
+import { THICK } from '../backing.js';
+import { ROUNDING } from '../faces.js';
+
+/** Faces enclose a thin part if their unit normals add up to less than this. Two faces 35° apart do. */
+const CANCELLED = 0.6;
+/** Looks start this far in front of their face, so that they meet a face that lies on it. */
+const HEAD_START = 1e-3;
+
+/** Between walls this far apart along a unit direction, the centres hold together by themselves. */
+const enoughAlong = (x: number, y: number, z: number) => Math.abs(x) + Math.abs(y) + Math.abs(z) - HEAD_START / 2;
+
+export class Gauge {
+  readonly #mesh: Triangles;
+  readonly #search: TreeSearch;
+  /** A point, and then a direction. */
+  readonly #ray = new Float64Array(6);
+  readonly #sum = new Float64Array(3);
+  /** Of the face that the last look met. */
+  readonly #exit = new Float64Array(3);
+
+  constructor(mesh: Triangles, search: TreeSearch) {
+    this.#mesh = mesh;
+    this.#search = search;
+  }
+
+  /** How far behind a point of the surface the middle of a rod lies, or −1 if there is none. `along` lies in the face. */
+  depthOfMiddle(x: number, y: number, z: number, normal: Float64Array, along: Float64Array): number {
+    const ray = this.#ray;
+    const sum = this.#sum;
+    const startAt = (depth: number) => {
+      ray[0] = x - depth * normal[0];
+      ray[1] = y - depth * normal[1];
+      ray[2] = z - depth * normal[2];
+    };
+    startAt(-HEAD_START);
+    sum.set(normal);
+    let depth = -1;
+    for (let faces = 1, length = 1; length >= CANCELLED; faces++) {
+      if (faces === 3) return -1;
+      const distance = this.#look(-sum[0] / length, -sum[1] / length, -sum[2] / length);
+      if (distance >= (faces === 1 ? enoughAlong(normal[0], normal[1], normal[2]) : THICK)) return -1;
+      if (faces === 1) depth = distance / 2;
+      for (let a = 0; a < 3; a++) {
+        sum[a] += this.#exit[a];
+        ray[a] += (distance / 2) * ray[3 + a];
+      }
+      length = Math.sqrt(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
+    }
+    // A strip that is wide enough is a wall, which grid lines find. One of no thickness has no sides to measure it by.
+    if (depth < ROUNDING) return depth;
+    startAt(depth);
+    const isNarrow = (u: number, v: number, w: number) => this.#look(u, v, w) + this.#look(-u, -v, -w) < enoughAlong(u, v, w);
+    const [u, v, w] = along;
+    return isNarrow(normal[1] * w - normal[2] * v, normal[2] * u - normal[0] * w, normal[0] * v - normal[1] * u) || isNarrow(u, v, w) ? depth : -1;
+  }
+
+  /** How far the body reaches from the ray's point in a direction, up to `THICK`. */
+  #look(u: number, v: number, w: number): number {
+    const ray = this.#ray;
+    const search = this.#search;
+    ray[3] = u;
+    ray[4] = v;
+    ray[5] = w;
+    for (let a = 0; a < 3; a++) {
+      search.box[a] = Math.min(ray[a], ray[a] + THICK * ray[3 + a]);
+      search.box[3 + a] = Math.max(ray[a], ray[a] + THICK * ray[3 + a]);
+    }
+    let distance = THICK;
+    for (const triangle of search.findInBox()) {
+      const reached = search.distanceToExit(ray, triangle);
+      if (reached >= distance) continue;
+      distance = reached;
+      normalOf(this.#mesh, triangle, this.#exit);
+    }
+    return distance;
+  }
+}
