@@ -78,8 +78,7 @@ export class CountedShares {
     };
   const caster = new LineCaster(solid.faces);
     const frame = [1, 0, 0, -0.5 / lines, 0, lines, 0, -0.5, 0, 0, 1, -CENTRE[2]];
-    const isWanted = (x: number, row: number) => wanted[((row / lines) | 0) * nx + x] === 1;
-    await caster.cast({ frame, columns: nx, rows: ny * lines, stagger, isWanted }, visit, task);
+    await caster.cast({ frame, columns: nx, rows: ny * lines, stagger, wanted }, visit, task);
     flush();
     return shares;
   }

@@ -15,8 +15,8 @@ export interface LineBundle {
   rows: number;
   /** Each row is shifted along u by this much more than the one before, less any whole number. */
   stagger?: number;
-  /** If given, only the lines for which it holds are cast. */
-  isWanted?: (column: number, row: number) => boolean;
+  /** If given, only the lines with a 1 here are cast. Each of its rows stands for as many of the bundle's. */
+  wanted?: Uint8Array;
 }
 
 /** The crossings of one line, by rising depth. */
@@ -69,7 +69,7 @@ const CHUNK = 1 << 16;
 /** Casts any number of bundles through one mesh, one after another, in the same memory. */
 export class LineCaster {
   readonly #mesh: Triangles;
-  #bundle: LineBundle = { frame: [], columns: 0, rows: 0, stagger: 0, isWanted: undefined };
+  #bundle: LineBundle = { frame: [], columns: 0, rows: 0, stagger: 0, wanted: undefined };
   #bandRows = 0;
   /** u, v and w of each vertex. */
   readonly #points: Float64Array;
@@ -95,9 +95,9 @@ export class LineCaster {
 
   /** Visits each line that crosses the mesh, row by row. */
   async cast(bundle: LineBundle, visit: VisitLine, task: Task): Promise<void> {
-    const { frame, columns, rows, stagger = 0, isWanted } = bundle;
+    const { frame, columns, rows, stagger = 0, wanted } = bundle;
     if (columns * rows === 0) return;
-    this.#bundle = { frame, columns, rows, stagger, isWanted };
+    this.#bundle = { frame, columns, rows, stagger, wanted };
     this.#bandRows = Math.min(rows, Math.ceil(BAND_LINES / columns));
     this.#waiting = new Int32Array(Math.ceil(rows / this.#bandRows));
     if (this.#latest.length < this.#bandRows * columns) this.#latest = new Int32Array(this.#bandRows * columns);
@@ -162,7 +162,7 @@ export class LineCaster {
   /** Adds a triangle's crossings within a band, and tells how many rows that took. */
   #castTriangle(triangle: number, band: number): number {
     const { indices } = this.#mesh;
-    const { columns, rows, stagger = 0, isWanted } = this.#bundle;
+    const { columns, rows, stagger = 0, wanted } = this.#bundle;
     const points = this.#points;
     const a = indices[triangle * 3] * 3;
     const b = indices[triangle * 3 + 1] * 3;
@@ -204,9 +204,10 @@ export class LineCaster {
       const depths = this.#depths;
       const codes = this.#codes;
       const rowStart = (row - bandStart) * columns;
+      const wantedRow = wanted === undefined ? 0 : ((row / ((rows * columns) / wanted.length)) | 0) * columns;
       let at = this.#crossings;
       for (let column = left | 0; column < right; column++) {
-        if (isWanted && !isWanted(column, row)) continue;
+        if (wanted !== undefined && wanted[wantedRow + column] === 0) continue;
         depths[at] = depth + slope * (column - onLong);
         codes[at] = code;
         earlier[at] = latest[rowStart + column];

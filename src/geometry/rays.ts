@@ -1,7 +1,6 @@
 // Single rays and boxes against a tree of triangles, for the few places that bundles of lines do not reach.
-import type { Axis, Triangles } from '../core/types.js';
+import type { Triangles } from '../core/types.js';
 import type { Tree } from '../mesh/bvh.js';
-import type { Line } from './lines.js';
 
 export class TreeSearch {
   /** The triangles that the last search found. */
@@ -35,35 +34,6 @@ export class TreeSearch {
       for (let i = first; i < first + count; i++) found.push(order[i]);
     }
     return found;
-  }
-
-  /** Fills `line` with the crossings of the line along `axis` at (u, v), by their depth past `start`. It tells how many triangles it tried. */
-  castLine(axis: Axis, u: number, v: number, start: number, line: Line): number {
-    const { positions, indices } = this.#mesh;
-    const { box } = this;
-    const i = (axis + 1) % 3;
-    const j = (axis + 2) % 3;
-    box[i] = box[3 + i] = u;
-    box[j] = box[3 + j] = v;
-    box[axis] = -Infinity;
-    box[3 + axis] = Infinity;
-    line.count = 0;
-    for (const triangle of this.findInBox()) {
-      const a = indices[triangle * 3] * 3;
-      const b = indices[triangle * 3 + 1] * 3;
-      const c = indices[triangle * 3 + 2] * 3;
-      // Twice the area between the line and each edge, which is the weight of the opposite corner.
-      const ofA = (positions[b + i] - u) * (positions[c + j] - v) - (positions[b + j] - v) * (positions[c + i] - u);
-      const ofB = (positions[c + i] - u) * (positions[a + j] - v) - (positions[c + j] - v) * (positions[a + i] - u);
-      if (!(ofA * ofB > 0)) continue;
-      const ofC = (positions[a + i] - u) * (positions[b + j] - v) - (positions[a + j] - v) * (positions[b + i] - u);
-      if (!(ofA * ofC > 0)) continue;
-      const depth =
-        (ofA * positions[a + axis] + ofB * positions[b + axis] + ofC * positions[c + axis]) / (ofA + ofB + ofC);
-      line.add(depth - start, 2 * triangle + +(ofA < 0));
-    }
-    line.sort();
-    return this.found.length;
   }
 
   /**

@@ -202,11 +202,13 @@ export class Stretches {
     const nearest = atUpperEnd ? highest : lowest;
     const { window } = this.#body.centres;
     if (nearest < window[this.#axis] || nearest >= window[this.#axis + 3]) return votes[gap] === 2;
-    if (lowest <= highest) {
-      const share = this.#shareAround(nearest);
-      // Beside its centres, a line may run within a thin wall, or in the air along a thick one.
-      const isOnCentres = Number.isInteger(this.#place[0]) && Number.isInteger(this.#place[1]);
-      return isOnCentres ? share > 0 : votes[gap] === 2 || share > (votes[gap] === 1 ? 0.5 : 0.999);
+    const [u, v] = [this.#place[0], this.#place[1]];
+    const isOnCentres = u === (u | 0) && v === (v | 0);
+    if (lowest <= highest && isOnCentres) return this.#body.centres.hasOnLine(this.#axis, u, v, nearest);
+    // Beside its centres, a line may run within a thin wall, or in the air along a thick one.
+    if (lowest <= highest && votes[gap] < 2) {
+      const isNearestSet = this.#body.centres.hasOnLine(this.#axis, Math.round(u), Math.round(v), nearest);
+      return isNearestSet && (votes[gap] === 1 || this.#shareAround(nearest) > 0.999);
     }
     if (votes[gap] === 2) return true;
     const isBetweenWalls = votes[gap] === 0 && votes[gap - 1] === 2 && votes[gap + 1] === 2;

@@ -3,8 +3,6 @@
 import type { Task } from '../../core/task.js';
 import type { Triangles } from '../../core/types.js';
 import { Polygon, Soup } from '../../geometry/polygon.js';
-import { TreeSearch } from '../../geometry/rays.js';
-import { buildTree } from '../../mesh/bvh.js';
 import type { Solid } from '../solid.js';
 import { addFilms } from './films.js';
 import { Trimmer } from './trimmer.js';
@@ -28,7 +26,7 @@ export async function findSurface(solid: Solid, task: Task): Promise<Triangles &
       isBeyondLines ||= isClipped && (box[a] < window[a] || box[3 + a] > window[3 + a]);
     }
     if (isBeyondLines || doubts.meets(box[0], box[1], box[2], box[3], box[4], box[5])) {
-      trimmer ??= new Trimmer(solid, new TreeSearch(faces, await buildTree(faces, task)), surface);
+      trimmer ??= await Trimmer.of(solid, surface, task);
       trimmer.start(triangle);
       while (trimmer.trimSome()) await task.pause();
     } else surface.add(face);

@@ -1,10 +1,13 @@
 // Cuts a triangle along its seams, where other faces pass through it or touch it, and keeps the pieces that bound the
 // solid. No seam crosses a piece, so one line through it tells for all of it.
+import type { Task } from '../../core/task.js';
 import type { Axis } from '../../core/types.js';
+import { Columns } from '../../geometry/columns.js';
 import { Line } from '../../geometry/lines.js';
 import { Polygon, type Soup } from '../../geometry/polygon.js';
-import type { TreeSearch } from '../../geometry/rays.js';
+import { TreeSearch } from '../../geometry/rays.js';
 import { normalOf } from '../../geometry/triangle.js';
+import { buildTree } from '../../mesh/bvh.js';
 import { CENTRE, CONTACT, PARALLEL } from '../faces.js';
 import { Stretches, type Body } from '../stretches.js';
 
@@ -14,6 +17,8 @@ const HAIR = 1e-3;
 const CROWDED = 4;
 /** A piece of this size, in voxels, that has twice as many is judged by one point. That is wrong by under a voxel. */
 const SMALL = 1;
+/** On a triangle with more seams than this, as at the node of a lattice, so is any small piece that has two. */
+const THICKET = 24;
 /** On an open mesh the solid may end with no seam, so no piece is larger than this, in voxels. */
 const LARGEST_OPEN = 16;
 /** Seams and triangles between two pauses. */
@@ -29,6 +34,7 @@ export class Trimmer {
   hasGuessed = false;
   readonly #body: Body;
   readonly #search: TreeSearch;
+  readonly #columns: Columns[];
   readonly #kept: Soup;
   readonly #stretches: Stretches;
   readonly #line = new Line();
@@ -45,12 +51,23 @@ export class Trimmer {
   #v = 1;
   #keptBefore = 0;
   #isWhole = true;
+  /** The most seams along which a small piece of this triangle is cut. */
+  #mostWhenSmall = 0;
 
-  constructor(body: Body, search: TreeSearch, kept: Soup) {
+  private constructor(body: Body, search: TreeSearch, columns: Columns[], kept: Soup) {
+    this.#columns = columns;
     this.#body = body;
     this.#search = search;
     this.#kept = kept;
     this.#stretches = new Stretches(body);
+  }
+
+  /** It adds what it keeps to `kept`. */
+  static async of(body: Body, kept: Soup, task: Task): Promise<Trimmer> {
+    const { faces, centres } = body;
+    const columns: Columns[] = [];
+    for (const axis of [0, 1, 2] as const) columns.push(await Columns.of(faces, axis, centres.window, task));
+    return new Trimmer(body, new TreeSearch(faces, await buildTree(faces, task)), columns, kept);
   }
 
   start(triangle: number): void {
@@ -69,6 +86,8 @@ export class Trimmer {
     const whole = this.#stack[0];
     whole.setToTriangle(this.#body.faces, triangle);
     this.#findSeams(whole);
+    this.#clipSeams(whole);
+    this.#mostWhenSmall = whole.seams.length > 4 * THICKET ? 1 : 2 * CROWDED;
   }
 
   /** Works on the triangle, and tells whether it stopped for a pause. */
@@ -113,13 +132,14 @@ export class Trimmer {
       // if it is a neighbour, which is nearest at the corner that they share.
       const height = Math.max(low, Math.min(high, 0));
       let isNeighbour = false;
-      for (let i = 0; i < 9; i++)
+      for (let i = 0; i < 9 && height !== 0; i++)
         isNeighbour ||= isSamePoint(positions, indices[own + (i % 3)], indices[3 * other + ((i / 3) | 0)]);
       if (height === 0 || !isNeighbour) this.#addSeam(seams, other, a - height, b - height, c - height);
       // A face that leans against this one is in contact as far as the gap is narrow.
+      if (low >= CONTACT || high <= CONTACT) continue;
       normalOf(this.#body.faces, other, this.#other);
       if (normal[0] * this.#other[0] + normal[1] * this.#other[1] + normal[2] * this.#other[2] > -PARALLEL) continue;
-      if (low < CONTACT && high > CONTACT) this.#addSeam(seams, other, a - CONTACT, b - CONTACT, c - CONTACT);
+      this.#addSeam(seams, other, a - CONTACT, b - CONTACT, c - CONTACT);
     }
   }
 
@@ -145,7 +165,6 @@ export class Trimmer {
     const piece = stack[--this.#waiting];
     if (piece.length < 9) return;
     this.#work += piece.seams.length;
-    this.#clipSeams(piece);
     const { seams } = piece;
     const u = this.#u;
     const v = this.#v;
@@ -153,7 +172,13 @@ export class Trimmer {
     const depth = piece.highest(v) - piece.lowest(v);
     // Away from the grid a piece matters less, and may be larger by as much.
     const size = Math.max(width, depth) - this.#distanceFromWindow(piece);
-    const isCrowded = seams.length > 4 * (size > SMALL ? CROWDED : 2 * CROWDED);
+    if (this.#mostWhenSmall === 1 && seams.length > 4 * CROWDED && this.#isAmidCentres(piece)) {
+      this.hasGuessed = true;
+      this.#isWhole = false;
+      return;
+    }
+    this.#clipSeams(piece);
+    const isCrowded = seams.length > 4 * (size > SMALL ? CROWDED : this.#mostWhenSmall);
     if (seams.length === 0 ? this.#body.closedBy || size <= LARGEST_OPEN : isCrowded && size <= SMALL) {
       this.hasGuessed ||= isCrowded;
       if (this.#isExposed(piece, isCrowded)) this.#kept.add(piece);
@@ -214,6 +239,15 @@ export class Trimmer {
     }
   }
 
+  /** Whether a piece is no larger than a few voxels, and all the centres in and around its box are set. */
+  #isAmidCentres(piece: Piece): boolean {
+    const x = Math.floor(piece.lowest(0) - 0.5);
+    const y = Math.floor(piece.lowest(1) - 0.5);
+    const z = Math.floor(piece.lowest(2) - 0.5);
+    const side = Math.ceil(Math.max(piece.highest(0) - x, piece.highest(1) - y, piece.highest(2) - z) + 0.5);
+    return side <= 5 && this.#body.centres.countInCube(x, y, z, side) === side * side * side;
+  }
+
   #distanceFromWindow(piece: Piece): number {
     const { window } = this.#body.centres;
     let distance = 0;
@@ -239,7 +273,7 @@ export class Trimmer {
     if (isGuess) this.#moveToGridLine(middle, piece);
 
     const [line, stretches, w] = [this.#line, this.#stretches, this.#w];
-    this.#work += this.#search.castLine(w, middle[this.#u], middle[this.#v], CENTRE[w], line);
+    this.#work += this.#columns[w].cast(middle[this.#u], middle[this.#v], CENTRE[w], line);
     stretches.find(line, w, middle[this.#u] - CENTRE[this.#u], middle[this.#v] - CENTRE[this.#v]);
     const depth = middle[w] - CENTRE[w];
     for (let at = 0; at < 2 * stretches.count; at++) if (Math.abs(stretches.ends[at] - depth) < CONTACT) return true;

@@ -1,0 +1,104 @@
+// Casts single lines along one axis, at any places. The triangles are listed by the square columns that they reach into,
+// which suits long thin ones far better than a tree of boxes does.
+import type { Task } from '../core/task.js';
+import type { Axis, Box, Triangles } from '../core/types.js';
+import { clamp } from '../core/vector.js';
+import type { Line } from './lines.js';
+
+/** Columns along the box's longer side. Those at its border also hold all that lies beyond. */
+const SIDE = 192;
+
+export class Columns {
+  readonly #mesh: Triangles;
+  readonly #axes: Int32Array;
+  /** The box's lowest u and v, and the columns to a unit of length. */
+  readonly #frame: Float64Array;
+  /** Column c lists the triangles from `#starts[c]` up to `#starts[c + 1]`. */
+  readonly #starts = new Uint32Array(SIDE * SIDE + 2);
+  #triangles = new Uint32Array(0);
+
+  private constructor(mesh: Triangles, axis: Axis, box: Box) {
+    const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+    this.#mesh = mesh;
+    this.#axes = Int32Array.of(u, v, axis);
+    this.#frame = Float64Array.of(box[u], box[v], Math.min(1, SIDE / Math.max(box[3 + u] - box[u], box[3 + v] - box[v])));
+  }
+
+  /** Lines are cast fastest within `box`. No column is narrower than 1. */
+  static async of(mesh: Triangles, axis: Axis, box: Box, task: Task): Promise<Columns> {
+    const columns = new Columns(mesh, axis, box);
+    const starts = columns.#starts;
+    const enterAll = (isCounting: boolean) =>
+      task.inSteps(mesh.indices.length / 3, 1 << 10, (from, to) => {
+        for (let triangle = from; triangle < to; triangle++) columns.#enter(triangle, isCounting);
+      });
+    await enterAll(true);
+    for (let i = 2; i < starts.length; i++) starts[i] += starts[i - 1];
+    columns.#triangles = new Uint32Array(starts[starts.length - 1]);
+    await enterAll(false);
+    return columns;
+  }
+
+  /** Fills `line` with the crossings at (u, v), by their depth past `start`. It tells how many triangles it tried. */
+  cast(u: number, v: number, start: number, line: Line): number {
+    const { positions, indices } = this.#mesh;
+    const i = this.#axes[0];
+    const j = this.#axes[1];
+    const k = this.#axes[2];
+    const column = this.#cellOf(v, 1) * SIDE + this.#cellOf(u, 0);
+    line.count = 0;
+    for (let at = this.#starts[column], end = this.#starts[column + 1]; at < end; at++) {
+      const triangle = this.#triangles[at];
+      const a = indices[triangle * 3] * 3;
+      const b = indices[triangle * 3 + 1] * 3;
+      const c = indices[triangle * 3 + 2] * 3;
+      // Twice the area between the line and each edge, which is the weight of the opposite corner.
+      const ofA = (positions[b + i] - u) * (positions[c + j] - v) - (positions[b + j] - v) * (positions[c + i] - u);
+      const ofB = (positions[c + i] - u) * (positions[a + j] - v) - (positions[c + j] - v) * (positions[a + i] - u);
+      const ofC = (positions[a + i] - u) * (positions[b + j] - v) - (positions[a + j] - v) * (positions[b + i] - u);
+      if (!(+(ofA * ofB > 0) & +(ofA * ofC > 0))) continue;
+      const depth = (ofA * positions[a + k] + ofB * positions[b + k] + ofC * positions[c + k]) / (ofA + ofB + ofC);
+      line.add(depth - start, 2 * triangle + +(ofA < 0));
+    }
+    line.sort();
+    return this.#starts[column + 1] - this.#starts[column];
+  }
+
+  #cellOf(coordinate: number, across: 0 | 1): number {
+    return clamp((coordinate - this.#frame[across]) * this.#frame[2], 0, SIDE - 1) | 0;
+  }
+
+  #enter(triangle: number, isCounting: boolean): void {
+    const { positions, indices } = this.#mesh;
+    const starts = this.#starts;
+    const i = this.#axes[0];
+    const j = this.#axes[1];
+    const a = positions[indices[triangle * 3] * 3 + j];
+    const b = positions[indices[triangle * 3 + 1] * 3 + j];
+    const c = positions[indices[triangle * 3 + 2] * 3 + j];
+    for (let row = this.#cellOf(Math.min(a, b, c), 1), last = this.#cellOf(Math.max(a, b, c), 1); row <= last; row++) {
+      // What the three edges span within the row.
+      const low = row === 0 ? -Infinity : this.#frame[1] + row / this.#frame[2];
+      const high = row === SIDE - 1 ? Infinity : this.#frame[1] + (row + 1) / this.#frame[2];
+      let left = Infinity;
+      let right = -Infinity;
+      for (let corner = 0; corner < 3; corner++) {
+        const p = indices[triangle * 3 + corner] * 3;
+        const q = indices[triangle * 3 + (corner === 2 ? 0 : corner + 1)] * 3;
+        const from = clamp(positions[p + j], low, high);
+        const to = clamp(positions[q + j], low, high);
+        if (from === to) continue;
+        const slope = (positions[q + i] - positions[p + i]) / (positions[q + j] - positions[p + j]);
+        const one = positions[p + i] + slope * (from - positions[p + j]);
+        const other = positions[p + i] + slope * (to - positions[p + j]);
+        left = Math.min(left, one, other);
+        right = Math.max(right, one, other);
+      }
+      if (!(left < right)) continue;
+      for (let column = row * SIDE + this.#cellOf(left, 0), end = row * SIDE + this.#cellOf(right, 0); column <= end; column++) {
+        if (isCounting) starts[column + 2]++;
+        else this.#triangles[starts[column + 1]++] = triangle;
+      }
+    }
+  }
+}
