@@ -17,7 +17,7 @@ import type { NamedFill } from './named-rules.js';
 import { objectsOf } from './objects.js';
 import { Regions } from './regions.js';
 import { findRods } from './rods/rods.js';
-import { combine, Spans } from './spans.js';
+import { combine, SpanList, Spans } from './spans.js';
 import type { Body } from './stretches.js';
 import { surveyBody } from './survey.js';
 
@@ -25,6 +25,8 @@ export interface Solid extends Body {
   /** The centres, and under `auto` the voxels that keep thin parts whole. */
   withThinParts: Spans;
   doubts: Doubts;
+  /** The voxels in which a gap passes between two centres. */
+  slits: SpanList;
   /** For each side of the grid, its place in voxels if the mesh reaches past it, and else NaN. */
   cutSides: number[];
   isClipped: boolean;
@@ -52,10 +54,10 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
     i < 3 ? (steps < 0 ? 0 : NaN) : steps > dims[i - 3] * VOXEL_STEPS ? dims[i - 3] : NaN,
   );
   const found = { faces, closedBy, turned, cutSides, isClipped: cutSides.some((side) => side >= 0) };
-  if (body.isPlain) return { ...found, centres: body.centres, withThinParts: body.centres, doubts: new Doubts(dims) };
+  if (body.isPlain) return { ...found, centres: body.centres, withThinParts: body.centres, doubts: new Doubts(dims), slits: new SpanList(NOWHERE) };
 
-  const { doubts, ...survey } = body.survey ?? (await surveyBody(body, dims, 0, task));
-  if (setting.fill !== 'auto') return { ...found, centres: body.centres, withThinParts: body.centres, doubts };
+  const { doubts, slits, ...survey } = body.survey ?? (await surveyBody(body, dims, 0, task));
+  if (setting.fill !== 'auto') return { ...found, centres: body.centres, withThinParts: body.centres, doubts, slits };
   const { window } = body.centres;
   const centres = await combine(
     window,
@@ -77,7 +79,7 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
       : closedBy
         ? 0
         : Math.max(0, 1 - survey.realFaces / (await countFaces(body.centres, task))) || 0;
-  return { ...found, centres, withThinParts, doubts, madeUp };
+  return { ...found, centres, withThinParts, doubts, slits, madeUp };
 }
 
 /** The centres with the voxels of walls and of rods, which hold together face to face with all that they touch. */

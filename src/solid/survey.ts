@@ -16,6 +16,8 @@ export interface Survey {
   specks: SpanList;
   /** The voxels that hold thin walls and sheets together. */
   walls: SpanList;
+  /** The voxels in which a gap passes between two centres. */
+  slits: SpanList;
   doubts: Doubts;
   /** Whether a part is inside out, or a face lies on its own reverse in open air. */
   isMiswound: boolean;
@@ -33,6 +35,7 @@ export async function surveyBody(body: Body, dims: Vec3, coincident: number, tas
     pinholes: new SpanList(window),
     specks: new SpanList(window),
     walls: new SpanList(window),
+    slits: new SpanList(window),
     doubts: new Doubts(dims),
     isMiswound: false,
     realFaces: 0,
@@ -79,6 +82,7 @@ class Surveyor {
     if (stretches.isInsideOut) this.#survey.isMiswound = true;
     const { ends, triangles, count } = stretches;
     for (let at = 0; at < 2 * count; at += 2) {
+      if (at > 0 && Math.ceil(ends[at - 1]) > ends[at]) this.#survey.slits.addOnLine(this.#axis, this.#u, this.#v, Math.round(ends[at]));
       // No wall that is longer than this on its squarest line needs more voxels than its own.
       if (ends[at + 1] - ends[at] < 2) this.#keepIfThin(ends[at], ends[at + 1], triangles[at], triangles[at + 1]);
     }

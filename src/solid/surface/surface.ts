@@ -7,6 +7,9 @@ import type { Solid } from '../solid.js';
 import { addFilms } from './films.js';
 import { Trimmer } from './trimmer.js';
 
+/** With more triangles to trim than this, pieces under a voxel are judged by the centres, which is far quicker. */
+const MOST_EXACT = 4096;
+
 /** Triangles in voxels from the padded grid's corner, facing any way. Faces that lie on each other are all there. */
 export async function findSurface(solid: Solid, task: Task): Promise<Triangles & { positions: Float64Array }> {
   const { faces, doubts, closedBy, isClipped } = solid;
@@ -16,7 +19,7 @@ export async function findSurface(solid: Solid, task: Task): Promise<Triangles &
   const surface = new Soup();
   const face = new Polygon();
   const box = new Float64Array(6);
-  let trimmer: Trimmer | undefined;
+  const doubtful: number[] = [];
   for (let triangle = 0; triangle < faces.roles.length; triangle++) {
     face.setToTriangle(faces, triangle);
     let isBeyondLines = false;
@@ -25,12 +28,15 @@ export async function findSurface(solid: Solid, task: Task): Promise<Triangles &
       box[3 + a] = face.highest(a) + 1;
       isBeyondLines ||= isClipped && (box[a] < window[a] || box[3 + a] > window[3 + a]);
     }
-    if (isBeyondLines || doubts.meets(box[0], box[1], box[2], box[3], box[4], box[5])) {
-      trimmer ??= await Trimmer.of(solid, surface, task);
-      trimmer.start(triangle);
-      while (trimmer.trimSome()) await task.pause();
-    } else surface.add(face);
+    if (isBeyondLines || doubts.meets(box[0], box[1], box[2], box[3], box[4], box[5])) doubtful.push(triangle);
+    else surface.add(face);
     if (triangle % 4096 === 0) await task.pause();
+  }
+
+  const trimmer = doubtful.length > 0 ? await Trimmer.of(solid, doubtful.length > MOST_EXACT, surface, task) : undefined;
+  for (const triangle of doubtful) {
+    trimmer?.start(triangle);
+    while (trimmer?.trimSome()) await task.pause();
   }
   if (!closedBy || trimmer?.hasGuessed) await addFilms(solid, surface, task);
   return surface.triangles;

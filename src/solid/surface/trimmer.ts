@@ -8,17 +8,17 @@ import { Polygon, type Soup } from '../../geometry/polygon.js';
 import { TreeSearch } from '../../geometry/rays.js';
 import { normalOf } from '../../geometry/triangle.js';
 import { buildTree } from '../../mesh/bvh.js';
-import { CENTRE, CONTACT, PARALLEL } from '../faces.js';
+import { CAP, CENTRE, CONTACT, PARALLEL } from '../faces.js';
+import type { Solid } from '../solid.js';
+import type { Spans } from '../spans.js';
 import { Stretches, type Body } from '../stretches.js';
 
 /** Lengths under this, in voxels, are rounding: a seam so near a piece's edge does not cross it. */
 const HAIR = 1e-3;
 /** A piece with more seams than this is halved, which parts them faster than cutting along one. */
 const CROWDED = 4;
-/** A piece of this size, in voxels, that has twice as many is judged by one point. That is wrong by under a voxel. */
+/** A piece of this size, in voxels, that has twice as many is judged by the centres. That is wrong by under a voxel. */
 const SMALL = 1;
-/** On a triangle with more seams than this, as at the node of a lattice, so is any small piece that has two. */
-const THICKET = 24;
 /** On an open mesh the solid may end with no seam, so no piece is larger than this, in voxels. */
 const LARGEST_OPEN = 16;
 /** Seams and triangles between two pauses. */
@@ -35,6 +35,8 @@ export class Trimmer {
   readonly #body: Body;
   readonly #search: TreeSearch;
   readonly #columns: Columns[];
+  readonly #slits: Spans;
+  readonly #isRough: boolean;
   readonly #kept: Soup;
   readonly #stretches: Stretches;
   readonly #line = new Line();
@@ -51,10 +53,10 @@ export class Trimmer {
   #v = 1;
   #keptBefore = 0;
   #isWhole = true;
-  /** The most seams along which a small piece of this triangle is cut. */
-  #mostWhenSmall = 0;
 
-  private constructor(body: Body, search: TreeSearch, columns: Columns[], kept: Soup) {
+  private constructor(body: Body, search: TreeSearch, columns: Columns[], slits: Spans, isRough: boolean, kept: Soup) {
+    this.#slits = slits;
+    this.#isRough = isRough;
     this.#columns = columns;
     this.#body = body;
     this.#search = search;
@@ -62,12 +64,12 @@ export class Trimmer {
     this.#stretches = new Stretches(body);
   }
 
-  /** It adds what it keeps to `kept`. */
-  static async of(body: Body, kept: Soup, task: Task): Promise<Trimmer> {
+  /** It adds what it keeps to `kept`. If it `isRough`, it judges every small piece by the centres. */
+  static async of(body: Solid, isRough: boolean, kept: Soup, task: Task): Promise<Trimmer> {
     const { faces, centres } = body;
     const columns: Columns[] = [];
     for (const axis of [0, 1, 2] as const) columns.push(await Columns.of(faces, axis, centres.window, task));
-    return new Trimmer(body, new TreeSearch(faces, await buildTree(faces, task)), columns, kept);
+    return new Trimmer(body, new TreeSearch(faces, await buildTree(faces, task)), columns, await body.slits.toSpans(task), isRough, kept);
   }
 
   start(triangle: number): void {
@@ -85,9 +87,8 @@ export class Trimmer {
     this.#waiting = 1;
     const whole = this.#stack[0];
     whole.setToTriangle(this.#body.faces, triangle);
-    this.#findSeams(whole);
-    this.#clipSeams(whole);
-    this.#mostWhenSmall = whole.seams.length > 4 * THICKET ? 1 : 2 * CROWDED;
+    whole.seams.length = 0;
+    if (!(this.#isRough && this.#sizeOf(whole) <= SMALL)) this.#findSeams(whole);
   }
 
   /** Works on the triangle, and tells whether it stopped for a pause. */
@@ -119,7 +120,6 @@ export class Trimmer {
       this.#search.box[a] = whole.lowest(a) - CONTACT;
       this.#search.box[3 + a] = whole.highest(a) + CONTACT;
     }
-    seams.length = 0;
     for (const other of this.#search.findInBox()) {
       this.#work++;
       const a = heightOf(indices[3 * other]);
@@ -168,20 +168,13 @@ export class Trimmer {
     const { seams } = piece;
     const u = this.#u;
     const v = this.#v;
-    const width = piece.highest(u) - piece.lowest(u);
-    const depth = piece.highest(v) - piece.lowest(v);
-    // Away from the grid a piece matters less, and may be larger by as much.
-    const size = Math.max(width, depth) - this.#distanceFromWindow(piece);
-    if (this.#mostWhenSmall === 1 && seams.length > 4 * CROWDED && this.#isAmidCentres(piece)) {
-      this.hasGuessed = true;
-      this.#isWhole = false;
-      return;
-    }
-    this.#clipSeams(piece);
-    const isCrowded = seams.length > 4 * (size > SMALL ? CROWDED : this.#mostWhenSmall);
-    if (seams.length === 0 ? this.#body.closedBy || size <= LARGEST_OPEN : isCrowded && size <= SMALL) {
-      this.hasGuessed ||= isCrowded;
-      if (this.#isExposed(piece, isCrowded)) this.#kept.add(piece);
+    const size = this.#sizeOf(piece);
+    if (!this.#isRough || size > SMALL) this.#clipSeams(piece);
+    const isCrowded = seams.length > 4 * (size > SMALL ? CROWDED : 2 * CROWDED);
+    const isGuess = size <= SMALL && (isCrowded || this.#isRough);
+    if (isGuess || (seams.length === 0 && (this.#body.closedBy || size <= LARGEST_OPEN))) {
+      this.hasGuessed ||= isGuess;
+      if (this.#isExposed(piece, isGuess)) this.#kept.add(piece);
       else this.#isWhole = false;
       return;
     }
@@ -189,7 +182,7 @@ export class Trimmer {
     const below = (stack[this.#waiting + 1] ??= new Piece());
     const above = (stack[this.#waiting + 2] ??= new Piece());
     if (seams.length === 0 || isCrowded) {
-      const axis = width > depth ? u : v;
+      const axis = piece.highest(u) - piece.lowest(u) > piece.highest(v) - piece.lowest(v) ? u : v;
       piece.splitOnAxis(axis, piece.lowest(axis) / 2 + piece.highest(axis) / 2, below, above);
     } else {
       const [u0, v0, u1, v1] = seams.splice(-4);
@@ -239,21 +232,17 @@ export class Trimmer {
     }
   }
 
-  /** Whether a piece is no larger than a few voxels, and all the centres in and around its box are set. */
-  #isAmidCentres(piece: Piece): boolean {
-    const x = Math.floor(piece.lowest(0) - 0.5);
-    const y = Math.floor(piece.lowest(1) - 0.5);
-    const z = Math.floor(piece.lowest(2) - 0.5);
-    const side = Math.ceil(Math.max(piece.highest(0) - x, piece.highest(1) - y, piece.highest(2) - z) + 0.5);
-    return side <= 5 && this.#body.centres.countInCube(x, y, z, side) === side * side * side;
-  }
-
-  #distanceFromWindow(piece: Piece): number {
+  /** A piece's longer side, as it is seen squarely. Away from the grid it matters less, and counts as smaller by as much. */
+  #sizeOf(piece: Piece): number {
     const { window } = this.#body.centres;
-    let distance = 0;
-    for (let a = 0; a < 3; a++)
-      distance = Math.max(distance, piece.lowest(a) - window[3 + a], window[a] - piece.highest(a));
-    return distance;
+    let [size, distance] = [0, 0];
+    for (let a = 0; a < 3; a++) {
+      const low = piece.lowest(a);
+      const high = piece.highest(a);
+      if (a !== this.#w) size = Math.max(size, high - low);
+      distance = Math.max(distance, low - window[3 + a], window[a] - high);
+    }
+    return size - distance;
   }
 
   /** Whether a stretch of the solid ends at a piece's middle. */
@@ -268,9 +257,19 @@ export class Trimmer {
       total += weight;
     }
     for (let a = 0; a < 3; a++) middle[a] /= total;
-    const lowest = (a: number) => Math.floor(middle[a] - 0.5);
-    if (isGuess && this.#body.centres.countInCube(lowest(0), lowest(1), lowest(2), 2) === 8) return false;
-    if (isGuess) this.#moveToGridLine(middle, piece);
+    const { centres, faces } = this.#body;
+    if (isGuess) {
+      // The two centres on either side of the piece, on the nearest grid line.
+      const [u, v, w, normal] = [this.#u, this.#v, this.#w, this.#normal];
+      const lineU = Math.floor(middle[u]);
+      const lineV = Math.floor(middle[v]);
+      const rise = -(normal[u] * (lineU + CENTRE[u] - middle[u]) + normal[v] * (lineV + CENTRE[v] - middle[v])) / normal[w];
+      const before = Math.floor(middle[w] + rise - CENTRE[w]);
+      const set = +centres.hasOnLine(w, lineU, lineV, before) + +centres.hasOnLine(w, lineU, lineV, before + 1);
+      // They tell nothing of a slit between them, nor of whether a face in the air is a sheet or was cut away.
+      if (set === 2 && !this.#slits.hasOnLine(w, lineU, lineV, before) && !this.#slits.hasOnLine(w, lineU, lineV, before + 1)) return false;
+      if (set === 1 || (set === 0 && !faces.bodies && faces.roles[this.#triangle] !== CAP)) return true;
+    }
 
     const [line, stretches, w] = [this.#line, this.#stretches, this.#w];
     this.#work += this.#columns[w].cast(middle[this.#u], middle[this.#v], CENTRE[w], line);
@@ -278,22 +277,6 @@ export class Trimmer {
     const depth = middle[w] - CENTRE[w];
     for (let at = 0; at < 2 * stretches.count; at++) if (Math.abs(stretches.ends[at] - depth) < CONTACT) return true;
     return false;
-  }
-
-  /** Moves a point of a piece to the nearest grid line, if that meets the piece, so that a guess agrees with the centres. */
-  #moveToGridLine(point: Float64Array, { points, length }: Piece): void {
-    const [u, v, w, normal] = [this.#u, this.#v, this.#w, this.#normal];
-    const lineU = Math.floor(point[u]) + CENTRE[u];
-    const lineV = Math.floor(point[v]) + CENTRE[v];
-    for (let p = length - 3, q = 0; q < length; p = q, q += 3) {
-      const side =
-        (points[q + u] - points[p + u]) * (lineV - points[p + v]) -
-        (points[q + v] - points[p + v]) * (lineU - points[p + u]);
-      if (side * normal[w] < 0) return;
-    }
-    point[w] -= (normal[u] * (lineU - point[u]) + normal[v] * (lineV - point[v])) / normal[w];
-    point[u] = lineU;
-    point[v] = lineV;
   }
 }
 
