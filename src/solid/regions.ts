@@ -60,8 +60,8 @@ export class Regions {
     return list.toSpans(task);
   }
 
-  /** The voxels that join two regions wherever one of `among`, which are set, meets another region at an edge or a corner. */
-  async bridges(among: Spans, task: Task): Promise<Spans> {
+  /** The voxels that join two regions of set voxels wherever they meet at an edge or a corner. */
+  async bridges(task: Task): Promise<Spans> {
     const spans = this.#spans;
     const { window, starts, flips } = spans;
     const width = sideOf(window, 0);
@@ -81,12 +81,12 @@ export class Regions {
       }
     };
     await this.#eachColumn(task, (column) => {
-      for (let at = among.starts[column]; at < among.starts[column + 1]; at += 2) {
+      for (let at = starts[column]; at < starts[column + 1]; at += 2) {
         bridgeSpan(
           window[0] + (column % width),
           window[1] + ((column / width) | 0),
-          among.flips[at],
-          among.flips[at + 1],
+          flips[at],
+          flips[at + 1],
         );
       }
     });

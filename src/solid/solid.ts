@@ -89,10 +89,9 @@ async function keepThinParts(body: Body & { isClipped: boolean }, walls: Spans, 
   const withWalls = await combine(window, [centres, walls], [], task);
   const rods = await (await findRods(body, withWalls, doubts, task)).toSpans(task);
   const all = await combine(window, [withWalls, await combine(window, [rods], cuts, task)], [], task);
+  // A closed body with no thin part is left as it is, also where a corner parts a centre from the others.
   if (all.count === centres.count && body.closedBy) return centres;
-  // A closed body's own centres are left as they are, also where a sharp edge parts one from the others.
-  const among = body.closedBy ? await combine(window, [all], [centres], task) : all;
-  const bridges = await (await Regions.of(all, task)).bridges(among, task);
+  const bridges = await (await Regions.of(all, task)).bridges(task);
   return combine(window, [all, bridges], [], task);
 }
 

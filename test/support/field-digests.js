@@ -22,14 +22,14 @@ const aroundOpen = { size: 9, bounds: [-4, -4, -4, 5, 5, 5] };
 const grid = { size: [23, 21, 26], padding: 2 };
 
 export const PINNED = {
-  'distances of overlapping parts': { mesh: assembly, options: { ...grid, field: 'distance' }, digest: 0x619c365f },
+  'distances of overlapping parts': { mesh: assembly, options: { ...grid, field: 'distance' }, digest: 0x7593d7b3 },
   'a band around an open mesh': {
     mesh: open,
     options: { ...aroundOpen, field: 'distance', band: 2 },
-    digest: 0xdb08afde,
+    digest: 0xd77ff1ca,
   },
   'fractions of a closed mesh': { mesh: pieces[0], options: { ...grid, field: 'fraction' }, digest: 0xfb8eefa9 },
-  'fractions of an open mesh': { mesh: open, options: { ...aroundOpen, field: 'fraction' }, digest: 0x261b8735 },
+  'fractions of an open mesh': { mesh: open, options: { ...aroundOpen, field: 'fraction' }, digest: 0xd2681a65 },
   labels: { mesh: assembly, options: { ...grid, field: 'label' }, digest: 0xfc909ad7 },
 };
 

@@ -19,13 +19,15 @@ const STRAY_RAYS = 3;
 const MOST_WEIGHT = 1.5;
 /** A cap is left out if it unbalances this share more of its lines than it balances. */
 const HARMFUL = 0.25;
+/** A line on which a cap would also hide the front of a wall, as the lid of a pot does, counts this many times. */
+const LID = 3;
 
 /** The crossings of all lines of a bundle. Those of line i are from `starts[i]` up to `starts[i + 1]`. */
 interface KeptBundle extends LineBundle {
   starts: Uint32Array;
   depths: Float32Array;
   codes: Int32Array;
-  /** For the gap before each crossing, how many of its two rays say inside. */
+  /** For the gap before each crossing, how many of its two rays say inside, plus 4 for each that escapes. */
   votes: Uint8Array;
   /** The same for the gap after each line's last crossing. */
   lastVotes: Uint8Array;
@@ -55,7 +57,7 @@ export class Panorama {
     }
     const counts = await chooseCaps(mended, bundles, task);
     for (const bundle of bundles) {
-      vote(bundle, counts);
+      vote(bundle, counts, faces.roles);
       await task.pause();
     }
     return new Panorama(bundles, counts);
@@ -83,8 +85,9 @@ export class Panorama {
       const end = starts[line + 1];
       let at = starts[line];
       while (at < end && depths[at] < depth) at++;
-      inside += at < end ? votes[at] : lastVotes[line];
-      escapes += +(at === starts[line]) + +(at === end);
+      const rays = at < end ? votes[at] : lastVotes[line];
+      inside += rays & 3;
+      escapes += rays >> 2;
     }
     const share = inside / (2 * DIRECTIONS);
     return Math.min(MOST_WEIGHT, share * (1 + (1 / SEALED - 1) * Math.max(0, 1 - escapes / STRAY_RAYS)));
@@ -133,6 +136,14 @@ async function chooseCaps(
   const lines = new Float64Array(caps.length).fill(1);
   const harm = Float64Array.from(caps, ({ area, patchArea }) => (area > patchArea / 2 ? 1 : -1));
 
+  /** Whether the first wall behind a cap turns its front to it. */
+  function hidesFront(codes: Int32Array, at: number, from: number, to: number): boolean {
+    const inward = stepOf(codes[at]);
+    do at += inward;
+    while (at >= from && at < to && roles[triangleOf(codes[at])] !== WALL);
+    return at >= from && at < to && stepOf(codes[at]) === inward;
+  }
+
   function judge(codes: Int32Array, from: number, to: number): void {
     let surplus = 0;
     for (let at = from; at < to; at++) if (roles[triangleOf(codes[at])] === WALL) surplus += stepOf(codes[at]);
@@ -147,9 +158,9 @@ async function chooseCaps(
         else if (capOf[triangle] >= 0 && caps[capOf[triangle]].patch === patch) own += stepOf(codes[other]);
       }
       lines[cap]++;
-      // In at one cap and out at another is the way through a tube. Where that leads to the patch's own wall, the two
-      // would be a lid on a vessel.
-      harm[cap] += own === 0 ? +meetsOwnWall : Math.sign(Math.abs(surplus + own) - Math.abs(surplus));
+      // In at one cap and out at another is the way through a tube, and tells nothing.
+      const change = own === 0 ? +meetsOwnWall : Math.sign(Math.abs(surplus + own) - Math.abs(surplus));
+      harm[cap] += change > 0 && hidesFront(codes, at, from, to) ? LID : change;
     }
   }
   for (const { starts, codes } of caps.length > 0 ? bundles : []) {
@@ -164,18 +175,23 @@ async function chooseCaps(
   );
 }
 
-function vote({ starts, depths, codes, votes, lastVotes }: KeptBundle, counts: Uint8Array): void {
+function vote({ starts, depths, codes, votes, lastVotes }: KeptBundle, counts: Uint8Array, roles: Uint8Array): void {
   const steps = new Int8Array(votes.length);
   const [own, ownDepths] = [new Uint8Array(votes.length + 1), new Float64Array(votes.length)];
   for (let line = 0; line < starts.length - 1; line++) {
     const first = starts[line];
     const count = starts[line + 1] - first;
-    if (count === 0) continue;
+    // A sheet casts no vote but stops a ray, and a cap that was left out does neither.
+    let [firstStop, lastStop] = [count, -1];
     for (let i = 0; i < count; i++) {
       steps[i] = counts[triangleOf(codes[first + i])] * stepOf(codes[first + i]);
       ownDepths[i] = depths[first + i];
+      if (steps[i] === 0 && roles[triangleOf(codes[first + i])] !== SHEET) continue;
+      firstStop = Math.min(firstStop, i);
+      lastStop = i;
     }
     voteOnGaps(ownDepths, steps, count, own);
+    for (let i = 0; i <= count; i++) own[i] += 4 * (+(i <= firstStop) + +(i > lastStop));
     for (let i = 0; i < count; i++) votes[first + i] = own[i];
     lastVotes[line] = own[count];
   }

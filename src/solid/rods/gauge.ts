@@ -1,6 +1,7 @@
 // Tells a rod from the edge of a thick body. The gauge walks into the body, away from the faces that it has met so far.
 // In a rod their normals soon cancel, and under an edge the way stays free.
 import type { Triangles } from '../../core/types.js';
+import { dot } from '../../core/vector.js';
 import type { TreeSearch } from '../../geometry/rays.js';
 import { normalOf } from '../../geometry/triangle.js';
 import { THICK } from '../backing.js';
@@ -10,6 +11,9 @@ import { ROUNDING } from '../faces.js';
 const CANCELLED = 0.6;
 /** Looks start this far in front of their face, so that they meet a face that lies on it. */
 const HEAD_START = 1e-3;
+
+/** The two sides of a strip have unit normals that add up to less than this, and those at a plate's corner to √2. */
+const SIDES = 1.2;
 
 /** Between walls this far apart along a unit direction, the centres hold together by themselves. */
 const enoughAlong = (x: number, y: number, z: number) => Math.abs(x) + Math.abs(y) + Math.abs(z) - HEAD_START / 2;
@@ -54,7 +58,13 @@ export class Gauge {
     // A strip that is wide enough is a wall, which grid lines find. One of no thickness has no sides to measure it by.
     if (depth < ROUNDING) return depth;
     startAt(depth);
-    const isNarrow = (u: number, v: number, w: number) => this.#look(u, v, w) + this.#look(-u, -v, -w) < enoughAlong(u, v, w);
+    const isNarrow = (u: number, v: number, w: number) => {
+      const reach = this.#look(u, v, w);
+      const [a, b, c] = this.#exit;
+      if (reach + this.#look(-u, -v, -w) >= enoughAlong(u, v, w)) return false;
+      sum.set([a + this.#exit[0], b + this.#exit[1], c + this.#exit[2]]);
+      return dot(sum, sum) < SIDES * SIDES;
+    };
     const [u, v, w] = along;
     return isNarrow(normal[1] * w - normal[2] * v, normal[2] * u - normal[0] * w, normal[0] * v - normal[1] * u) || isNarrow(u, v, w) ? depth : -1;
   }

@@ -5,7 +5,7 @@ import { TreeSearch } from '../../geometry/rays.js';
 import { buildTree } from '../../mesh/bvh.js';
 import { isBacked, isSetAt } from '../backing.js';
 import type { Doubts } from '../doubts.js';
-import { CAP, SHEET } from '../faces.js';
+import { CAP, ROUNDING, SHEET } from '../faces.js';
 import { SpanList, type Spans } from '../spans.js';
 import type { Body } from '../stretches.js';
 import { Chain } from './chain.js';
@@ -50,7 +50,7 @@ export async function findRods({ faces, centres, closedBy, isClipped }: Body & {
     // A face of an open mesh with nothing behind it is a sheet too.
     if (!closedBy && countAround(centres, x - normal[0] / 2, y - normal[1] / 2, z - normal[2] / 2, 2) === 0) return 0;
     // On a grid that cuts the mesh, a point may belong to a body outside it.
-    return !isClipped && countAround(kept, x, y, z, 3) === 0 && countAround(kept, x, y, z, 2 * REACH + 1) === 0 ? 0 : -1;
+    return !isClipped && countAround(kept, x, y, z, 3) === 0 && countAround(kept, x, y, z, 2 * REACH + 1) === 0 ? ROUNDING : -1;
   }
   function lay(triangle: number, x: number, y: number, z: number): void {
     const depth = isBacked(centres, x, y, z, normal) || isHeld(x, y, z) ? -1 : depthAt(triangle, x, y, z);

@@ -8,7 +8,7 @@ import { addFilms } from './films.js';
 import { Trimmer } from './trimmer.js';
 
 /** With more triangles to trim than this, pieces under a voxel are judged by the centres, which is far quicker. */
-const MOST_EXACT = 4096;
+const MOST_EXACT = 1 << 14;
 
 /** Triangles in voxels from the padded grid's corner, facing any way. Faces that lie on each other are all there. */
 export async function findSurface(solid: Solid, task: Task): Promise<Triangles & { positions: Float64Array }> {
