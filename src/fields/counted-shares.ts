@@ -76,7 +76,7 @@ export class CountedShares {
         sums.addStep(x, WINDING, line.depths[i] + CENTRE[2], stepOf(line.codes[i]));
       }
     };
-  const caster = new LineCaster(solid.faces);
+    const caster = new LineCaster(solid.faces);
     const frame = [1, 0, 0, -0.5 / lines, 0, lines, 0, -0.5, 0, 0, 1, -CENTRE[2]];
     await caster.cast({ frame, columns: nx, rows: ny * lines, stagger, wanted }, visit, task);
     flush();

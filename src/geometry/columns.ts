@@ -21,7 +21,11 @@ export class Columns {
     const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
     this.#mesh = mesh;
     this.#axes = Int32Array.of(u, v, axis);
-    this.#frame = Float64Array.of(box[u], box[v], Math.min(1, SIDE / Math.max(box[3 + u] - box[u], box[3 + v] - box[v])));
+    this.#frame = Float64Array.of(
+      box[u],
+      box[v],
+      Math.min(1, SIDE / Math.max(box[3 + u] - box[u], box[3 + v] - box[v])),
+    );
   }
 
   /** Lines are cast fastest within `box`. No column is narrower than 1. */
@@ -95,7 +99,11 @@ export class Columns {
         right = Math.max(right, one, other);
       }
       if (!(left < right)) continue;
-      for (let column = row * SIDE + this.#cellOf(left, 0), end = row * SIDE + this.#cellOf(right, 0); column <= end; column++) {
+      for (
+        let column = row * SIDE + this.#cellOf(left, 0), end = row * SIDE + this.#cellOf(right, 0);
+        column <= end;
+        column++
+      ) {
         if (isCounting) starts[column + 2]++;
         else this.#triangles[starts[column + 1]++] = triangle;
       }

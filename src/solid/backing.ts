@@ -36,7 +36,11 @@ export function isSetAt(
  * Whether every triangle is small, with thick solid behind it and air in front. Such a body has no thin part, no contact
  * and no face that is buried or wound wrongly.
  */
-export async function isSmoothAndThick({ steps, indices }: SnappedTriangles, centres: Spans, task: Task): Promise<boolean> {
+export async function isSmoothAndThick(
+  { steps, indices }: SnappedTriangles,
+  centres: Spans,
+  task: Task,
+): Promise<boolean> {
   if (!(steps instanceof Int32Array)) return false;
   for (let from = 0; from < indices.length; from += STEP) {
     if (!allPass(steps, indices.subarray(from, from + STEP), centres)) return false;
@@ -57,7 +61,8 @@ function allPass(steps: Int32Array, indices: Uint32Array, centres: Spans): boole
     const vx = (steps[c] - steps[a]) | 0;
     const vy = (steps[c + 1] - steps[a + 1]) | 0;
     const vz = (steps[c + 2] - steps[a + 2]) | 0;
-    if (((ux + SMALL) | (uy + SMALL) | (uz + SMALL) | (vx + SMALL) | (vy + SMALL) | (vz + SMALL)) & -(2 * SMALL)) return false;
+    if (((ux + SMALL) | (uy + SMALL) | (uz + SMALL) | (vx + SMALL) | (vy + SMALL) | (vz + SMALL)) & -(2 * SMALL))
+      return false;
     const nx = (Math.imul(uy, vz) - Math.imul(uz, vy)) | 0;
     const ny = (Math.imul(uz, vx) - Math.imul(ux, vz)) | 0;
     const nz = (Math.imul(ux, vy) - Math.imul(uy, vx)) | 0;

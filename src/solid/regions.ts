@@ -82,12 +82,7 @@ export class Regions {
     };
     await this.#eachColumn(task, (column) => {
       for (let at = starts[column]; at < starts[column + 1]; at += 2) {
-        bridgeSpan(
-          window[0] + (column % width),
-          window[1] + ((column / width) | 0),
-          flips[at],
-          flips[at + 1],
-        );
+        bridgeSpan(window[0] + (column % width), window[1] + ((column / width) | 0), flips[at], flips[at + 1]);
       }
     });
     return list.toSpans(task);

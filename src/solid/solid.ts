@@ -54,7 +54,14 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
     i < 3 ? (steps < 0 ? 0 : NaN) : steps > dims[i - 3] * VOXEL_STEPS ? dims[i - 3] : NaN,
   );
   const found = { faces, closedBy, turned, cutSides, isClipped: cutSides.some((side) => side >= 0) };
-  if (body.isPlain) return { ...found, centres: body.centres, withThinParts: body.centres, doubts: new Doubts(dims), slits: new SpanList(NOWHERE) };
+  if (body.isPlain)
+    return {
+      ...found,
+      centres: body.centres,
+      withThinParts: body.centres,
+      doubts: new Doubts(dims),
+      slits: new SpanList(NOWHERE),
+    };
 
   const { doubts, slits, ...survey } = body.survey ?? (await surveyBody(body, dims, 0, task));
   if (setting.fill !== 'auto') return { ...found, centres: body.centres, withThinParts: body.centres, doubts, slits };
@@ -83,7 +90,13 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
 }
 
 /** The centres with the voxels of walls and of rods, which hold together face to face with all that they touch. */
-async function keepThinParts(body: Body & { isClipped: boolean }, walls: Spans, cuts: Spans[], doubts: Doubts, task: Task): Promise<Spans> {
+async function keepThinParts(
+  body: Body & { isClipped: boolean },
+  walls: Spans,
+  cuts: Spans[],
+  doubts: Doubts,
+  task: Task,
+): Promise<Spans> {
   const { centres } = body;
   const { window } = centres;
   const withWalls = await combine(window, [centres, walls], [], task);

@@ -43,10 +43,7 @@ export async function surveyBody(body: Body, dims: Vec3, coincident: number, tas
   const caster = new LineCaster(body.faces);
   for (const axis of [0, 1, 2] as const) {
     const surveyor = new Surveyor(body, axis, coincident, survey);
-    await caster.cast(centreLines(axis, window),
-      (line, column, row) => surveyor.follow(line, column, row),
-      task,
-    );
+    await caster.cast(centreLines(axis, window), (line, column, row) => surveyor.follow(line, column, row), task);
   }
   return survey;
 }
@@ -82,7 +79,8 @@ class Surveyor {
     if (stretches.isInsideOut) this.#survey.isMiswound = true;
     const { ends, triangles, count } = stretches;
     for (let at = 0; at < 2 * count; at += 2) {
-      if (at > 0 && Math.ceil(ends[at - 1]) > ends[at]) this.#survey.slits.addOnLine(this.#axis, this.#u, this.#v, Math.round(ends[at]));
+      if (at > 0 && Math.ceil(ends[at - 1]) > ends[at])
+        this.#survey.slits.addOnLine(this.#axis, this.#u, this.#v, Math.round(ends[at]));
       // No wall that is longer than this on its squarest line needs more voxels than its own.
       if (ends[at + 1] - ends[at] < 2) this.#keepIfThin(ends[at], ends[at + 1], triangles[at], triangles[at + 1]);
     }

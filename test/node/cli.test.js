@@ -44,7 +44,10 @@ describe('the command writes', () => {
       const { dims, origin, voxelSize, up, count, warnings, data } = await voxelize(at('in.obj'), options);
       // The command spells the options in its messages as flags.
       const codesOf = (list) => list.map(({ code }) => code);
-      assert.deepEqual({ ...printed, warnings: codesOf(printed.warnings) }, { dims, origin, voxelSize, up, count, warnings: codesOf(warnings) });
+      assert.deepEqual(
+        { ...printed, warnings: codesOf(printed.warnings) },
+        { dims, origin, voxelSize, up, count, warnings: codesOf(warnings) },
+      );
       assert.deepEqual([stats.engine, stats.triangles], ['cpu', 4]);
       assert.deepEqual((await loadVolume(at('out.h5'))).data, data);
     });

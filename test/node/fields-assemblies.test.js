@@ -21,7 +21,11 @@ function assembly(random) {
 
 /** A sheet through the whole scene, on one side or on both. It is cut with the rest, so it is an object of its own. */
 function withSheet(scene, height, sides) {
-  const corners = [[-7, -7, height], [7, -7, height], [0, 7, height]];
+  const corners = [
+    [-7, -7, height],
+    [7, -7, height],
+    [0, 7, height],
+  ];
   const turn = (p) => [0, 1, 2].map((a) => p.reduce((sum, at, axis) => sum + at * scene.axes[axis][a], 0));
   const sheet = [corners, corners.toReversed()].slice(0, sides).map((triangle) => triangle.map(turn));
   const parts = [...scene.mesh.parts, { name: 'sheet', triangles: sides, object: 1 }];
@@ -60,20 +64,46 @@ test('a finely cut assembly is measured to a voxel, and keeps a gap that holds n
   ];
   const scene = new BoxScene(boxes, seeded(3));
   const field = await voxelizeField(subdivided({ positions: scene.mesh.positions }, 4), { ...GRID, field: 'distance' });
-  const check = (value, centre, voxel) => assert.ok(Math.abs(value - scene.signedDistance(centre)) < 1, `voxel ${voxel}`);
+  const check = (value, centre, voxel) =>
+    assert.ok(Math.abs(value - scene.signedDistance(centre)) < 1, `voxel ${voxel}`);
   eachVoxel(field, check, 3);
 });
 
 test('a round pin in a bore of other facets leaves no surface', async () => {
   const prism = (sides, radius) => {
-    const at = (i, z) => [radius * Math.cos((2 * Math.PI * (i % sides)) / sides), radius * Math.sin((2 * Math.PI * (i % sides)) / sides), z];
-    const wedge = (i) => [at(i, -9), at(i + 1, -9), at(i + 1, 9), at(i, -9), at(i + 1, 9), at(i, 9), [0, 0, 9], at(i, 9), at(i + 1, 9), [0, 0, -9], at(i + 1, -9), at(i, -9)];
+    const at = (i, z) => [
+      radius * Math.cos((2 * Math.PI * (i % sides)) / sides),
+      radius * Math.sin((2 * Math.PI * (i % sides)) / sides),
+      z,
+    ];
+    const wedge = (i) => [
+      at(i, -9),
+      at(i + 1, -9),
+      at(i + 1, 9),
+      at(i, -9),
+      at(i + 1, 9),
+      at(i, 9),
+      [0, 0, 9],
+      at(i, 9),
+      at(i + 1, 9),
+      [0, 0, -9],
+      at(i + 1, -9),
+      at(i, -9),
+    ];
     return { positions: Array.from({ length: sides }, (_, i) => wedge(i)).flat(2) };
   };
   const block = box([-9, -9, -9], [9, 9, 9]);
-  const parts = [{ name: 'block', triangles: 12 }, { name: 'bore', triangles: 4 * 32, subtract: true }, { name: 'pin', triangles: 4 * 21, object: 1 }];
-  const field = await voxelizeField({ ...join(block, prism(32, 4), prism(21, 4)), parts }, { ...GRID, field: 'distance' });
-  const check = (value, centre) => assert.ok(Math.abs(Math.abs(value) - distanceTo(trianglesOf(block), centre)) < 0.26, `${centre}`);
+  const parts = [
+    { name: 'block', triangles: 12 },
+    { name: 'bore', triangles: 4 * 32, subtract: true },
+    { name: 'pin', triangles: 4 * 21, object: 1 },
+  ];
+  const field = await voxelizeField(
+    { ...join(block, prism(32, 4), prism(21, 4)), parts },
+    { ...GRID, field: 'distance' },
+  );
+  const check = (value, centre) =>
+    assert.ok(Math.abs(Math.abs(value) - distanceTo(trianglesOf(block), centre)) < 0.26, `${centre}`);
   eachVoxel(field, check, 5);
 });
 
@@ -84,10 +114,19 @@ test('labels keep a thin seal and a pin, and missing-parts names a part that is 
     seal: box([0, 0, 4], [8, 8, 4.2]),
     pin: box([3.6, 3.6, 5], [3.8, 3.8, 9]),
   };
-  const mesh = { ...join(...Object.values(pieces)), parts: Object.keys(pieces).map((name) => ({ name, triangles: 12 })) };
+  const mesh = {
+    ...join(...Object.values(pieces)),
+    parts: Object.keys(pieces).map((name) => ({ name, triangles: 12 })),
+  };
   const { data, warnings } = await voxelizeField(mesh, { ...unitGrid([8, 8, 9]), field: 'label' });
-  assert.deepEqual([1, 2, 3, 4].map((label) => data.filter((value) => value === label).length), [0, 256, 64, 4]);
-  assert.deepEqual(warnings.map(({ code }) => code), ['thin-parts', 'missing-parts']);
+  assert.deepEqual(
+    [1, 2, 3, 4].map((label) => data.filter((value) => value === label).length),
+    [0, 256, 64, 4],
+  );
+  assert.deepEqual(
+    warnings.map(({ code }) => code),
+    ['thin-parts', 'missing-parts'],
+  );
   assert.match(warnings[0].message, /68 voxels/);
   assert.match(warnings[1].message, /of 1 "covered"\./);
 });

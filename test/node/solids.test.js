@@ -27,11 +27,16 @@ function shuffled(mesh, random) {
   return { positions: keyed.sort(([a], [b]) => a - b).flatMap(([, triangle]) => triangle.flat()) };
 }
 
-const valueAt = (grid, point) => grid.get(...point.map((at, a) => Math.floor((at - grid.origin[a]) / grid.voxelSize[a])));
+const valueAt = (grid, point) =>
+  grid.get(...point.map((at, a) => Math.floor((at - grid.origin[a]) / grid.voxelSize[a])));
 
 /** How many voxels of a surface have no voxel of the solid in or beside them. */
 function lostOf(surface, solid) {
-  const around = Array.from({ length: 27 }, (_, i) => [(i % 3) - 1, (Math.floor(i / 3) % 3) - 1, Math.floor(i / 9) - 1]);
+  const around = Array.from({ length: 27 }, (_, i) => [
+    (i % 3) - 1,
+    (Math.floor(i / 3) % 3) - 1,
+    Math.floor(i / 9) - 1,
+  ]);
   const isLost = ([x, y, z]) => !solid.get(x, y, z) && !around.some(([i, j, k]) => solid.get(x + i, y + j, z + k));
   return [...surface].filter(isLost).length;
 }
@@ -48,7 +53,8 @@ async function check(mesh, options, turn, expected) {
   for (const point of expected.set ?? []) assert.ok(valueAt(solid, turn(point)), `${point} is empty`);
   for (const point of expected.empty ?? []) assert.ok(!valueAt(solid, turn(point)), `${point} is set`);
   if (expected.count) assert.ok(solid.count >= expected.count[0] && solid.count <= expected.count[1], `${solid.count}`);
-  if (expected.volume) assert.ok(Math.abs((solid.count * voxel) / expected.volume - 1) < 0.06, `${solid.count * voxel}`);
+  if (expected.volume)
+    assert.ok(Math.abs((solid.count * voxel) / expected.volume - 1) < 0.06, `${solid.count * voxel}`);
 
   const volume = expected.fractions ?? expected.volume;
   if (volume) {
@@ -97,7 +103,12 @@ const CLEAN = {
   box: box([0, 0, 0], [9, 2.2, 5]),
   ball: moved(unitBall(), 1.6),
   octahedron: octahedron([0, 0, 0], 7),
-  tetrahedron: tetrahedron([[5, 5, 5], [5, -5, -5], [-5, 5, -5], [-5, -5, 5]]),
+  tetrahedron: tetrahedron([
+    [5, 5, 5],
+    [5, -5, -5],
+    [-5, 5, -5],
+    [-5, -5, 5],
+  ]),
   knot: moved(knot(90, 9), 12),
 };
 
@@ -118,16 +129,33 @@ const THIN = {
   'a rod of 1.3 voxel': box([0, 0, 0], [30, 1.3, 1.3]),
   'a round rod': mapped(rod(12), (p) => p.map((at) => at * 2)),
   'a loose strip': { positions: [0, 0, 0, 30, 0, 0, 30, 0.3, 0, 0, 0, 0, 30, 0.3, 0, 0, 0.3, 0] },
-  'a blade': tetrahedron([[0, 0, 0], [0, 3, 0], [0, 1.5, 0.2], [40, 1.5, 0]]),
-  'a crumb': tetrahedron([[0, 0, 0], [0.3, 0, 0], [0, 0.3, 0], [0, 0, 0.3]]),
+  'a blade': tetrahedron([
+    [0, 0, 0],
+    [0, 3, 0],
+    [0, 1.5, 0.2],
+    [40, 1.5, 0],
+  ]),
+  'a crumb': tetrahedron([
+    [0, 0, 0],
+    [0.3, 0, 0],
+    [0, 0.3, 0],
+    [0, 0, 0.3],
+  ]),
 };
 
 for (const [name, mesh] of Object.entries(THIN)) {
   test(`${name} is whole and in one piece in 12 turns, within its conservative voxels' reach`, async () => {
     for (let seed = 0; seed < 12; seed++) {
       const [turned, options] = [mapped(mesh, randomTurn(seeded(seed))), { voxelSize: 1, padding: 1 }];
-      const [solid, touched] = [await voxelize(turned, options), await voxelize(turned, { ...options, surface: 'conservative' })];
-      assert.deepEqual([(await countPieces(solid)).pieces, lostOf(touched, solid), lostOf(solid, touched)], [1, 0, 0], `seed ${seed}`);
+      const [solid, touched] = [
+        await voxelize(turned, options),
+        await voxelize(turned, { ...options, surface: 'conservative' }),
+      ];
+      assert.deepEqual(
+        [(await countPieces(solid)).pieces, lostOf(touched, solid), lostOf(solid, touched)],
+        [1, 0, 0],
+        `seed ${seed}`,
+      );
     }
   });
 }
@@ -141,16 +169,25 @@ test('a gap under 1/8 voxel holds no centre, and a wider one does', async () => 
 });
 
 test('open-mesh says how much of the surface was made up', async () => {
-  const [{ code, share, message }] = (await voxelize({ positions: box([0, 0, 0], [8, 8, 8]).positions.slice(18) }, { voxelSize: 1 })).warnings;
+  const [{ code, share, message }] = (
+    await voxelize({ positions: box([0, 0, 0], [8, 8, 8]).positions.slice(18) }, { voxelSize: 1 })
+  ).warnings;
   assert.deepEqual([code, share.toFixed(4)], ['open-mesh', (1 / 6).toFixed(4)]);
   assert.match(message, /17% of the solid's surface/);
 });
 
 test('an outer and an inner shell that are not joined make a pot with no lid', async () => {
-  const withoutTop = ({ positions }) => ({ positions: trianglesOf({ positions }).filter((t) => t.some((p) => p[2] < 15)).flat(2) });
+  const withoutTop = ({ positions }) => ({
+    positions: trianglesOf({ positions })
+      .filter((t) => t.some((p) => p[2] < 15))
+      .flat(2),
+  });
   const pot = join(withoutTop(box([0, 0, 0], [20, 20, 18])), flipped(withoutTop(box([2, 2, 2], [18, 18, 17]))));
   const solid = await voxelize(pot, unitGrid([20, 20, 18]));
-  assert.deepEqual([...solid].filter(([x, y, z]) => x > 3 && x < 16 && y > 3 && y < 16 && z > 1), []);
+  assert.deepEqual(
+    [...solid].filter(([x, y, z]) => x > 3 && x < 16 && y > 3 && y < 16 && z > 1),
+    [],
+  );
   assert.ok(solid.get(1, 10, 10) && solid.get(10, 10, 1));
 });
 
@@ -159,7 +196,10 @@ test('hairline cracks are closed, and loose leaves hold nothing', async () => {
   const mended = await voxelize(cracked(knot(200, 16)), { like: whole });
   const dense = mended.toDense();
   assert.ok(whole.toDense().filter((value, i) => value !== dense[i]).length < whole.count / 200);
-  assert.deepEqual([codes(mended).includes('open-mesh'), await countPieces(mended)], [true, { pieces: 1, cavities: 0 }]);
+  assert.deepEqual(
+    [codes(mended).includes('open-mesh'), await countPieces(mended)],
+    [true, { pieces: 1, cavities: 0 }],
+  );
 
   const leaves = foliage(200);
   const solid = await voxelize(leaves, { size: 64 });

@@ -25,7 +25,8 @@ export async function closeCracks(mesh: Welded, task: Task): Promise<boolean> {
   // (Garland and Heckbert 1997). Its numbers are the six of a symmetric matrix and then a vector, from its first vertex.
   const slots = new Int32Array(keys.length).fill(-1);
   let count = 0;
-  for (let vertex = 0; vertex < keys.length; vertex++) if (groups[vertex] !== vertex && slots[groups[vertex]] < 0) slots[groups[vertex]] = count++;
+  for (let vertex = 0; vertex < keys.length; vertex++)
+    if (groups[vertex] !== vertex && slots[groups[vertex]] < 0) slots[groups[vertex]] = count++;
   const quadrics = new Float64Array(9 * count);
   const n = new Float64Array(3);
   await task.inSteps(indices.length, STEP, (from, to) => {
@@ -93,7 +94,11 @@ async function reachOfRims({ positions, indices, keys }: Welded, task: Task): Pr
 }
 
 /** The first vertex of each one's group, or nothing if all stand alone. */
-async function groupRimVertices({ positions }: Welded, reaches: Float32Array, task: Task): Promise<Uint32Array | undefined> {
+async function groupRimVertices(
+  { positions }: Welded,
+  reaches: Float32Array,
+  task: Task,
+): Promise<Uint32Array | undefined> {
   const groups = new Uint32Array(reaches.length).map((_, vertex) => vertex);
   // Each group's first vertex is entered in a hash table of voxels, whose chains hold a vertex + 1.
   const heads = new Uint32Array(2 ** (33 - Math.clz32(reaches.length)));
@@ -122,7 +127,11 @@ async function groupRimVertices({ positions }: Welded, reaches: Float32Array, ta
       groups[vertex] = firstNear(vertex);
       hasGroups ||= groups[vertex] !== vertex;
       if (groups[vertex] !== vertex) continue;
-      const slot = slotOf(Math.floor(positions[3 * vertex]), Math.floor(positions[3 * vertex + 1]), Math.floor(positions[3 * vertex + 2]));
+      const slot = slotOf(
+        Math.floor(positions[3 * vertex]),
+        Math.floor(positions[3 * vertex + 1]),
+        Math.floor(positions[3 * vertex + 2]),
+      );
       next[vertex] = heads[slot];
       heads[slot] = vertex + 1;
     }

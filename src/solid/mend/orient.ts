@@ -59,7 +59,8 @@ export async function orientPatches(
   /** 1 if the file winds a patch outward, −1 if inward, and 0 if it gives no direction. */
   const fileIsRight = (i: number) =>
     typeof seen[i] === 'number' ? seen[i] * senseOf(list[i]) : Math.abs(senseOf(list[i]));
-  const isAsWound = areaOf(list.filter((patch, i) => typeof seen[i] === 'number' && seen[i] !== senseOf(patch))) < LEAKS * areaOf(list);
+  const isAsWound =
+    areaOf(list.filter((patch, i) => typeof seen[i] === 'number' && seen[i] !== senseOf(patch))) < LEAKS * areaOf(list);
   return list.map((patch, i) => {
     const { around = i, parity = 0, wholeLines = 0 } = sights[i] ?? {};
     if (seen[i]) return seen[i];

@@ -14,7 +14,11 @@ export interface Welded extends Snapped {
 }
 
 /** `points` are the mesh's vertices in voxels. Triangles that round to a line are left out. */
-export async function weldFaces(mesh: Snapped & { senses?: Int32Array }, points: Float64Array, task: Task): Promise<Welded> {
+export async function weldFaces(
+  mesh: Snapped & { senses?: Int32Array },
+  points: Float64Array,
+  task: Task,
+): Promise<Welded> {
   const corners = await weld(mesh, mesh.indices, task);
   const { numbers, ...vertices } = await sortVertices(mesh, points, corners, task);
 

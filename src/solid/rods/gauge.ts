@@ -66,7 +66,10 @@ export class Gauge {
       return dot(sum, sum) < SIDES * SIDES;
     };
     const [u, v, w] = along;
-    return isNarrow(normal[1] * w - normal[2] * v, normal[2] * u - normal[0] * w, normal[0] * v - normal[1] * u) || isNarrow(u, v, w) ? depth : -1;
+    return isNarrow(normal[1] * w - normal[2] * v, normal[2] * u - normal[0] * w, normal[0] * v - normal[1] * u) ||
+      isNarrow(u, v, w)
+      ? depth
+      : -1;
   }
 
   /** How far the body reaches from the ray's point in a direction, up to `THICK`. */

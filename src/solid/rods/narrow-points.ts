@@ -40,7 +40,8 @@ export class NarrowPoints {
   /** Sets `along` for the point in hand. */
   aim(): void {
     const spoke = Math.max(0, this.#spoke);
-    for (let a = 0; a < 3; a++) this.along[a] = (this.#corners[9 + a] - this.#corners[3 * spoke + a]) / this.#lengthOf(spoke);
+    for (let a = 0; a < 3; a++)
+      this.along[a] = (this.#corners[9 + a] - this.#corners[3 * spoke + a]) / this.#lengthOf(spoke);
   }
 
   /** Gives the ends of the pieces of spoke that the point in hand stands for. */
@@ -120,4 +121,3 @@ export class NarrowPoints {
     return 1 + count;
   }
 }
-

@@ -18,11 +18,17 @@ const WALL_VOXELS = 9;
 const REACH = 3;
 
 /** The voxels that keep a body's rods whole. `kept` has its centres and its walls. It adds to `doubts` those rods that are buried. */
-export async function findRods({ faces, centres, closedBy, isClipped }: Body & { isClipped: boolean }, kept: Spans, doubts: Doubts, task: Task): Promise<SpanList> {
+export async function findRods(
+  { faces, centres, closedBy, isClipped }: Body & { isClipped: boolean },
+  kept: Spans,
+  doubts: Doubts,
+  task: Task,
+): Promise<SpanList> {
   const points = new NarrowPoints(faces, centres.window);
   const { normal } = points;
   const isHeld = (x: number, y: number, z: number) =>
-    (isSetAt(kept, x, y, z, normal, -0.5) || isSetAt(kept, x, y, z, normal, 0)) && countAround(kept, x, y, z, 3) >= WALL_VOXELS;
+    (isSetAt(kept, x, y, z, normal, -0.5) || isSetAt(kept, x, y, z, normal, 0)) &&
+    countAround(kept, x, y, z, 3) >= WALL_VOXELS;
 
   // The far side of a rod is as unbacked as the near one, so only such triangles go into the tree.
   const [unbacked, loose]: number[][] = [[], []];
@@ -38,7 +44,9 @@ export async function findRods({ faces, centres, closedBy, isClipped }: Body & {
   const rods = new SpanList(centres.window);
   if (loose.length === 0) return rods;
 
-  const indices = new Uint32Array(3 * unbacked.length).map((_, i) => faces.indices[3 * unbacked[(i / 3) | 0] + (i % 3)]);
+  const indices = new Uint32Array(3 * unbacked.length).map(
+    (_, i) => faces.indices[3 * unbacked[(i / 3) | 0] + (i % 3)],
+  );
   const suspects = { positions: faces.positions, indices };
   const gauge = new Gauge(suspects, new TreeSearch(suspects, await buildTree(suspects, task)));
   const chain = new Chain(rods);
@@ -50,7 +58,9 @@ export async function findRods({ faces, centres, closedBy, isClipped }: Body & {
     // A face of an open mesh with nothing behind it is a sheet too.
     if (!closedBy && countAround(centres, x - normal[0] / 2, y - normal[1] / 2, z - normal[2] / 2, 2) === 0) return 0;
     // On a grid that cuts the mesh, a point may belong to a body outside it.
-    return !isClipped && countAround(kept, x, y, z, 3) === 0 && countAround(kept, x, y, z, 2 * REACH + 1) === 0 ? ROUNDING : -1;
+    return !isClipped && countAround(kept, x, y, z, 3) === 0 && countAround(kept, x, y, z, 2 * REACH + 1) === 0
+      ? ROUNDING
+      : -1;
   }
   function lay(triangle: number, x: number, y: number, z: number): void {
     const depth = isBacked(centres, x, y, z, normal) || isHeld(x, y, z) ? -1 : depthAt(triangle, x, y, z);
@@ -62,4 +72,9 @@ export async function findRods({ faces, centres, closedBy, isClipped }: Body & {
 
 /** How many voxels are set in the cube of `side` voxels whose middle is nearest to a point. */
 const countAround = (spans: Spans, x: number, y: number, z: number, side: number) =>
-  spans.countInCube(Math.floor(x + 0.5 - side / 2), Math.floor(y + 0.5 - side / 2), Math.floor(z + 0.5 - side / 2), side);
+  spans.countInCube(
+    Math.floor(x + 0.5 - side / 2),
+    Math.floor(y + 0.5 - side / 2),
+    Math.floor(z + 0.5 - side / 2),
+    side,
+  );

@@ -33,7 +33,8 @@ export async function findSurface(solid: Solid, task: Task): Promise<Triangles &
     if (triangle % 4096 === 0) await task.pause();
   }
 
-  const trimmer = doubtful.length > 0 ? await Trimmer.of(solid, doubtful.length > MOST_EXACT, surface, task) : undefined;
+  const trimmer =
+    doubtful.length > 0 ? await Trimmer.of(solid, doubtful.length > MOST_EXACT, surface, task) : undefined;
   for (const triangle of doubtful) {
     trimmer?.start(triangle);
     while (trimmer?.trimSome()) await task.pause();

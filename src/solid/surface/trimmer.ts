@@ -69,7 +69,14 @@ export class Trimmer {
     const { faces, centres } = body;
     const columns: Columns[] = [];
     for (const axis of [0, 1, 2] as const) columns.push(await Columns.of(faces, axis, centres.window, task));
-    return new Trimmer(body, new TreeSearch(faces, await buildTree(faces, task)), columns, await body.slits.toSpans(task), isRough, kept);
+    return new Trimmer(
+      body,
+      new TreeSearch(faces, await buildTree(faces, task)),
+      columns,
+      await body.slits.toSpans(task),
+      isRough,
+      kept,
+    );
   }
 
   start(triangle: number): void {
@@ -263,11 +270,17 @@ export class Trimmer {
       const [u, v, w, normal] = [this.#u, this.#v, this.#w, this.#normal];
       const lineU = Math.floor(middle[u]);
       const lineV = Math.floor(middle[v]);
-      const rise = -(normal[u] * (lineU + CENTRE[u] - middle[u]) + normal[v] * (lineV + CENTRE[v] - middle[v])) / normal[w];
+      const rise =
+        -(normal[u] * (lineU + CENTRE[u] - middle[u]) + normal[v] * (lineV + CENTRE[v] - middle[v])) / normal[w];
       const before = Math.floor(middle[w] + rise - CENTRE[w]);
       const set = +centres.hasOnLine(w, lineU, lineV, before) + +centres.hasOnLine(w, lineU, lineV, before + 1);
       // They tell nothing of a slit between them, nor of whether a face in the air is a sheet or was cut away.
-      if (set === 2 && !this.#slits.hasOnLine(w, lineU, lineV, before) && !this.#slits.hasOnLine(w, lineU, lineV, before + 1)) return false;
+      if (
+        set === 2 &&
+        !this.#slits.hasOnLine(w, lineU, lineV, before) &&
+        !this.#slits.hasOnLine(w, lineU, lineV, before + 1)
+      )
+        return false;
       if (set === 1 || (set === 0 && !faces.bodies && faces.roles[this.#triangle] !== CAP)) return true;
     }
 
