@@ -1,5 +1,6 @@
 import type { VoxelError } from '../core/error.js';
 import { nextTurn } from '../core/task.js';
+import { toFlag } from '../pipeline/options/text.js';
 import { toVoxels } from '../preview/camera.js';
 import { type Camera, type Slice } from '../preview/view.js';
 import type { SceneContent } from '../protocol/scene.js';
@@ -30,6 +31,8 @@ export class Viewpoint {
   #knownCamera: unknown;
   /** The slice that the visitor chose, and where it lies in the model. */
   #chosen?: { text: string; axis: Slice['axis']; place: number };
+  /** Whether the latest volume was hollowed, so that a cut which the visitor has closed stays closed. */
+  #wasHollow = false;
 
   constructor(host: TagElement, picture: Picture) {
     this.#host = host;
@@ -79,6 +82,11 @@ export class Viewpoint {
     if (chosen && chosen.text === this.#host.slice) {
       this.#host.slice = chosen.text = sliceText(sliceAt(volume, chosen.axis, chosen.place));
     }
+    // From outside it looks solid. Without controls, the visitor could not close it again.
+    const isHollow = Boolean(this.#host.hollow && toFlag(this.#host.controls));
+    const front = stage.stance.axes[2];
+    if (isHollow && !this.#wasHollow && !this.#host.slice) this.#cut({ axis: front, index: stage.middle[front] });
+    this.#wasHollow = isHollow;
     this.read();
   }
 
@@ -102,16 +110,21 @@ export class Viewpoint {
   }
 
   setSlice(slice: Slice | undefined): void {
-    const grid = this.#grid;
-    this.#chosen = slice && grid && { text: sliceText(slice), axis: slice.axis, place: placeOf(grid, slice) };
-    this.#host.slice = this.#chosen?.text;
+    this.#cut(slice);
     this.#announce();
   }
 
   /** For another model, which the last one's cut and zoom could hide. */
   startOver(): void {
     this.#host.slice = undefined;
+    this.#wasHollow = false;
     this.resetCamera();
+  }
+
+  #cut(slice: Slice | undefined): void {
+    const grid = this.#grid;
+    this.#chosen = slice && grid && { text: sliceText(slice), axis: slice.axis, place: placeOf(grid, slice) };
+    this.#host.slice = this.#chosen?.text;
   }
 
   #announce(): void {

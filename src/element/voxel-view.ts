@@ -46,7 +46,8 @@ export interface VoxelView extends TagProperties {}
  *   An operation, such as `hollow`, implies `solid`.
  * - A file is read once, however the attributes change.
  * - What the visitor changes is written to the properties `camera`, `view` and `slice`. On a new grid, a slice that the
- *   visitor chose keeps its place in the model. A dropped file starts with no cut and with the first view.
+ *   visitor chose keeps its place in the model. A dropped file starts with the first view, and without the last one's cut.
+ * - With `controls`, a model that `hollow` has emptied is first shown cut open, unless there is a `slice`.
  * - The first view, to which a reset returns, is the attribute `camera`, or the property as it was when the element was put
  *   in the page. Setting the property later only moves the camera, and stops `auto-rotate`.
  * - `transform` also takes a three.js `Matrix4`, and `bounds` a `Box3`. After changing one, set the property again.
@@ -174,14 +175,14 @@ export class VoxelView extends LitElement {
     return (await this.#save(format, options)).file;
   }
 
-  /** A promise of the [measures](measures.md) of the model's solid, after any operations. They are those of the latest result, also if it comes meanwhile. */
+  /** A promise of the [measures](measures.md) of the model's solid, after any operations. If the model or its settings change meanwhile, they are those of the new result, and it rejects if that fails. */
   async measure(options?: TaskOptions): Promise<Measures> {
     const checked = checkOptions('task', options);
     const { scene, input } = await this.#presentResult(checked.signal);
     const measures = await scene.measure(checked);
-    // Else a slow answer for one model could overwrite the quick one for the next.
-    const { result } = this.#runner;
-    return result && !sameInput(result.input, input) ? this.measure(options) : measures;
+    // Else a slow answer for one model could pass for that of the next.
+    const present = await this.#presentResult(checked.signal);
+    return sameInput(present.input, input) ? measures : this.measure(options);
   }
 
   override attributeChangedCallback(name: string, old: string | null, value: string | null): void {

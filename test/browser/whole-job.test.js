@@ -124,6 +124,35 @@ describe('a dropped file', () => {
   });
 });
 
+describe('a hollow model', () => {
+  it('is first shown cut open, and stays closed once the visitor has closed it', async () => {
+    const element = await shown(`voxel-size="1" hollow="2" controls ${SMALL}`, { mesh: box() });
+    expect(element.slice).to.equal('z 4');
+    await element.updateComplete;
+    Object.assign(control(element, 'Slice axis'), { value: '' }).dispatchEvent(new Event('change'));
+    await next(Object.assign(element, { hollow: 3 }));
+    expect(element.slice).to.equal(undefined);
+    drop(element, [objFile(box())]);
+    await next(element);
+    expect(element.slice).to.equal('z 4');
+  });
+
+  it("keeps the page's own slice, and is whole without controls", async () => {
+    const sliceWith = async (more) =>
+      (await shown(`voxel-size="1" hollow="2" ${more} ${SMALL}`, { mesh: box() })).slice;
+    expect([await sliceWith('controls slice="x 3"'), await sliceWith('')]).to.eql(['x 3', undefined]);
+  });
+
+  it('gives its measures to no model that replaces it meanwhile, whether that opens or not', async () => {
+    const element = await shown(`voxel-size="1" hollow="2" ${SMALL}`, { mesh: box() });
+    const measureWhile = (change) => element.measure({ onProgress: () => Object.assign(element, change) });
+    expect((await measureWhile({ hollow: null })).volume).to.be.closeTo(12 * 10 * 8, 1);
+    await next(Object.assign(element, { hollow: 2 }));
+    const failure = await measureWhile({ mesh: new File(['Dear printer'], 'letter.stl') }).catch((error) => error);
+    expect(failure.message).to.contain('letter.stl');
+  });
+});
+
 describe('`load`', () => {
   it('comes before `volume`, for each new model alone, and its listener may still choose the grid', async () => {
     const element = mount(`<voxel-view ${SMALL}></voxel-view>`);
