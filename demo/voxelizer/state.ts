@@ -92,6 +92,14 @@ export function withSetting(state: State, name: string, text: string): State {
   return { ...state, settings, view: viewFor(settings) === viewFor(state.settings) ? state.view : viewFor(settings) };
 }
 
+function leftOutNotice(names: string[]): string | undefined {
+  if (!names.length) return undefined;
+  const notice = `Not opened: ${listed(names)}. Only meshes in a known format open together, so try it by itself.`;
+  const ofScans =
+    'To see a mask or a mesh over a scan, open it, and choose the scan as “Grid of scan” in More options.';
+  return names.some(isVolumeName) ? `${notice} ${ofScans}` : notice;
+}
+
 /** `folders` are the names of the folders that `files` came in. */
 export function withFiles(state: State, files: File[], folders: string[]): State {
   const current = nameOf(state.model);
@@ -99,8 +107,7 @@ export function withFiles(state: State, files: File[], folders: string[]): State
   const picked = files.filter(isCompanion);
   const companions = merged(state.companions, picked);
   if (mains.length) {
-    const left = listed(unopened(files, mains).map(({ name }) => name));
-    const notice = left && `Not opened: ${left}. Only meshes in a known format open together, so try it by itself.`;
+    const notice = leftOutNotice(unopened(files, mains).map(({ name }) => name));
     return { ...withModel(state, modelOf(mains, companions)), companions: [], notice };
   }
   if (!picked.length)

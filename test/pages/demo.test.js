@@ -142,7 +142,7 @@ test('a volume file that comes with a mesh is named as left out', async (t) => {
   const page = await pick(t, '?size=8', { 'old.vox': vox, 'box.obj': obj(BOX) });
   await nextOutcome(page);
   assert.equal(await textOf(page, '#opened'), 'box.obj');
-  assert.match(await textOf(page, '#notice'), /^Not opened: old\.vox\./);
+  assert.match(await textOf(page, '#notice'), /^Not opened: old\.vox\..*“Grid of scan”/);
 });
 
 test('text that was typed without Enter is in the snippet and the download, with a quick or a slow click', async (t) => {
@@ -261,6 +261,7 @@ test('an operation is shown, and so is the mesh that is downloaded', async (t) =
   await page.click('#operations summary');
   await enter(page, '[name=hollow]', '0.25');
   assert.equal((await nextOutcome(page)).count, 4 * 8 * 12 - 2 * 6 * 10);
+  assert.equal((await viewOf(page)).slice, 'z 6');
   await page.select('#file-format', 'blocks stl');
   const mesh = await loadMesh(await downloaded(() => page.click('#download')));
   assert.equal((await voxelize(mesh, { size: 12 })).count, 4 * 8 * 12 - 2 * 6 * 10);
@@ -514,6 +515,23 @@ test('offline, the benchmark gives an error', async (t) => {
   await page.click('#run');
   await page.waitForSelector('#status::-p-text(could not be loaded)');
   assert.equal(await textOf(page, '#run'), 'Run');
+});
+
+test('on a desktop the download stays in sight with every section open, and covers no field that has the focus', async (t) => {
+  const page = await open(t, '?size=8', (page) => page.setViewport({ width: 1280, height: 720 }));
+  await settled(page);
+  await page.$$eval('.panel details', (all) => all.forEach((details) => (details.open = true)));
+  const isOnTop = (selector) =>
+    page.$eval(selector, (node) => {
+      const { x, y, width, height } = node.getBoundingClientRect();
+      return document.elementFromPoint(x + width / 2, y + height / 2) === node;
+    });
+  assert(await isOnTop('#download'));
+  await page.focus('[name=offset]');
+  for (let presses = 0; presses < 6; presses++) {
+    assert(await isOnTop(':focus'), `after ${presses} presses of Tab`);
+    await page.keyboard.press('Tab');
+  }
 });
 
 test('a phone held sideways gives the picture the whole height, whatever the warnings', async (t) => {
