@@ -21,7 +21,7 @@ const ARROWS: Record<string, Point | undefined> = {
 };
 
 export const KEY_HELP =
-  'Arrow keys turn the model, and with Shift move it. Plus and minus zoom, Home resets, Enter picks the central voxel.';
+  'Arrows turn the model, and with Shift move it. Plus and minus zoom, Home resets, Enter picks the central voxel.';
 
 /**
  * Moves the camera by mouse, touch and keyboard. The page keeps its scrolling: the styles leave it the swipes that

@@ -22,7 +22,7 @@ export function parseCamera(value: unknown): Camera {
   const numbers = [toNumbers(value) ?? []].flat() as number[];
   const [azimuth, elevation, zoom = 1, ...target] = numbers;
   if (![0, 3].includes(target.length) || !numbers.every(Number.isFinite) || zoom <= 0) {
-    const expected = 'an azimuth and an elevation in degrees, a zoom above 0, and perhaps a point, as in "30 20 1.5"';
+    const expected = 'two angles in degrees, a zoom above 0, and perhaps a point, as in "30 20 1.5"';
     throw new VoxelError('bad-option', `camera must be ${expected}, not ${quote(value)}`);
   }
   return {

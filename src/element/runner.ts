@@ -73,7 +73,7 @@ export class Runner {
       await this.#host.updateComplete;
     }
     if (this.result) return this.result;
-    throw this.error ?? new VoxelError('bad-option', 'the tag shows no model; give it one, and put it in the page');
+    throw this.error ?? new VoxelError('bad-option', 'the tag has no model, or is not in the page');
   }
 
   /** Shows and fires an error. */
