@@ -1,11 +1,12 @@
 // Fields against OpenVDB and libigl, all on every core, and the command's memory while it streams one.
 // PYTHON names a Python that has both libraries. Arguments choose among the sections:
-// band, whole, shapes, labels, threads, stream.
+// band, whole, shapes, labels, threads, stream. Any other argument is a folder of models, which are timed instead.
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { encodeMesh, offset, toMesh, voxelize, voxelizeField } from 'voxel-view';
+import { encodeMesh, loadMesh, offset, toMesh, voxelize, voxelizeField } from 'voxel-view';
+import { lattice } from './awkward.js';
 import { CUBE, MESHES, rod, withIndices } from './meshes.js';
 import { knot, race } from './yardstick.js';
 
@@ -19,15 +20,21 @@ const rounded = (value) => +value.toPrecision(value < 10 ? 2 : 3);
 
 /** A peer's time over `ours`. It times itself, so that starting Python does not count. */
 function peerOver(ours, mesh, size, job) {
+  const theirs = peerTime(mesh, size, job);
+  return theirs ? rounded(theirs / ours) : 'needs igl and openvdb';
+}
+
+/** In ms. */
+function peerTime(mesh, size, job) {
   const { positions, indices } = withIndices(mesh);
   const files = [join(folder, 'positions'), join(folder, 'indices')];
   writeFileSync(files[0], Float32Array.from(positions));
   writeFileSync(files[1], Uint32Array.from(indices));
   const script = join(import.meta.dirname, 'field_peers.py');
   const run = spawnSync(process.env.PYTHON ?? 'python3', [script, ...files, size, job], { encoding: 'utf8' });
-  if (run.error || run.stderr.includes('ModuleNotFoundError')) return 'needs igl and openvdb';
+  if (run.error || run.stderr.includes('ModuleNotFoundError')) return undefined;
   if (run.status !== 0) throw new Error(run.stderr);
-  return rounded((JSON.parse(run.stdout)[job] * 1000) / ours);
+  return JSON.parse(run.stdout)[job] * 1000;
 }
 
 async function bandRow(mesh) {
@@ -133,6 +140,44 @@ async function streamRow(flags) {
   return { seconds: rounded((performance.now() - started) / 1000), 'peak, MiB': Math.round(peak / 1024) };
 }
 
+/** OpenVDB's time for a band of 3, over ours for that and for fractions, on a mesh that is brought into the cube. */
+async function modelRow(given, size) {
+  const { origin, voxelSize } = await voxelize(given, { size: 1, surface: 'depth' });
+  const positions = Float32Array.from(given.positions, (value, i) => (2 * (value - origin[i % 3])) / voxelSize[0] - 1);
+  const mesh = { positions, indices: given.indices };
+  const [band, fraction] = await race(
+    [BAND, FRACTION].map((options) => () => voxelizeField(mesh, { ...options, size })),
+    1,
+  );
+  const theirs = peerTime(mesh, size, 'band') ?? NaN;
+  return {
+    'band, ms': rounded(band),
+    'OpenVDB / band': rounded(theirs / band),
+    'OpenVDB / fraction': rounded(theirs / fraction),
+  };
+}
+
+async function timeFolder(models) {
+  const rows = {};
+  for (const name of readdirSync(models).filter((name) => !name.endsWith('.json'))) {
+    rows[name] = await modelRow(await loadMesh(join(models, name)), 256);
+  }
+  const summary = {};
+  for (const column of ['OpenVDB / band', 'OpenVDB / fraction']) {
+    const ratios = Object.values(rows)
+      .map((row) => row[column])
+      .sort((a, b) => a - b);
+    summary[column] = {
+      median: ratios[ratios.length >> 1],
+      worst: ratios[0],
+      'under 1': ratios.filter((ratio) => ratio < 1).length,
+    };
+  }
+  console.log('\nA band of 3 and fractions, at 256³:');
+  console.table({ ...rows, 'a lattice of 1,000 struts, at 128³': await modelRow(lattice(5), 128) });
+  console.table(summary);
+}
+
 const named = (names) => Object.fromEntries(names.map((name) => [name, MESHES[name]]));
 const STREAMED = ['--field distance --band 3 --size 1024', '--field fraction --size 1024'];
 
@@ -160,6 +205,10 @@ const SECTIONS = {
 console.log(`${cpus()[0].model.trim()}, ${cpus().length} cores, Node ${process.versions.node}`);
 try {
   for (const section of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)) {
+    if (!(section in SECTIONS)) {
+      await timeFolder(section);
+      continue;
+    }
     const [title, inputs, measure] = SECTIONS[section];
     const rows = {};
     for (const [name, make] of Object.entries(inputs)) rows[name] = await measure(await make());

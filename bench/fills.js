@@ -35,11 +35,11 @@ function intersectionOverUnion(one, other) {
 async function quality() {
   const rows = {};
   for (const [name, mesh] of Object.entries(meshes)) {
-    const whole = await voxelize(mesh, { size: QUALITY_SIZE });
+    const whole = await voxelize(mesh, { size: QUALITY_SIZE, keepThin: false });
     const truth = whole.toDense();
     for (const [damage, apply] of Object.entries(DAMAGES)) {
       const damaged = apply(mesh, seeded(1));
-      const ours = (await voxelize(damaged, { like: whole })).toDense();
+      const ours = (await voxelize(damaged, { like: whole, keepThin: false })).toDense();
       const numbers = libiglWinding(damaged, whole)?.numbers;
       const theirs = numbers && Uint8Array.from(numbers, (w) => Math.abs(w) > 0.5);
       (rows[damage] ??= {})[name] =

@@ -5,7 +5,12 @@ import { CUBE, MESHES, rod, withIndices } from './meshes.js';
 import { raycastColumns, vtkStencil } from './peers.js';
 import { plainLoop, race } from './yardstick.js';
 
-const RULES = { solid: {}, conservative: { surface: 'conservative' }, vote: { fill: 'vote' } };
+const RULES = {
+  solid: {},
+  nonzero: { fill: 'nonzero' },
+  conservative: { surface: 'conservative' },
+  vote: { fill: 'vote' },
+};
 const ROUNDS = 7;
 const PEER_ROUNDS = 2;
 const PEER_SIZE = 512;
@@ -15,7 +20,7 @@ const rounded = (value) => +value.toPrecision(value < 10 ? 2 : 3);
 async function againstLoop(mesh, size) {
   const ours = Object.values(RULES).map((rule) => () => voxelize(mesh, { size, bounds: CUBE, threads: 1, ...rule }));
   const indexed = withIndices(mesh);
-  const solid = await ours[0]();
+  const solid = await ours[1]();
   if (Buffer.compare(Buffer.from(solid.data.buffer), Buffer.from(plainLoop(indexed, size).buffer)) !== 0) {
     throw new Error('The plain loop gives other bits.');
   }

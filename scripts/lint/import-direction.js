@@ -20,9 +20,9 @@ const ROWS = [
   ['cpu'],
   ['color', 'shapes'],
   ['io'],
-  ['geometry'],
   ['mesh'],
   ['volume', 'grid'],
+  ['geometry'],
   ['core'],
 ];
 

@@ -1,7 +1,7 @@
 // Where triangles are larger than voxels, few of them come near a block of voxels. Listing those once for the block
 // spares each of its voxels the way down the tree.
 import type { Vec3 } from '../core/types.js';
-import { ClosestPoint, type Limit } from '../mesh/closest-point.js';
+import { ClosestPoint, type Limit } from '../geometry/closest-point.js';
 import { WORD_SLICES } from '../volume/bits.js';
 import type { PaintInput } from './paint-kernel.js';
 

@@ -1,7 +1,7 @@
 import type { Kernel } from '../core/threads/kernel.js';
 import type { Vec3 } from '../core/types.js';
-import type { Tree } from '../mesh/bvh.js';
-import { ClosestPoint } from '../mesh/closest-point.js';
+import type { Tree } from '../geometry/bvh.js';
+import { ClosestPoint } from '../geometry/closest-point.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { NearbySearch } from './nearby-search.js';
 import { hasCutOuts, surfaceColor, surfaceOpacity, type SurfaceColor } from './surface.js';
@@ -48,7 +48,9 @@ export const paintKernel: Kernel<PaintInput, PaintPiece, Uint32Array> = async (i
   const palette = voting?.palette && new (await import('./palette.js')).Palette(voting.palette);
   const classOf = palette?.nearest ?? ((rgb: number) => rgb & COARSE_BITS);
   const vote = voting && new (await import('./share.js')).ShareVote(input, tie, classOf, voting.votes);
-  const colorAt: SurfaceColor = vote ? (triangle, u, v) => vote.colorAround(triangle, u, v, search.centre) : surfaceColor(mesh);
+  const colorAt: SurfaceColor = vote
+    ? (triangle, u, v) => vote.colorAround(triangle, u, v, search.centre)
+    : surfaceColor(mesh);
   const isOpaque = hasCutOuts(mesh) ? surfaceOpacity(mesh) : undefined;
 
   /** A clear part of a leaf may lie nearer to the centre than the twig that runs through the same voxel. */

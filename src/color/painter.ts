@@ -1,8 +1,8 @@
 import type { Task } from '../core/task.js';
 import { ThreadTeam } from '../core/threads/team.js';
-import { buildTree } from '../mesh/bvh.js';
+import { buildTree } from '../geometry/bvh.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
-import { orientBoxes } from '../mesh/oriented-boxes.js';
+import { orientBoxes } from '../geometry/oriented-boxes.js';
 import { COLUMN_WORDS, LAYER_SLICES, layerCount, WORD_SLICES, wordInColumn, wordIndex } from '../volume/bits.js';
 import type { VoxelColors } from '../volume/colors.js';
 import type { GridHeader } from '../volume/voxel-grid.js';

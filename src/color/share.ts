@@ -2,7 +2,7 @@
 // that the surface faces most. Points are spread over that patch, and vote.
 import { hash3 } from '../core/hash.js';
 import type { Vec3 } from '../core/types.js';
-import { ClosestPoint } from '../mesh/closest-point.js';
+import { ClosestPoint } from '../geometry/closest-point.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { Cover } from './cover.js';
 import type { PaintInput } from './paint-kernel.js';

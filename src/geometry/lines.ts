@@ -181,21 +181,31 @@ export class LineCaster {
     const first = Math.max(bandStart, Math.ceil(points[low + 1])) | 0;
     const end = Math.min(bandEnd, Math.ceil(points[high + 1])) | 0;
     if (points[high + 1] > bandEnd && bandEnd < rows) this.#wait(triangle, band + 1);
+    // A row cuts the long edge, and one of the two short ones. Each edge counts from its lower end, as its neighbour's does.
+    const lowU = points[low];
+    const lowV = points[low + 1];
+    const middleU = points[middle];
+    const middleV = points[middle + 1];
+    const longSlope = (points[high] - lowU) / (points[high + 1] - lowV);
+    const lowerSlope = (middleU - lowU) / (middleV - lowV);
+    const upperSlope = (points[high] - middleU) / (points[high + 1] - middleV);
     for (let row = first; row < end; row++) {
-      // The row cuts the long edge, and one of the two short ones.
-      const from = row < points[middle + 1] ? low : middle;
-      const to = row < points[middle + 1] ? middle : high;
-      const alongLong = (row - points[low + 1]) / (points[high + 1] - points[low + 1]);
-      const alongShort = (row - points[from + 1]) / (points[to + 1] - points[from + 1]);
+      const isLower = row < middleV;
       const shift = stagger === 0 ? 0 : row * stagger - Math.floor(row * stagger);
-      const onLong = points[low] + alongLong * (points[high] - points[low]) - shift;
-      const onShort = points[from] + alongShort * (points[to] - points[from]) - shift;
-      const isShortLeft = onShort < onLong;
-      const left = Math.max(0, Math.ceil(isShortLeft ? onShort : onLong));
-      const right = Math.min(columns, Math.ceil(isShortLeft ? onLong : onShort));
+      const onLong = lowU + (row - lowV) * longSlope - shift;
+      const onShort = (isLower ? lowU + (row - lowV) * lowerSlope : middleU + (row - middleV) * upperSlope) - shift;
+      const pastLong = Math.ceil(onLong);
+      const pastShort = Math.ceil(onShort);
+      if (pastLong === pastShort) continue;
+      const isShortLeft = pastShort < pastLong;
+      const left = Math.max(0, isShortLeft ? pastShort : pastLong);
+      const right = Math.min(columns, isShortLeft ? pastLong : pastShort);
       if (left >= right) continue;
 
-      const depth = points[low + 2] + alongLong * (points[high + 2] - points[low + 2]);
+      const from = isLower ? low : middle;
+      const to = isLower ? middle : high;
+      const alongShort = (row - points[from + 1]) / (points[to + 1] - points[from + 1]);
+      const depth = points[low + 2] + ((row - lowV) / (points[high + 1] - lowV)) * (points[high + 2] - points[low + 2]);
       const slope = (points[from + 2] + alongShort * (points[to + 2] - points[from + 2]) - depth) / (onShort - onLong);
       const code = 2 * triangle + (turned ^ +isShortLeft);
       while (this.#crossings + right - left > this.#codes.length) this.#grow();

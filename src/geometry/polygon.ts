@@ -32,34 +32,33 @@ export class Polygon {
   /** Cuts it where one coordinate is `value`. The new corners lie exactly there. */
   splitOnAxis(axis: number, value: number, below: Polygon, above: Polygon): void {
     this.split(+(axis === 0), +(axis === 1), +(axis === 2), value, below, above);
-    for (let i = axis; i < below.length; i += 3) below.points[i] = Math.min(value, below.points[i]);
-    for (let i = axis; i < above.length; i += 3) above.points[i] = Math.max(value, above.points[i]);
   }
 
   /**
-   * Cuts it at the plane a x + b y + c z = `level`. A polygon that lies in the plane goes above it. An edge is cut at the
+   * Cuts it at the plane a x + b y + c z = `level`. The polygon must not lie in that plane. An edge is cut at the
    * same point whichever way it runs, so that neighbours agree.
    */
   split(a: number, b: number, c: number, level: number, below: Polygon, above: Polygon): void {
     const { points, length } = this;
     below.length = above.length = 0;
-    let from = a * points[length - 3] + b * points[length - 2] + c * points[length - 1] - level;
-    for (let p = length - 3, q = 0; q < length; p = q, q += 3) {
+    let from = a * points[0] + b * points[1] + c * points[2] - level;
+    for (let p = 0; p < length; p += 3) {
+      const q = p + 3 < length ? p + 3 : 0;
       const to = a * points[q] + b * points[q + 1] + c * points[q + 2] - level;
-      if (from < 0 !== to < 0) {
+      if (from <= 0) below.#add(points[p], points[p + 1], points[p + 2]);
+      if (from >= 0) above.#add(points[p], points[p + 1], points[p + 2]);
+      if (from < 0 ? to > 0 : from > 0 && to < 0) {
         // The end that is nearer to the plane loses the least precision.
         const isFromNearer = Math.abs(from) === Math.abs(to) ? from < 0 : Math.abs(from) < Math.abs(to);
         const near = isFromNearer ? p : q;
         const far = isFromNearer ? q : p;
         const share = isFromNearer ? from / (from - to) : to / (to - from);
-        const x = points[near] + share * (points[far] - points[near]);
-        const y = points[near + 1] + share * (points[far + 1] - points[near + 1]);
-        const z = points[near + 2] + share * (points[far + 2] - points[near + 2]);
+        const x = b === 0 && c === 0 ? level / a : points[near] + share * (points[far] - points[near]);
+        const y = c === 0 && a === 0 ? level / b : points[near + 1] + share * (points[far + 1] - points[near + 1]);
+        const z = a === 0 && b === 0 ? level / c : points[near + 2] + share * (points[far + 2] - points[near + 2]);
         below.#add(x, y, z);
-        // A corner on the plane is its own cut, and the upper part gets it as a corner.
-        if (share !== 0) above.#add(x, y, z);
+        above.#add(x, y, z);
       }
-      (to < 0 ? below : above).#add(points[q], points[q + 1], points[q + 2]);
       from = to;
     }
   }

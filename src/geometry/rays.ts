@@ -1,6 +1,6 @@
 // Single rays and boxes against a tree of triangles, for the few places that bundles of lines do not reach.
 import type { Triangles } from '../core/types.js';
-import type { Tree } from '../mesh/bvh.js';
+import type { Tree } from './bvh.js';
 
 export class TreeSearch {
   /** The triangles that the last search found. */

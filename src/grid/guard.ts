@@ -2,10 +2,9 @@
 // bounds all coordinates, and every ray through the grid keeps its crossings.
 import type { Task } from '../core/task.js';
 import type { Vec3 } from '../core/types.js';
+import { Polygon, Soup } from '../geometry/polygon.js';
 import { GUARD, HALF_VOXEL, VOXEL_STEPS } from './lattice-units.js';
 import type { Lattice } from './lattice.js';
-
-type Point = number[];
 
 const press = (value: number) => Math.max(-GUARD, Math.min(GUARD, value));
 const beyond = (value: number) => (value > GUARD ? 1 : value < -GUARD ? -1 : 0);
@@ -14,23 +13,23 @@ const beyond = (value: number) => (value > GUARD ? 1 : value < -GUARD ? -1 : 0);
 export async function cutAtGuard(far: Float64Array, indices: Uint32Array, dims: Vec3, task: Task): Promise<Lattice> {
   const kept = new Uint32Array(indices.length);
   let keptLength = 0;
-  const pieces: number[] = [];
+  const soup = new Soup();
   await task.inSteps(indices.length, 3 << 8, (from, to) => {
     for (let i = from; i < to; i += 3) {
       const [a, b, c] = [indices[i] * 3, indices[i + 1] * 3, indices[i + 2] * 3];
       if (crossesGuard(far, a, b, c)) {
         if (passesBy(far, a, b, c, 0, dims) && passesBy(far, a, b, c, 1, dims) && passesBy(far, a, b, c, 2, dims))
           continue;
-        cutTriangle(
-          [a, b, c].map((at) => [far[at], far[at + 1], far[at + 2]]),
-          pieces,
-        );
+        const triangle = new Polygon();
+        triangle.setToTriangle({ positions: far, indices }, i / 3);
+        for (const polygon of cutAtFaces(triangle)) soup.add(polygon);
       } else {
         for (let corner = i; corner < i + 3; corner++) kept[keptLength++] = indices[corner];
       }
     }
   });
 
+  const pieces = soup.triangles.positions;
   const points = new Int32Array(far.length + pieces.length);
   await task.inSteps(points.length, 1 << 20, (from, to) => {
     for (let i = from; i < to; i++) points[i] = press(i < far.length ? far[i] : Math.round(pieces[i - far.length]));
@@ -69,38 +68,18 @@ function passesBy(far: Float64Array, a: number, b: number, c: number, axis: numb
   return isApartAcross(a, b) || isApartAcross(b, c) || isApartAcross(c, a) || isApart(1, 0) || isApart(0, 1);
 }
 
-/** Adds to `pieces` the coordinates of triangles that each lie on one side of every face. */
-function cutTriangle(corners: Point[], pieces: number[]): void {
-  const polygons = [corners];
+/** The parts of a polygon that each lie on one side of every face. */
+function cutAtFaces(whole: Polygon): Polygon[] {
+  let polygons = [whole];
   for (const axis of [0, 1, 2]) {
     for (const face of [-GUARD, GUARD]) {
-      for (let i = polygons.length - 1; i >= 0; i--) {
-        const halves = split(polygons[i], axis, face);
-        if (halves) polygons.splice(i, 1, ...halves);
-      }
+      polygons = polygons.flatMap((polygon) => {
+        if (polygon.highest(axis) <= face || polygon.lowest(axis) >= face) return polygon;
+        const [below, above] = [new Polygon(), new Polygon()];
+        polygon.splitOnAxis(axis, face, below, above);
+        return [below, above];
+      });
     }
   }
-  for (const polygon of polygons) {
-    for (let i = 2; i < polygon.length; i++) pieces.push(...polygon[0], ...polygon[i - 1], ...polygon[i]);
-  }
-}
-
-/** The polygon's parts below and above a face, if it has both. */
-function split(polygon: Point[], axis: number, face: number): Point[][] | undefined {
-  if (polygon.every((point) => point[axis] <= face) || polygon.every((point) => point[axis] >= face)) return undefined;
-  const points: Point[] = [];
-  for (const [i, point] of polygon.entries()) {
-    const next = polygon[(i + 1) % polygon.length];
-    points.push(point);
-    if (Math.sign(point[axis] - face) * Math.sign(next[axis] - face) < 0) points.push(cutEdge(point, next, axis, face));
-  }
-  return [points.filter((point) => point[axis] <= face), points.filter((point) => point[axis] >= face)];
-}
-
-/** The same point whichever way the edge runs, so that neighbours agree. The end nearer the face loses least precision. */
-function cutEdge(p: Point, q: Point, axis: number, face: number): Point {
-  const order = Math.abs(p[axis] - face) - Math.abs(q[axis] - face) || p[axis] - q[axis];
-  const [near, other] = order < 0 ? [p, q] : [q, p];
-  const part = (face - near[axis]) / (other[axis] - near[axis]);
-  return near.map((value, a) => (a === axis ? face : value + part * (other[a] - value)));
+  return polygons;
 }

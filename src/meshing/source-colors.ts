@@ -2,8 +2,8 @@
 import { hasColor, surfaceColor } from '../color/surface.js';
 import type { Task } from '../core/task.js';
 import type { Space } from '../core/types.js';
-import { buildTree } from '../mesh/bvh.js';
-import { ClosestPoint } from '../mesh/closest-point.js';
+import { buildTree } from '../geometry/bvh.js';
+import { ClosestPoint } from '../geometry/closest-point.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
 import type { SmoothOptions } from './smooth.js';

@@ -1,6 +1,6 @@
 // Finds the triangles that edits have made to cross others, and undoes those edits.
 import type { Task } from '../core/task.js';
-import { buildTree } from '../mesh/bvh.js';
+import { buildTree } from '../geometry/bvh.js';
 import type { Edits } from './edits.js';
 import { VERTEX, type Surface } from './surface.js';
 import { trianglesMeet } from './triangles-meet.js';

@@ -4,6 +4,7 @@ import type { Task } from '../core/task.js';
 import type { Box, Space, Vec3, Warning } from '../core/types.js';
 import { perAxis } from '../core/vector.js';
 import { say, worded } from '../core/wording.js';
+import { reversed } from '../geometry/triangle.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { formWarnings } from '../volume/nifti-forms.js';
@@ -61,7 +62,7 @@ async function moveIntoFrame(mesh: IndexedMesh, grid: GridHeader, task: Task): P
     });
   }
   // A mirror would turn the mesh inside out.
-  const indices = determinant < 0 ? await reverseTriangles(mesh.indices, task) : mesh.indices;
+  const indices = determinant < 0 ? await reversed(mesh.indices, task) : mesh.indices;
   return { ...mesh, positions, indices, bounds: undefined, normals: undefined };
 }
 
@@ -73,15 +74,4 @@ function invert(columns: Vec3[]): { rows: Vec3[]; determinant: number } {
   });
   const determinant = columns[0].reduce((sum, value, a) => sum + value * crossed[0][a], 0);
   return { rows: crossed.map((row) => perAxis((a) => row[a] / determinant)), determinant };
-}
-
-async function reverseTriangles(indices: Uint32Array, task: Task): Promise<Uint32Array> {
-  const reversed = indices.slice();
-  await task.inSteps(indices.length, STEP, (from, to) => {
-    for (let i = from; i < to; i += 3) {
-      reversed[i + 1] = indices[i + 2];
-      reversed[i + 2] = indices[i + 1];
-    }
-  });
-  return reversed;
 }

@@ -201,7 +201,12 @@ test('a fin thinner than a voxel stays through the operations, and an offset gro
     const { volume } = await convert(joinedByFin, options);
     assert.deepEqual([await countPieces(volume), codesOf(volume)], [{ pieces: 1, cavities: 0 }, ['thin-parts']]);
   }
-  const { mesh } = await convert(boxes([0, 0, 0, 20, 20, 0.1]), { voxelSize: 1, offset: 1.5, style: 'smooth' });
+  const { mesh } = await convert(boxes([0, 0, 0, 20, 20, 0.1]), {
+    voxelSize: 1,
+    offset: 1.5,
+    style: 'smooth',
+    tolerance: 0,
+  });
   const heights = mesh.positions.filter((_, i) => i % 3 === 2);
   assertNear(Math.max(...heights) - Math.min(...heights), 3.1, 0.05);
 });

@@ -2,8 +2,8 @@
 // an edge of the grid, which way it faces there, and where its own edges are.
 import type { Task } from '../../core/task.js';
 import type { Triangles, Vec3 } from '../../core/types.js';
-import { buildTree } from '../../mesh/bvh.js';
-import { ClosestPoint } from '../../mesh/closest-point.js';
+import { buildTree } from '../../geometry/bvh.js';
+import { ClosestPoint } from '../../geometry/closest-point.js';
 import type { Frame } from '../surface.js';
 
 /** The points at a distance from a mesh. The field's surface may be any part of them, and they may face any way. */

@@ -7,8 +7,11 @@ import { ROUNDING, type Faces } from '../faces.js';
 const SPACING = 1.5;
 /** Where a triangle is wider than this, grid lines meet it closely enough. */
 const NARROW = 2;
+/** Between two points on a thick body that are this many apart, the others are skipped. Long facets have hundreds. */
+const STRIDE = 16;
 
-type VisitPoint = (triangle: number, x: number, y: number, z: number) => void;
+/** It tells whether the point lies on the open surface of a thick body. It may be called twice for one. */
+type VisitPoint = (triangle: number, x: number, y: number, z: number) => boolean;
 
 /** Points on the spokes from a triangle's corners to its middle, as far as it is narrow there. */
 export class NarrowPoints {
@@ -108,16 +111,28 @@ export class NarrowPoints {
     const step = (to - from) / count;
     this.#spoke = spoke;
     for (let i = 0; i < count; i++) {
-      const share = from + (i + 0.5) * step;
-      this.#shares[0] = Math.max(from, share - step);
-      this.#shares[1] = Math.min(1, share + step);
-      visit(
-        triangle,
-        corners[at] + share * (corners[9] - corners[at]),
-        corners[at + 1] + share * (corners[10] - corners[at + 1]),
-        corners[at + 2] + share * (corners[11] - corners[at + 2]),
-      );
+      let isThick = this.#visitAt(triangle, from, step, i, visit);
+      while (isThick && i + 2 < count) {
+        const ahead = Math.min(count - 1, i + STRIDE);
+        isThick = this.#visitAt(triangle, from, step, ahead, visit);
+        if (isThick) i = ahead;
+      }
     }
     return 1 + count;
+  }
+
+  /** Visits point i of the spoke in hand, whose points are `step` of its length apart, from the share `from` on. */
+  #visitAt(triangle: number, from: number, step: number, i: number, visit: VisitPoint): boolean {
+    const corners = this.#corners;
+    const at = this.#spoke * 3;
+    const share = from + (i + 0.5) * step;
+    this.#shares[0] = Math.max(from, share - step);
+    this.#shares[1] = Math.min(1, share + step);
+    return visit(
+      triangle,
+      corners[at] + share * (corners[9] - corners[at]),
+      corners[at + 1] + share * (corners[10] - corners[at + 1]),
+      corners[at + 2] + share * (corners[11] - corners[at + 2]),
+    );
   }
 }

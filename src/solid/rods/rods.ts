@@ -2,7 +2,7 @@
 // are narrow too: points along those look into the body, and where it is thin they lay a chain of voxels through it.
 import type { Task } from '../../core/task.js';
 import { TreeSearch } from '../../geometry/rays.js';
-import { buildTree } from '../../mesh/bvh.js';
+import { buildTree } from '../../geometry/bvh.js';
 import { isBacked, isSetAt } from '../backing.js';
 import type { Doubts } from '../doubts.js';
 import { CAP, ROUNDING, SHEET } from '../faces.js';
@@ -32,13 +32,15 @@ export async function findRods(
 
   // The far side of a rod is as unbacked as the near one, so only such triangles go into the tree.
   const [unbacked, loose]: number[][] = [[], []];
-  function sort(triangle: number, x: number, y: number, z: number): void {
+  function sort(triangle: number, x: number, y: number, z: number): boolean {
     if (isBacked(centres, x, y, z, normal)) {
-      if (isSetAt(centres, x, y, z, normal, 1) && countAround(centres, x, y, z, 2) === 8) doubts.mark(x, y, z);
-      return;
+      const isOpen = !isSetAt(centres, x, y, z, normal, 1);
+      if (!isOpen && countAround(centres, x, y, z, 2) === 8) doubts.mark(x, y, z);
+      return isOpen;
     }
     if (unbacked[unbacked.length - 1] !== triangle) unbacked.push(triangle);
     if (loose[loose.length - 1] !== triangle && faces.roles[triangle] !== CAP && !isHeld(x, y, z)) loose.push(triangle);
+    return false;
   }
   await points.visit(faces.roles.length, (i) => i, task, sort);
   const rods = new SpanList(centres.window);
@@ -62,9 +64,10 @@ export async function findRods(
       ? ROUNDING
       : -1;
   }
-  function lay(triangle: number, x: number, y: number, z: number): void {
+  function lay(triangle: number, x: number, y: number, z: number): boolean {
     const depth = isBacked(centres, x, y, z, normal) || isHeld(x, y, z) ? -1 : depthAt(triangle, x, y, z);
     if (depth >= 0) points.eachSegment((segment) => chain.lay(segment, normal, depth));
+    return false;
   }
   await points.visit(loose.length, (i) => loose[i], task, lay);
   return rods;

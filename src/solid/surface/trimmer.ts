@@ -7,7 +7,7 @@ import { Line } from '../../geometry/lines.js';
 import { Polygon, type Soup } from '../../geometry/polygon.js';
 import { TreeSearch } from '../../geometry/rays.js';
 import { normalOf } from '../../geometry/triangle.js';
-import { buildTree } from '../../mesh/bvh.js';
+import { buildTree } from '../../geometry/bvh.js';
 import { CAP, CENTRE, CONTACT, PARALLEL } from '../faces.js';
 import type { Solid } from '../solid.js';
 import type { Spans } from '../spans.js';

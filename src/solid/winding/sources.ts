@@ -5,7 +5,7 @@ import type { Vec3 } from '../../core/types.js';
 import { cross, dot } from '../../core/vector.js';
 import { VOXEL_STEPS } from '../../grid/lattice-units.js';
 import type { SnappedTriangles } from '../../grid/lattice.js';
-import { buildTree } from '../../mesh/bvh.js';
+import { buildTree } from '../../geometry/bvh.js';
 
 // A source's numbers in `moments`. It starts with x, y and z of its centre of area.
 /** Of a ball around the centre that holds the source. */
