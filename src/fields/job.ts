@@ -76,6 +76,7 @@ export async function startFieldJob(given: IndexedMesh, options: FieldJobOptions
         const solid = await findSolid(placed.mesh, placed.used, {
           grid: placed.grid,
           fill: options.fill ?? 'auto',
+          isFor: options.thickensThin ? undefined : 'fields',
           engine,
           task,
         });

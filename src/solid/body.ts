@@ -22,6 +22,8 @@ export interface Setting {
   fill: Fill;
   engine: Engine;
   task: Task;
+  /** Bits need no doubts, and fields no thin parts. Absent: both are found. */
+  isFor?: 'bits' | 'fields';
 }
 
 export interface FoundBody extends Body {

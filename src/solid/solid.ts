@@ -16,7 +16,7 @@ import type { Faces } from './faces.js';
 import type { NamedFill } from './named-rules.js';
 import { objectsOf } from './objects.js';
 import { Regions } from './regions.js';
-import { findRods } from './rods/rods.js';
+import { doubtBuriedRods, findRods } from './rods/rods.js';
 import { combine, SpanList, Spans } from './spans.js';
 import type { Body } from './stretches.js';
 import { surveyBody } from './survey.js';
@@ -72,20 +72,14 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
     [await survey.specks.toSpans(task)],
     task,
   );
+  if (setting.isFor !== 'bits') await doubtBuriedRods({ faces, centres, doubts }, task);
   const cuts = objects.flatMap(({ cut }) => (cut ? [cut.centres] : []));
-  const withThinParts = await keepThinParts(
-    { ...found, centres },
-    await survey.walls.toSpans(task),
-    cuts,
-    doubts,
-    task,
-  );
-  const madeUp =
-    closedBy && !body.hadOpenEdges
-      ? undefined
-      : closedBy
-        ? 0
-        : Math.max(0, 1 - survey.realFaces / (await countFaces(body.centres, task))) || 0;
+  const withThinParts =
+    setting.isFor === 'fields'
+      ? centres
+      : await keepThinParts({ ...found, centres }, await survey.walls.toSpans(task), cuts, task);
+  let madeUp = body.hadOpenEdges ? 0 : undefined;
+  if (!closedBy) madeUp = Math.max(0, 1 - survey.realFaces / (await countFaces(body.centres, task))) || 0;
   return { ...found, centres, withThinParts, doubts, slits, madeUp };
 }
 
@@ -94,13 +88,12 @@ async function keepThinParts(
   body: Body & { isClipped: boolean },
   walls: Spans,
   cuts: Spans[],
-  doubts: Doubts,
   task: Task,
 ): Promise<Spans> {
   const { centres } = body;
   const { window } = centres;
   const withWalls = await combine(window, [centres, walls], [], task);
-  const rods = await (await findRods(body, withWalls, doubts, task)).toSpans(task);
+  const rods = await (await findRods(body, withWalls, task)).toSpans(task);
   const all = await combine(window, [withWalls, await combine(window, [rods], cuts, task)], [], task);
   // A closed body with no thin part is left as it is, also where a corner parts a centre from the others.
   if (all.count === centres.count && body.closedBy) return centres;

@@ -61,15 +61,19 @@ export class Spans {
 
   /** How many voxels are set in the cube of `side` voxels whose lowest is (x, y, z). */
   countInCube(x: number, y: number, z: number, side: number): number {
-    const { starts, flips } = this;
     let count = 0;
     for (let row = y; row < y + side; row++) {
-      for (let across = x; across < x + side; across++) {
-        const column = this.columnOf(across, row);
-        for (let at = starts[column]; at < starts[column + 1] && flips[at] < z + side; at += 2) {
-          count += Math.max(0, Math.min(flips[at + 1], z + side) - Math.max(flips[at], z));
-        }
-      }
+      for (let across = x; across < x + side; across++) count += this.countInColumn(across, row, z, z + side);
+    }
+    return count;
+  }
+
+  countInColumn(x: number, y: number, bottom: number, top: number): number {
+    const { starts, flips } = this;
+    const column = this.columnOf(x, y);
+    let count = 0;
+    for (let at = starts[column]; at < starts[column + 1] && flips[at] < top; at += 2) {
+      count += Math.max(0, Math.min(flips[at + 1], top) - Math.max(flips[at], bottom));
     }
     return count;
   }

@@ -63,7 +63,7 @@ export async function planWork(
 ): Promise<Plan> {
   const { mesh, used, grid } = placed;
   const { fill, surface, keepThin } = rules;
-  const setting = { grid, fill: fill ?? 'auto', engine, task };
+  const setting = { grid, fill: fill ?? 'auto', engine, task, isFor: 'bits' as const };
   const reach = snapBox(used, grid);
   const window = windowOf(grid, reach, fill);
   const hasCuts = mesh.parts?.some(isCut);

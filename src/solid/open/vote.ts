@@ -6,17 +6,15 @@ import type { Triangles, Vec3 } from '../../core/types.js';
 import { perAxis } from '../../core/vector.js';
 import { LineCaster, stepOf, triangleOf, type Line } from '../../geometry/lines.js';
 import { VOXEL_STEPS } from '../../grid/lattice-units.js';
-import { sideOf, type VoxelWindow } from '../../grid/window.js';
+import { across, sideOf, type VoxelWindow } from '../../grid/window.js';
 import { centreLines, SHEET } from '../faces.js';
-import { Regions } from '../regions.js';
 import { SpanList, type Spans } from '../spans.js';
 import { voteOnGaps } from '../stretches.js';
 import type { Panorama } from './panorama.js';
+import { settleRegions } from './settle.js';
 
 /** A centre is inside if more than this share says so. Just behind a lone flat sheet, half does. */
 const MAJORITY = 0.56;
-/** Faces make up at least this share of a cavity's wall. Cracks take less than the rest. */
-const CAVITY = 0.85;
 /** The panorama is sampled at up to this many points along the window's longest side, and interpolated between. */
 const MOST_SAMPLES = 64;
 /** On the lattice, a centre is nudged off the faces through it as the engines nudge it: along z, less along y, and less still along x. */
@@ -36,7 +34,8 @@ export async function voteOnCentres(
   window: VoxelWindow,
   task: Task,
 ): Promise<Spans> {
-  const changes = await findChanges(mesh, roles, window, task);
+  const crossed = new SpanList(window);
+  const changes = await findChanges(mesh, roles, crossed, task);
   const sweep = new Sweep(window, new Blurred(panorama, window));
   for (let row = 0; row < sideOf(window, 1); row++) {
     sweep.enter(changes[row]);
@@ -46,44 +45,7 @@ export async function voteOnCentres(
     }
     await task.pause();
   }
-  return settleRegions(await sweep.inside.toSpans(task), changes, task);
-}
-
-/**
- * A sealed space is empty only if faces wall it as a cavity. And what spans a hole hangs from its rim, so a piece that no
- * face bounds is only the noise of a close vote.
- */
-async function settleRegions(voted: Spans, changes: Changes[], task: Task): Promise<Spans> {
-  const { window } = voted;
-  const regions = await Regions.of(voted, task);
-  const [faces, walled] = [new Uint32Array(regions.limit), new Uint32Array(regions.limit)];
-  function tally(counts: Uint32Array, axis: number, x: number, y: number, z: number): void {
-    const own = regions.regionAt(x, y, z);
-    const before = regions.regionAt(x - +(axis === 0), y - +(axis === 1), z - +(axis === 2));
-    if (own === before) return;
-    counts[own]++;
-    counts[before]++;
-  }
-  for (const axis of [0, 1, 2] as const) {
-    const tallyAll = (x: number, y: number, bottom: number, top: number) => {
-      for (let z = bottom; z < top; z++) tally(faces, axis, x, y, z);
-    };
-    await voted.eachFace(axis, tallyAll, task);
-  }
-  // A face lies wherever a ray's vote changes, between that centre and the one before it.
-  for (const [row, { list, length }] of changes.entries()) {
-    for (let i = 0, last = -1; i < length; i++) {
-      const place = list[i] - ((list[i] & 15) % 3);
-      if (place !== last)
-        tally(walled, (place & 15) / 3, window[0] + ((place >> 4) & 8191), window[1] + row, window[2] + (place >> 17));
-      last = place;
-    }
-    await task.pause();
-  }
-  return regions.choose(
-    (region, isSet) => (isSet ? walled[region] > 0 : walled[region] < CAVITY * faces[region]),
-    task,
-  );
+  return settleRegions(await sweep.inside.toSpans(task), await crossed.toSpans(task), task);
 }
 
 /** The places in one row of the window at which a plane's bit changes, each as plane + 2⁴ x + 2¹⁷ z. */
@@ -97,15 +59,19 @@ class Changes {
   }
 }
 
-async function findChanges(mesh: Triangles, roles: Uint8Array, window: VoxelWindow, task: Task): Promise<Changes[]> {
+/** It also lists in `crossed` the voxel that holds each crossing. */
+async function findChanges(mesh: Triangles, roles: Uint8Array, crossed: SpanList, task: Task): Promise<Changes[]> {
+  const { window } = crossed;
   const rows = Array.from({ length: sideOf(window, 1) }, () => new Changes());
   const caster = new LineCaster(mesh);
   let [steps, votes] = [new Int8Array(64), new Uint8Array(65)];
   for (const axis of [0, 1, 2] as const) {
     const [first, length] = [window[axis], sideOf(window, axis)];
+    const [u, v] = across(axis).map((a) => window[a]);
     const visit = ({ count, depths, codes }: Line, column: number, row: number) => {
       if (count > steps.length) [steps, votes] = [new Int8Array(2 * count), new Uint8Array(2 * count + 1)];
       for (let i = 0; i < count; i++) steps[i] = roles[triangleOf(codes[i])] === SHEET ? 0 : stepOf(codes[i]);
+      for (let i = 0; i < count; i++) crossed.addOnLine(axis, u + column, v + row, Math.round(depths[i]));
       voteOnGaps(depths, steps, count, votes);
       for (let gap = 0, before = 0; gap <= count; gap++) {
         const w = gap === 0 ? 0 : Math.max(0, Math.ceil(depths[gap - 1]) - first);

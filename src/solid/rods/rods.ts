@@ -17,11 +17,10 @@ const WALL_VOXELS = 9;
 /** Even the tip of a thick body has a centre within this many voxels. Surface that has none is a crumb of its own. */
 const REACH = 3;
 
-/** The voxels that keep a body's rods whole. `kept` has its centres and its walls. It adds to `doubts` those rods that are buried. */
+/** The voxels that keep a body's rods whole. `kept` has its centres and its walls. */
 export async function findRods(
   { faces, centres, closedBy, isClipped }: Body & { isClipped: boolean },
   kept: Spans,
-  doubts: Doubts,
   task: Task,
 ): Promise<SpanList> {
   const points = new NarrowPoints(faces, centres.window);
@@ -33,11 +32,7 @@ export async function findRods(
   // The far side of a rod is as unbacked as the near one, so only such triangles go into the tree.
   const [unbacked, loose]: number[][] = [[], []];
   function sort(triangle: number, x: number, y: number, z: number): boolean {
-    if (isBacked(centres, x, y, z, normal)) {
-      const isOpen = !isSetAt(centres, x, y, z, normal, 1);
-      if (!isOpen && countAround(centres, x, y, z, 2) === 8) doubts.mark(x, y, z);
-      return isOpen;
-    }
+    if (isBacked(centres, x, y, z, normal)) return !isSetAt(centres, x, y, z, normal, 1);
     if (unbacked[unbacked.length - 1] !== triangle) unbacked.push(triangle);
     if (loose[loose.length - 1] !== triangle && faces.roles[triangle] !== CAP && !isHeld(x, y, z)) loose.push(triangle);
     return false;
@@ -71,6 +66,20 @@ export async function findRods(
   }
   await points.visit(loose.length, (i) => loose[i], task, lay);
   return rods;
+}
+
+/** Marks the narrow triangles that lie amid the centres, where no grid line need have met them. */
+export async function doubtBuriedRods(
+  { faces, centres, doubts }: Body & { doubts: Doubts },
+  task: Task,
+): Promise<void> {
+  const points = new NarrowPoints(faces, centres.window);
+  function mark(_: number, x: number, y: number, z: number): boolean {
+    if (!isSetAt(centres, x, y, z, points.normal, 1)) return isBacked(centres, x, y, z, points.normal);
+    if (countAround(centres, x, y, z, 2) === 8) doubts.mark(x, y, z);
+    return false;
+  }
+  await points.visit(faces.roles.length, (i) => i, task, mark);
 }
 
 /** How many voxels are set in the cube of `side` voxels whose middle is nearest to a point. */
