@@ -41,7 +41,9 @@ export class Cover {
     [this.triangle, this.u, this.v] = [triangle, u, v];
     this.#read(triangle);
     const normal = (this.#direction = cross(first, second));
-    const length = Math.sqrt((normal[0] / voxelSize[0]) ** 2 + (normal[1] / voxelSize[1]) ** 2 + (normal[2] / voxelSize[2]) ** 2);
+    const length = Math.sqrt(
+      (normal[0] / voxelSize[0]) ** 2 + (normal[1] / voxelSize[1]) ** 2 + (normal[2] / voxelSize[2]) ** 2,
+    );
     if (length === 0) return 0;
     for (let a = 0; a < 3; a++) {
       start[a] = this.#corner[a] + u * first[a] + v * second[a];
@@ -65,7 +67,8 @@ export class Cover {
     const { positions, indices } = this.#input.mesh;
     for (let a = 0; a < 3; a++) {
       this.#corner[a] = positions[3 * indices[3 * triangle] + a];
-      for (let i = 0; i < 2; i++) this.#edges[i][a] = positions[3 * indices[3 * triangle + 1 + i] + a] - this.#corner[a];
+      for (let i = 0; i < 2; i++)
+        this.#edges[i][a] = positions[3 * indices[3 * triangle + 1 + i] + a] - this.#corner[a];
     }
   }
 

@@ -43,7 +43,8 @@ export function solidWarnings({ turned, madeUp }: Solid): Warning[] {
     warnings.push({ code: 'flipped-faces', ...worded(said) });
   }
   if (madeUp !== undefined) {
-    const message = `The mesh has holes or open edges. ${percent(madeUp)} of the solid's surface was made up to close them. If it looks wrong, close the mesh in your modeller.`;
+    const share = madeUp > 0 ? percent(madeUp) : 'None';
+    const message = `The mesh has holes or open edges. ${share} of the solid's surface was made up to close them. If it looks wrong, close the mesh in your modeller.`;
     warnings.push({ code: 'open-mesh', message, share: madeUp });
   }
   return warnings;
@@ -54,8 +55,8 @@ export function thinParts(thin: number, all: number, areKept: boolean): Warning[
   if (thin < FEWEST_THIN && thin <= NOTICEABLE * all) return [];
   const voxels = `${thin} ${thin > 1 ? 'voxels' : 'voxel'} (${percent(thin / all)})`;
   const said = areKept
-    ? say`Walls, sheets or rods were too thin for the grid, and were thickened by ${voxels}. Use a larger {size} for their true shape, or {keepThin: false} to count centres alone.`
-    : say`Walls, sheets or rods were too thin for the grid, and were lost: ${voxels}. Use a larger {size}, or {keepThin: true}.`;
+    ? say`Walls, sheets or rods were too thin for the grid, and were thickened by ${voxels}. Smaller voxels give their true shape, and {keepThin: false} gives the centres alone.`
+    : say`Walls, sheets or rods were too thin for the grid, and were lost: ${voxels}. Use smaller voxels, or {keepThin: true}.`;
   return [{ code: 'thin-parts', ...worded(said), share: thin / all }];
 }
 
