@@ -13,7 +13,8 @@ import { isSmoothAndThick } from './backing.js';
 import { isClosed, isClosedAtTJunctions } from './closedness.js';
 import { inVoxels, ROUNDING, type Faces } from './faces.js';
 import { startRule, windowOf, type NamedFill } from './named-rules.js';
-import { Spans, spansOfPass } from './spans.js';
+import { spansOfPass } from './span-layers.js';
+import { Spans } from './spans.js';
 import type { Body } from './stretches.js';
 import { surveyBody, type Survey } from './survey.js';
 

@@ -1,7 +1,8 @@
 // The regions of a set of voxels, and of the empty space around it, that hold together face to face.
 import type { Task } from '../core/task.js';
 import { sideOf } from '../grid/window.js';
-import { SpanList, type Spans } from './spans.js';
+import { SpanList } from './span-list.js';
+import type { Spans } from './spans.js';
 
 const STEP = 1 << 15;
 /** The region of the air outside. */

@@ -17,7 +17,8 @@ import type { NamedFill } from './named-rules.js';
 import { objectsOf } from './objects.js';
 import { Regions } from './regions.js';
 import { doubtBuriedRods, findRods } from './rods/rods.js';
-import { combine, SpanList, Spans } from './spans.js';
+import { combine, SpanList } from './span-list.js';
+import { Spans } from './spans.js';
 import type { Body } from './stretches.js';
 import { surveyBody } from './survey.js';
 

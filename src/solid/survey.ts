@@ -2,11 +2,11 @@
 // them, centres in a joint, and faces that are buried or wound wrongly.
 import type { Task } from '../core/task.js';
 import type { Axis, Vec3 } from '../core/types.js';
-import { LineCaster, triangleOf, type Line } from '../geometry/lines.js';
+import { LineCaster, stepOf, triangleOf, type Line } from '../geometry/lines.js';
 import { across, type VoxelWindow } from '../grid/window.js';
 import { Doubts } from './doubts.js';
-import { CAP, centreLines, CONTACT, PARALLEL, ROUNDING } from './faces.js';
-import { SpanList } from './spans.js';
+import { CAP, centreLines, CONTACT, PARALLEL, ROUNDING, SHEET } from './faces.js';
+import { SpanList } from './span-list.js';
 import { NO_FACE, Stretches, type Body } from './stretches.js';
 
 export interface Survey {
@@ -27,6 +27,8 @@ export interface Survey {
 
 /** A line that meets a wall at least this squarely, against the best axis, lays the wall's voxels. Ties need the room. */
 const SQUARELY = 0.9;
+/** No wall that is this long on its squarest line needs more voxels than its own. */
+const THICK_WALL = 2;
 
 /** Faces that are nearer than `coincident` voxels lie on each other. */
 export async function surveyBody(body: Body, dims: Vec3, coincident: number, task: Task): Promise<Survey> {
@@ -72,6 +74,7 @@ class Surveyor {
   }
 
   follow(line: Line, column: number, row: number): void {
+    if (this.#isPlain(line)) return;
     const stretches = this.#stretches;
     this.#u = this.#window[this.#across[0]] + column;
     this.#v = this.#window[this.#across[1]] + row;
@@ -81,8 +84,8 @@ class Surveyor {
     for (let at = 0; at < 2 * count; at += 2) {
       if (at > 0 && Math.ceil(ends[at - 1]) > ends[at])
         this.#survey.slits.addOnLine(this.#axis, this.#u, this.#v, Math.round(ends[at]));
-      // No wall that is longer than this on its squarest line needs more voxels than its own.
-      if (ends[at + 1] - ends[at] < 2) this.#keepIfThin(ends[at], ends[at + 1], triangles[at], triangles[at + 1]);
+      if (ends[at + 1] - ends[at] < THICK_WALL)
+        this.#keepIfThin(ends[at], ends[at + 1], triangles[at], triangles[at + 1]);
     }
 
     const { bodies } = this.#body.faces;
@@ -97,6 +100,17 @@ class Surveyor {
       if (!isEnd) this.#settleCentreBeside(depth, next);
     }
     if (!this.#body.closedBy) this.#countRealFaces(line);
+  }
+
+  /** Whether a line enters and leaves a closed body by turns, with room between, as nearly all do. It then shows nothing. */
+  #isPlain({ count, depths, codes }: Line): boolean {
+    const { closedBy, faces } = this.#body;
+    if (!closedBy || faces.bodies || count % 2 === 1) return false;
+    for (let i = 0; i < count; i++) {
+      if (stepOf(codes[i]) !== 1 - 2 * (i % 2) || faces.roles[triangleOf(codes[i])] === SHEET) return false;
+      if (i > 0 && depths[i] - depths[i - 1] < THICK_WALL) return false;
+    }
+    return true;
   }
 
   /**

@@ -10,7 +10,9 @@ import type { IndexedMesh } from '../mesh/mesh.js';
 import { findBody, NOWHERE, type Setting } from '../solid/body.js';
 import { startRule, windowOf } from '../solid/named-rules.js';
 import { objectsOf } from '../solid/objects.js';
-import { combine, SpanList, Spans, spansOfPass } from '../solid/spans.js';
+import { spansOfPass } from '../solid/span-layers.js';
+import { combine, SpanList } from '../solid/span-list.js';
+import { Spans } from '../solid/spans.js';
 
 export async function cutSurface(
   mesh: IndexedMesh,

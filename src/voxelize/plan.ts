@@ -7,7 +7,9 @@ import type { VoxelWindow } from '../grid/window.js';
 import { isCut } from '../mesh/parts.js';
 import { startRule, windowOf, type NamedFill } from '../solid/named-rules.js';
 import { fillOf, findSolid } from '../solid/solid.js';
-import { combine, type Spans } from '../solid/spans.js';
+import { passOfSpans } from '../solid/span-layers.js';
+import { combine } from '../solid/span-list.js';
+import type { Spans } from '../solid/spans.js';
 import type { PlacedMesh } from './place.js';
 import { solidWarnings, thinPartsOf } from './warnings.js';
 
@@ -75,7 +77,7 @@ export async function planWork(
   const drawing =
     (spans: Spans, unites = false) =>
     async () =>
-      spans.asPass(withPadding(grid).dims[0], unites, task);
+      passOfSpans(spans, withPadding(grid).dims[0], unites, task);
 
   if (surface && window) {
     const cutting = hasCuts && (await import('./cut-surface.js'));

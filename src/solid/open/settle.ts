@@ -3,7 +3,8 @@
 import type { Task } from '../../core/task.js';
 import { sideOf } from '../../grid/window.js';
 import { Regions } from '../regions.js';
-import { combine, SpanList, type Spans } from '../spans.js';
+import { combine, SpanList } from '../span-list.js';
+import type { Spans } from '../spans.js';
 
 /** A cavity meets the solid with no face between on less than this share of its wall, which leaves room for cracks. */
 const UNWALLED = 0.08;

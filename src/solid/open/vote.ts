@@ -8,7 +8,8 @@ import { LineCaster, stepOf, triangleOf, type Line } from '../../geometry/lines.
 import { VOXEL_STEPS } from '../../grid/lattice-units.js';
 import { across, sideOf, type VoxelWindow } from '../../grid/window.js';
 import { centreLines, SHEET } from '../faces.js';
-import { SpanList, type Spans } from '../spans.js';
+import { SpanList } from '../span-list.js';
+import type { Spans } from '../spans.js';
 import { voteOnGaps } from '../stretches.js';
 import type { Panorama } from './panorama.js';
 import { settleRegions } from './settle.js';

@@ -1,5 +1,5 @@
 import { CENTRE, ROUNDING } from '../faces.js';
-import type { SpanList } from '../spans.js';
+import type { SpanList } from '../span-list.js';
 
 /** Sets the voxels that segments pass through, which hold together face to face (Amanatides and Woo 1987). */
 export class Chain {

@@ -4,7 +4,7 @@ import type { Soup } from '../../geometry/polygon.js';
 import { across, type VoxelWindow } from '../../grid/window.js';
 import { centreLines, CONTACT } from '../faces.js';
 import type { Solid } from '../solid.js';
-import { SpanList } from '../spans.js';
+import { SpanList } from '../span-list.js';
 
 /** Adds the face between a set and an empty voxel wherever `surface` does not pass between their centres. */
 export async function addFilms({ centres, cutSides }: Solid, surface: Soup, task: Task): Promise<void> {
