@@ -40,12 +40,19 @@ export interface FoundBody extends Body {
 /** Faces lie on each other if they are nearer than this share of the mesh's size, as far as six digits in a file part them. */
 const COINCIDENT = 1e-5;
 
-/** `used` is the box of the mesh's vertices. */
-export async function findBody(mesh: Triangles, used: Box, { grid, fill, engine, task }: Setting): Promise<FoundBody> {
+const NO_FACES: Faces = { positions: new Float64Array(0), indices: new Uint32Array(0), roles: new Uint8Array(0) };
+
+/** `used` is the box of the mesh's vertices. Unless the caller `needsFaces`, a plain body comes without them. */
+export async function findBody(
+  mesh: Triangles,
+  used: Box,
+  { grid, fill, engine, task }: Setting,
+  needsFaces = true,
+): Promise<FoundBody> {
   const { dims } = withPadding(grid);
   const reach = snapBox(used, grid);
   const snapped = await snapMesh(mesh, grid, reach, task);
-  const points = await inVoxels(mesh.positions, grid, task);
+  let points: Float64Array | undefined;
   const box = reach.map((steps) => steps / VOXEL_STEPS + grid.padding) as Box;
   const coincident = Math.min(ROUNDING, COINCIDENT * Math.max(...perAxis((a) => box[a + 3] - box[a])));
   const window = windowOf(grid, reach, fill);
@@ -56,15 +63,19 @@ export async function findBody(mesh: Triangles, used: Box, { grid, fill, engine,
 
   let asGiven: FoundBody | undefined;
   if ((await isClosed(snapped.indices, snapped.keys, task)) || (await isClosedAtTJunctions(snapped, task))) {
-    const faces = { positions: points, indices: mesh.indices, roles: new Uint8Array(mesh.indices.length / 3) };
     const centres = await filled(fill === 'auto' ? 'nonzero' : fill, snapped);
-    asGiven = { faces, centres, closedBy: fill === 'parity' ? fill : 'nonzero' };
-    if (await isSmoothAndThick(snapped, centres, task)) return { ...asGiven, isPlain: true };
+    const isPlain = await isSmoothAndThick(snapped, centres, task);
+    if (isPlain && !needsFaces) return { faces: NO_FACES, centres, closedBy: 'nonzero', isPlain };
+    points = await inVoxels(mesh.positions, grid, task);
+    const faces = { positions: points, indices: mesh.indices, roles: new Uint8Array(mesh.indices.length / 3) };
+    asGiven = { faces, centres, closedBy: fill === 'parity' ? fill : 'nonzero', isPlain };
+    if (isPlain) return asGiven;
     if (await isWoundInward(faces, task)) faces.indices = await reversed(mesh.indices, task);
     asGiven.survey = await surveyBody(asGiven, dims, coincident, task);
     if (!asGiven.survey.isMiswound || fill !== 'auto') return asGiven;
   }
 
+  points ??= await inVoxels(mesh.positions, grid, task);
   const mended = await (await import('./mend/mend.js')).mend(snapped, points, box, coincident, task);
   const { faces, inward, outward, twoSided, hadOpenEdges } = mended;
   if (fill !== 'auto') return { faces, centres: await filled(fill, snapped) };

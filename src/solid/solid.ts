@@ -44,7 +44,12 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
   const objects: { plain: FoundBody; cut?: FoundBody }[] = [];
   for (const { plain, cut } of await objectsOf(mesh, task)) {
     objects.push({
-      plain: await findBody(plain, plain === mesh ? used : await meshBounds(plain, task), setting),
+      plain: await findBody(
+        plain,
+        plain === mesh ? used : await meshBounds(plain, task),
+        setting,
+        plain !== mesh || setting.isFor !== 'bits',
+      ),
       cut: cut && (await findBody(cut, await meshBounds(cut, task), setting)),
     });
   }

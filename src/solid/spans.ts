@@ -33,12 +33,16 @@ export class Spans {
     return across >>> 0 < this.#width && row >>> 0 < this.#rows ? row * this.#width + across : this.#rows * this.#width;
   }
 
+  /** `z` must fit in 31 bits. */
   has(x: number, y: number, z: number): boolean {
     const { starts, flips } = this;
     const column = this.columnOf(x, y);
     let at = starts[column];
-    for (const end = starts[column + 1]; at < end && flips[at] <= z;) at++;
-    return (at & 1) === 1;
+    const end = starts[column + 1];
+    // Whether a flip lies above is chance, so it is counted and not branched on. Flips come in pairs.
+    let above = 0;
+    for (; at < end; at += 2) above ^= (z - flips[at]) ^ (z - flips[at + 1]);
+    return above < 0;
   }
 
   /** The same by the axes of a line along `axis`: u and v across it, and w along it. */

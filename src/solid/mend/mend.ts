@@ -108,12 +108,12 @@ export async function mend(
     }
   });
 
-  const indices = joined(walls, lists.sheets, capCorners);
+  const indices = joined([walls, lists.sheets, capCorners]);
   const roles = new Uint8Array(indices.length / 3)
     .fill(WALL)
     .fill(SHEET, walls.length / 3)
     .fill(CAP, firstCap);
-  const snapped = { steps: mesh.steps, keys: mesh.keys, indices: joined(walls, capCorners) };
+  const snapped = { steps: mesh.steps, keys: mesh.keys, indices: joined([walls, capCorners]) };
   return {
     faces: { positions, indices, roles },
     snapped,
@@ -155,8 +155,12 @@ function measureCap(cap: Triangles, from: number, to: number) {
   return { area, isSlit, isFlat: area * enclosed < FLAT * shadow };
 }
 
-export function joined(...lists: ArrayLike<number>[]): Uint32Array {
+export function joined(lists: ArrayLike<number>[]): Uint32Array {
   const all = new Uint32Array(lists.reduce((length, list) => length + list.length, 0));
-  lists.reduce((at, list) => (all.set(list, at), at + list.length), 0);
+  let at = 0;
+  for (const list of lists) {
+    all.set(list, at);
+    at += list.length;
+  }
   return all;
 }

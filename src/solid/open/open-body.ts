@@ -1,8 +1,7 @@
 import type { Task } from '../../core/task.js';
 import type { Box } from '../../core/types.js';
 import type { VoxelWindow } from '../../grid/window.js';
-import { CAP } from '../faces.js';
-import type { Mended } from '../mend/mend.js';
+import { joined, type Mended } from '../mend/mend.js';
 import type { Body } from '../stretches.js';
 import { Panorama } from './panorama.js';
 import { voteOnCentres } from './vote.js';
@@ -11,9 +10,14 @@ import { voteOnCentres } from './vote.js';
 export async function openBody(mended: Mended, box: Box, window: VoxelWindow, task: Task): Promise<Body> {
   const { faces: all, snapped } = mended;
   const panorama = await Panorama.of(mended, box, task);
-  const isKept = (triangle: number) => all.roles[triangle] !== CAP || panorama.counts[triangle] === 1;
-  const indices = all.indices.filter((_, corner) => isKept((corner / 3) | 0));
-  const roles = all.roles.filter((_, triangle) => isKept(triangle));
+  // The caps come last, and those that are left out give way to the others.
+  const firstCap = mended.caps[0]?.from ?? all.roles.length;
+  const kept = mended.caps.filter(({ from }) => panorama.counts[from] === 1);
+  const indices = joined([
+    all.indices.subarray(0, 3 * firstCap),
+    ...kept.map(({ from, to }) => all.indices.subarray(3 * from, 3 * to)),
+  ]);
+  const roles = all.roles.subarray(0, indices.length / 3);
   const onLattice = { positions: Float64Array.from(snapped.steps), indices };
   return {
     faces: { positions: all.positions, indices, roles },
