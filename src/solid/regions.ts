@@ -4,7 +4,7 @@ import { sideOf } from '../grid/window.js';
 import { SpanList } from './span-list.js';
 import type { Spans } from './spans.js';
 
-const STEP = 1 << 15;
+const STEP = 1 << 10;
 /** The region of the air outside. */
 const OUTSIDE = 0;
 

@@ -5,8 +5,8 @@ import type { Axis } from '../core/types.js';
 import { sideOf, type VoxelWindow } from '../grid/window.js';
 import { columnsOf, Spans } from './spans.js';
 
-/** Columns between two pauses. */
-const STEP = 1 << 16;
+/** Columns between two pauses. In foliage, each has hundreds of spans. */
+const STEP = 1 << 11;
 
 /** Gathers spans in any order. A voxel is set where the weights of those that hold it add up to more than 0. */
 export class SpanList {
@@ -69,13 +69,13 @@ export class SpanList {
     const starts = new Uint32Array(count + 2);
     const flips = new Uint16Array(this.#length);
     if (this.isEmpty) return new Spans(this.window, starts, flips);
-    await task.inSteps(flips.length, 8 * STEP, (from, to) => {
+    await task.inSteps(flips.length, 256 * STEP, (from, to) => {
       for (let i = from; i < to; i++) starts[columns[i] + 2]++;
     });
-    await task.inSteps(count, 32 * STEP, (from, to) => {
+    await task.inSteps(count, 1024 * STEP, (from, to) => {
       for (let column = from; column < to; column++) starts[column + 2] += starts[column + 1];
     });
-    await task.inSteps(flips.length, 8 * STEP, (from, to) => {
+    await task.inSteps(flips.length, 256 * STEP, (from, to) => {
       for (let i = from; i < to; i++) flips[starts[columns[i] + 1]++] = changes[i];
     });
     let [read, written] = [0, 0];

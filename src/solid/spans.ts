@@ -101,7 +101,7 @@ export class Spans {
         last = z;
       }
     };
-    await task.inSteps(this.#rows + 1, 16, (from, to) => {
+    await task.inSteps(this.#rows + 1, 2, (from, to) => {
       for (let y = window[1] + from; y < window[1] + to; y++)
         for (let x = window[0]; x <= window[3]; x++) visitColumn(x, y);
     });

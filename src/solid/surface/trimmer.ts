@@ -19,6 +19,8 @@ const HAIR = 1e-3;
 const CROWDED = 4;
 /** A piece of this size, in voxels, that has twice as many is judged by the centres. That is wrong by under a voxel. */
 const SMALL = 1;
+/** In rough work, a triangle that is no wider than this, in voxels, has fewer small pieces than it may have seams. */
+const NARROW = 3;
 /** On an open mesh the solid may end with no seam, so no piece is larger than this, in voxels. */
 const LARGEST_OPEN = 16;
 /** Seams and triangles between two pauses. */
@@ -53,6 +55,8 @@ export class Trimmer {
   #v = 1;
   #keptBefore = 0;
   #isWhole = true;
+  /** Whether it is halved into small pieces with no regard to seams. */
+  #isDiced = false;
 
   private constructor(body: Body, search: TreeSearch, columns: Columns[], slits: Spans, isRough: boolean, kept: Soup) {
     this.#slits = slits;
@@ -81,7 +85,8 @@ export class Trimmer {
 
   start(triangle: number): void {
     const normal = this.#normal;
-    if (normalOf(this.#body.faces, triangle, normal) === 0) return;
+    const twiceArea = normalOf(this.#body.faces, triangle, normal);
+    if (twiceArea === 0) return;
     const x = Math.abs(normal[0]);
     const y = Math.abs(normal[1]);
     const z = Math.abs(normal[2]);
@@ -95,7 +100,8 @@ export class Trimmer {
     const whole = this.#stack[0];
     whole.setToTriangle(this.#body.faces, triangle);
     whole.seams.length = 0;
-    if (!(this.#isRough && this.#sizeOf(whole) <= SMALL)) this.#findSeams(whole);
+    this.#isDiced = this.#isRough && twiceArea <= NARROW * this.#sizeOf(whole);
+    if (!this.#isDiced) this.#findSeams(whole);
   }
 
   /** Works on the triangle, and tells whether it stopped for a pause. */
@@ -179,7 +185,7 @@ export class Trimmer {
     if (!this.#isRough || size > SMALL) this.#clipSeams(piece);
     const isCrowded = seams.length > 4 * (size > SMALL ? CROWDED : 2 * CROWDED);
     const isGuess = size <= SMALL && (isCrowded || this.#isRough);
-    if (isGuess || (seams.length === 0 && (this.#body.closedBy || size <= LARGEST_OPEN))) {
+    if (isGuess || (!this.#isDiced && seams.length === 0 && (this.#body.closedBy || size <= LARGEST_OPEN))) {
       this.hasGuessed ||= isGuess;
       if (this.#isExposed(piece, isGuess)) this.#kept.add(piece);
       else this.#isWhole = false;
