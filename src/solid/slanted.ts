@@ -5,10 +5,10 @@ import { cross, dot, perAxis } from '../core/vector.js';
 import type { LineBundle } from '../geometry/lines.js';
 
 /** About how many crossings a bundle has, at most. */
-const CROSSINGS = 24_000;
+const CROSSINGS = 8000;
 /** The fewest and the most lines across the mesh's longest side. */
 const FEWEST_ACROSS = 24;
-const MOST_ACROSS = 256;
+const MOST_ACROSS = 192;
 /** The cosine and sine of the golden angle, written out since `Math.cos` differs between browsers. */
 const GOLDEN = [-0.7373688780783197, 0.6754902942615238];
 
