@@ -14,7 +14,7 @@ import { serve } from '../test/support/serve.js';
 const options = { size: { type: 'string', default: '512' } };
 const { values: flags, positionals } = parseArgs({ options, allowPositionals: true });
 const [mode = 'host'] = positionals;
-const RULES = { solid: {}, conservative: { surface: 'conservative' }, vote: { fill: 'vote' } };
+const RULES = { nonzero: { fill: 'nonzero' }, conservative: { surface: 'conservative' }, vote: { fill: 'vote' } };
 
 /** Runs in the page, and returns the function that measures one row. */
 async function prepare(mode, size, rules) {

@@ -18,7 +18,10 @@ const JOBS = {
   'vote, knot, 1024³': bits(knot, { size: 1024, fill: 'vote' }),
   'conservative, rod of 5,000 facets, 512³': bits(rod(5000), { size: 512, surface: 'conservative' }),
   'thin, heap of 20,000 large triangles': bits(heap.mesh, { ...heap.options, surface: 'thin' }),
-  'auto, cracked knot of 9,000 triangles, 128³': bits(withCracks(knotOf(250, 18), 0.05, seeded(1)), { size: 128 }),
+  'winding, cracked knot of 9,000 triangles, 128³': bits(withCracks(knotOf(250, 18), 0.05, seeded(1)), {
+    size: 128,
+    fill: 'winding',
+  }),
 };
 
 const rows = {};
