@@ -1,6 +1,6 @@
-import { sideOf, type VoxelWindow } from '../grid/window.js';
+import { cutAlong, sideOf, type VoxelWindow } from '../grid/window.js';
 import { COLUMN_WORDS, LAYER_SLICES, SLICES_BELOW } from '../volume/bits.js';
-import type { Pass, Work } from '../grid/engine.js';
+import type { ChangeList, Pass, Work } from '../grid/engine.js';
 import { bandsOf, bandOrigin } from './bands.js';
 import { rowOf, signOf, sliceOf, xOf } from './crossing-code.js';
 import { claimPage, pageTable } from './pages.js';
@@ -33,6 +33,21 @@ export async function solidPass(rule: 'parity' | 'nonzero', work: Work): Promise
         await work.task.pause();
       }
       return columns.count;
+    },
+    async listChanges(list) {
+      const { window } = work;
+      for (const layer of cutAlong(window, 2, LAYER_SLICES)) {
+        const nextBand = await rays.bands(rays.nextLayer(layer));
+        for (let i = 0; i < inside.length; i++) {
+          const band = nextBand();
+          const firstRow = bandOrigin(work, band.window);
+          await rays.inOrder(band, (codes, from, to) => {
+            inside[i] += columns.list(codes.subarray(from, to), firstRow, layer[2] & -LAYER_SLICES, window, list);
+          });
+          await work.task.pause();
+        }
+      }
+      if (inside.some((count) => count > 0)) columns.endAll(window, list);
     },
   };
 }
@@ -108,5 +123,33 @@ class Columns {
     }
     this.count += added;
     return entered;
+  }
+
+  /** The same into a list, for the layer that starts at slice `bottom`. */
+  list(codes: Int32Array, firstRow: number, bottom: number, window: VoxelWindow, list: ChangeList): number {
+    const sums = this.#sums;
+    const inside = this.#inside;
+    const width = sideOf(window, 0) | 0;
+    const corner = (window[1] * width + window[0]) | 0;
+    let entered = 0;
+    for (let i = 0; i < codes.length; i++) {
+      const code = codes[i];
+      const y = firstRow + rowOf(code);
+      const column = Math.imul(y, this.#nx) + xOf(code);
+      const before = sums[column];
+      const change = +((before & inside) === 0) - +(((sums[column] = before + signOf(code)) & inside) === 0);
+      if (change !== 0) list.addChange(Math.imul(y, width) + xOf(code) - corner, bottom + sliceOf(code), change > 0);
+      entered += change;
+    }
+    return entered;
+  }
+
+  /** Ends the runs that reach the window's top. */
+  endAll(window: VoxelWindow, list: ChangeList): void {
+    for (let y = window[1], column = 0; y < window[4]; y++) {
+      for (let x = window[0]; x < window[3]; x++, column++) {
+        if (this.#sums[y * this.#nx + x] & this.#inside) list.addChange(column, window[5], false);
+      }
+    }
   }
 }

@@ -2,7 +2,7 @@
 import type { Triangles } from '../core/types.js';
 import { NOWHERE } from '../solid/body.js';
 import { inVoxels } from '../solid/faces.js';
-import { combine } from '../solid/span-list.js';
+import { combine } from '../solid/combine.js';
 import { Spans } from '../solid/spans.js';
 import { findSurface } from '../solid/surface/surface.js';
 import type { FieldSlab } from '../volume/field-stream.js';

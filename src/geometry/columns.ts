@@ -62,7 +62,9 @@ export class Columns {
       const ofC = (positions[a + i] - u) * (positions[b + j] - v) - (positions[a + j] - v) * (positions[b + i] - u);
       if (!(+(ofA * ofB > 0) & +(ofA * ofC > 0))) continue;
       const depth = (ofA * positions[a + k] + ofB * positions[b + k] + ofC * positions[c + k]) / (ofA + ofB + ofC);
-      line.add(depth - start, 2 * triangle + +(ofA < 0));
+      line.makeRoom();
+      line.depths[line.count] = depth - start;
+      line.codes[line.count++] = 2 * triangle + +(ofA < 0);
     }
     line.sort();
     return this.#starts[column + 1] - this.#starts[column];

@@ -1,5 +1,6 @@
-// Casts parallel lines through a mesh, and tells where each crosses it. The triangles are scan-converted, so the time
-// follows the crossings. Two triangles agree on their shared edge to the last bit, so no line slips between them.
+// Casts parallel lines through a mesh, and tells where each crosses it. It is a scan-line algorithm: a row of lines
+// cuts each triangle in a segment, and a sweep along the row keeps the segments that it is within, sorted by depth. Two
+// triangles agree on their shared edge to the last bit, so no line slips between them.
 import { doubled } from '../core/buffers.js';
 import type { Task } from '../core/task.js';
 import type { Triangles } from '../core/types.js';
@@ -26,28 +27,37 @@ export class Line {
   depths = new Float64Array(64);
   /** Twice its triangle's number, plus 1 if the line passes from the triangle's front to its back. */
   codes = new Int32Array(64);
+  /** Where a `LineCaster` holds each crossing's segment. */
+  segments = new Int32Array(64);
 
-  add(depth: number, code: number): void {
-    if (this.count === this.depths.length) [this.depths, this.codes] = [doubled(this.depths), doubled(this.codes)];
-    this.depths[this.count] = depth;
-    this.codes[this.count++] = code;
+  makeRoom(): void {
+    if (this.count < this.depths.length) return;
+    [this.depths, this.codes, this.segments] = [doubled(this.depths), doubled(this.codes), doubled(this.segments)];
   }
 
-  /** Shell's sort, which on the few crossings of most lines is one pass of insertion. */
-  sort(): void {
-    const { depths, codes, count } = this;
-    for (let gap = count >> 3; ; gap = (gap / 3) | 0) {
-      gap ||= 1;
+  /**
+   * Shell's sort, which is one pass of insertion if no more than a few crossings are `unsorted`. At one depth, those that
+   * enter come first, whatever the order of the triangles.
+   */
+  sort(unsorted = this.count): void {
+    const { depths, codes, segments, count } = this;
+    for (let gap = unsorted > 32 ? unsorted >> 3 : 1; ; gap = ((gap + 1) / 3) | 0 || 1) {
       for (let i = gap; i < count; i++) {
         const depth = depths[i];
+        if (depths[i - gap] < depth) continue;
         const code = codes[i];
+        const segment = segments[i];
         let to = i;
-        for (; to >= gap && depths[to - gap] > depth; to -= gap) {
-          depths[to] = depths[to - gap];
+        for (; to >= gap; to -= gap) {
+          const before = depths[to - gap];
+          if (before < depth || (before === depth && (codes[to - gap] & 1) >= (code & 1))) break;
+          depths[to] = before;
           codes[to] = codes[to - gap];
+          segments[to] = segments[to - gap];
         }
         depths[to] = depth;
         codes[to] = code;
+        segments[to] = segment;
       }
       if (gap === 1) return;
     }
@@ -63,33 +73,36 @@ export type VisitLine = (line: Line, column: number, row: number) => void;
 
 /** A band of this many lines is cast at a time, which stays in the cache. */
 const BAND_LINES = 1 << 12;
-/** Rows and crossings between two pauses. */
+/** Segments or crossings between two pauses. */
 const CHUNK = 1 << 16;
 
 /** Casts any number of bundles through one mesh, one after another, in the same memory. */
 export class LineCaster {
-  readonly #mesh: Triangles;
+  readonly #positions: Triangles['positions'];
+  readonly #indices: Uint32Array;
   #bundle: LineBundle = { frame: [], columns: 0, rows: 0, stagger: 0, wanted: undefined };
   #bandRows = 0;
   /** u, v and w of each vertex. */
   readonly #points: Float64Array;
-  /** For each vertex, the first column at or past it, and the first row, both kept within the bundle. */
+  /** At the same places, the first column at or past each vertex, and the first row. */
   readonly #cells: Int32Array;
   /** The triangles that wait for each band, as a chain of their numbers + 1. */
   #waiting = new Int32Array(0);
   readonly #nextTriangle: Int32Array;
-  /** The crossings of each line of the band, as a chain of places in the three arrays below. Place 0 ends it. */
-  #latest = new Int32Array(0);
-  #earlier = new Int32Array(1 << 10);
-  #depths = new Float64Array(1 << 10);
-  #codes = new Int32Array(1 << 10);
-  #crossings = 1;
+  /** The segments that start at each line of the band, as a chain of places in the two arrays below. Place 0 ends it. */
+  #starting = new Int32Array(0);
+  /** At each segment's place: the next of its chain, its code, its first line in the band, and the line past its last. */
+  #links = new Int32Array(1 << 10);
+  /** At half that place: its depth at the first line, and how that rises from one line to the next. */
+  #depths = new Float64Array(1 << 9);
+  #used = 4;
   readonly #line = new Line();
 
   constructor(mesh: Triangles) {
-    this.#mesh = mesh;
+    this.#positions = mesh.positions;
+    this.#indices = mesh.indices;
     this.#points = new Float64Array(mesh.positions.length);
-    this.#cells = new Int32Array((2 * mesh.positions.length) / 3);
+    this.#cells = new Int32Array(mesh.positions.length);
     this.#nextTriangle = new Int32Array(mesh.indices.length / 3);
   }
 
@@ -97,45 +110,45 @@ export class LineCaster {
   async cast(bundle: LineBundle, visit: VisitLine, task: Task): Promise<void> {
     const { frame, columns, rows, stagger = 0, wanted } = bundle;
     if (columns * rows === 0) return;
-    this.#bundle = { frame, columns, rows, stagger, wanted };
-    this.#bandRows = Math.min(rows, Math.ceil(BAND_LINES / columns));
+    this.#bundle = { frame, columns: columns | 0, rows: rows | 0, stagger, wanted };
+    this.#bandRows = Math.min(rows, Math.ceil(BAND_LINES / columns)) | 0;
     this.#waiting = new Int32Array(Math.ceil(rows / this.#bandRows));
-    if (this.#latest.length < this.#bandRows * columns) this.#latest = new Int32Array(this.#bandRows * columns);
+    if (this.#starting.length < this.#bandRows * columns) this.#starting = new Int32Array(this.#bandRows * columns);
     await task.inSteps(this.#points.length / 3, 1 << 17, (from, to) => this.#project(from, to));
     await task.inSteps(this.#nextTriangle.length, 1 << 17, (from, to) => this.#sortIntoBands(from, to));
     for (let band = 0; band < this.#waiting.length; band++) {
-      while (this.#castSome(band)) await task.pause();
-      for (let next = 0; next >= 0; await task.pause()) next = this.#visitSome(band, next, visit);
+      while (this.#cutSome(band)) await task.pause();
+      for (let next = 0; next >= 0; await task.pause()) next = this.#sweepSome(band, next, visit);
     }
   }
 
   #project(from: number, to: number): void {
-    const { positions } = this.#mesh;
+    const positions = this.#positions;
     const points = this.#points;
     const cells = this.#cells;
     const { columns, rows } = this.#bundle;
     const frame = Float64Array.from(this.#bundle.frame);
-    for (let vertex = from, i = 3 * from; vertex < to; vertex++, i += 3) {
+    for (let i = 3 * from; i < 3 * to; i += 3) {
       const x = positions[i];
       const y = positions[i + 1];
       const z = positions[i + 2];
       const u = (points[i] = frame[0] * x + frame[1] * y + frame[2] * z + frame[3]);
       const v = (points[i + 1] = frame[4] * x + frame[5] * y + frame[6] * z + frame[7]);
       points[i + 2] = frame[8] * x + frame[9] * y + frame[10] * z + frame[11];
-      cells[2 * vertex] = u <= 0 ? 0 : u >= columns ? columns : Math.ceil(u);
-      cells[2 * vertex + 1] = v <= 0 ? 0 : v >= rows ? rows : Math.ceil(v);
+      cells[i] = firstLineFrom(u, columns);
+      cells[i + 1] = firstLineFrom(v, rows);
     }
   }
 
   /** Most triangles of a fine mesh lie between two rows or two columns, and are left out here. */
   #sortIntoBands(from: number, to: number): void {
-    const { indices } = this.#mesh;
+    const indices = this.#indices;
     const cells = this.#cells;
     const staggered = +(this.#bundle.stagger !== 0);
     for (let triangle = from; triangle < to; triangle++) {
-      const a = indices[triangle * 3] << 1;
-      const b = indices[triangle * 3 + 1] << 1;
-      const c = indices[triangle * 3 + 2] << 1;
+      const a = indices[triangle * 3] * 3;
+      const b = indices[triangle * 3 + 1] * 3;
+      const c = indices[triangle * 3 + 2] * 3;
       const spansColumns = (cells[a] ^ cells[b]) | (cells[a] ^ cells[c]) | staggered;
       const spansRows = (cells[a + 1] ^ cells[b + 1]) | (cells[a + 1] ^ cells[c + 1]);
       if ((-spansColumns & -spansRows) >= 0) continue;
@@ -148,109 +161,127 @@ export class LineCaster {
     this.#waiting[band] = triangle + 1;
   }
 
-  /** Casts a chunk of the band's triangles, and tells whether it has more. */
-  #castSome(band: number): boolean {
+  /** Cuts a chunk of the band's triangles, and tells whether it has more. */
+  #cutSome(band: number): boolean {
     const waiting = this.#waiting;
-    for (let work = -this.#crossings; waiting[band] !== 0 && work + this.#crossings < CHUNK;) {
+    for (let work = 0; waiting[band] !== 0 && work < CHUNK;) {
       const triangle = waiting[band] - 1;
       waiting[band] = this.#nextTriangle[triangle];
-      work += this.#castTriangle(triangle, band);
+      work += this.#cutTriangle(triangle, band);
     }
     return waiting[band] !== 0;
   }
 
-  /** Adds a triangle's crossings within a band, and tells how many rows that took. */
-  #castTriangle(triangle: number, band: number): number {
-    const { indices } = this.#mesh;
-    const { columns, rows, stagger = 0, wanted } = this.#bundle;
+  /** Adds a triangle's segments within a band, and tells how many rows that took. */
+  #cutTriangle(triangle: number, band: number): number {
+    const indices = this.#indices;
+    const { columns, rows, stagger = 0 } = this.#bundle;
     const points = this.#points;
     const a = indices[triangle * 3] * 3;
     const b = indices[triangle * 3 + 1] * 3;
     const c = indices[triangle * 3 + 2] * 3;
     // The corners by rising v. An odd number of pairs out of order turns the triangle over.
-    const aOverB = points[a + 1] > points[b + 1];
-    const aOverC = points[a + 1] > points[c + 1];
-    const bOverC = points[b + 1] > points[c + 1];
-    const low = aOverB ? (bOverC ? c : b) : aOverC ? c : a;
-    const high = aOverB ? (aOverC ? a : c) : bOverC ? b : c;
+    const aOverB = +(points[a + 1] > points[b + 1]);
+    const aOverC = +(points[a + 1] > points[c + 1]);
+    const bOverC = +(points[b + 1] > points[c + 1]);
+    const low = (a & ((aOverB | aOverC) - 1)) | (b & -(aOverB & ~bOverC)) | (c & -(aOverC & bOverC));
+    const high = (a & -(aOverB & aOverC)) | (b & -(bOverC & ~aOverB)) | (c & ((aOverC | bOverC) - 1));
     const middle = a + b + c - low - high;
-    const turned = +aOverB ^ +aOverC ^ +bOverC;
+    const turned = aOverB ^ aOverC ^ bOverC;
 
     const bandStart = band * this.#bandRows;
     const bandEnd = Math.min(rows, bandStart + this.#bandRows);
-    const first = Math.max(bandStart, Math.ceil(points[low + 1])) | 0;
-    const end = Math.min(bandEnd, Math.ceil(points[high + 1])) | 0;
-    if (points[high + 1] > bandEnd && bandEnd < rows) this.#wait(triangle, band + 1);
-    // A row cuts the long edge, and one of the two short ones. Each edge counts from its lower end, as its neighbour's does.
-    const lowU = points[low];
-    const lowV = points[low + 1];
-    const middleU = points[middle];
-    const middleV = points[middle + 1];
-    const longSlope = (points[high] - lowU) / (points[high + 1] - lowV);
-    const lowerSlope = (middleU - lowU) / (middleV - lowV);
-    const upperSlope = (points[high] - middleU) / (points[high + 1] - middleV);
-    for (let row = first; row < end; row++) {
-      const isLower = row < middleV;
-      const shift = stagger === 0 ? 0 : row * stagger - Math.floor(row * stagger);
-      const onLong = lowU + (row - lowV) * longSlope - shift;
-      const onShort = (isLower ? lowU + (row - lowV) * lowerSlope : middleU + (row - middleV) * upperSlope) - shift;
-      const pastLong = Math.ceil(onLong);
-      const pastShort = Math.ceil(onShort);
-      if (pastLong === pastShort) continue;
-      const isShortLeft = pastShort < pastLong;
-      const left = Math.max(0, isShortLeft ? pastShort : pastLong);
-      const right = Math.min(columns, isShortLeft ? pastLong : pastShort);
-      if (left >= right) continue;
+    const cells = this.#cells;
+    const first = Math.max(bandStart, cells[low + 1]);
+    const end = Math.min(bandEnd, cells[high + 1]);
+    if (cells[high + 1] > bandEnd) this.#wait(triangle, band + 1);
+    while (this.#used + 4 * (end - first) > this.#links.length)
+      [this.#links, this.#depths] = [doubled(this.#links), doubled(this.#depths)];
+    const starting = this.#starting;
+    const links = this.#links;
+    const depths = this.#depths;
+    let at = this.#used;
 
+    // A row cuts the long edge, and one of the two short ones. Each edge counts from its lower end, as its neighbour's does.
+    const perLong = 1 / (points[high + 1] - points[low + 1]);
+    for (let row = first; row < end;) {
+      const isLower = row < cells[middle + 1];
       const from = isLower ? low : middle;
       const to = isLower ? middle : high;
-      const alongShort = (row - points[from + 1]) / (points[to + 1] - points[from + 1]);
-      const depth = points[low + 2] + ((row - lowV) / (points[high + 1] - lowV)) * (points[high + 2] - points[low + 2]);
-      const slope = (points[from + 2] + alongShort * (points[to + 2] - points[from + 2]) - depth) / (onShort - onLong);
-      const code = 2 * triangle + (turned ^ +isShortLeft);
-      while (this.#crossings + right - left > this.#codes.length) this.#grow();
-      const latest = this.#latest;
-      const earlier = this.#earlier;
-      const depths = this.#depths;
-      const codes = this.#codes;
-      const rowStart = (row - bandStart) * columns;
-      const wantedRow = wanted === undefined ? 0 : ((row / ((rows * columns) / wanted.length)) | 0) * columns;
-      let at = this.#crossings;
-      for (let column = left | 0; column < right; column++) {
-        if (wanted !== undefined && wanted[wantedRow + column] === 0) continue;
-        depths[at] = depth + slope * (column - onLong);
-        codes[at] = code;
-        earlier[at] = latest[rowStart + column];
-        latest[rowStart + column] = at++;
+      const perShort = 1 / (points[to + 1] - points[from + 1]);
+      for (const last = Math.min(end, cells[to + 1]); row < last; row++) {
+        const shift = stagger === 0 ? 0 : row * stagger - Math.floor(row * stagger);
+        const alongLong = (row - points[low + 1]) * perLong;
+        const alongShort = (row - points[from + 1]) * perShort;
+        const onLong = points[low] + alongLong * (points[high] - points[low]) - shift;
+        const onShort = points[from] + alongShort * (points[to] - points[from]) - shift;
+        const pastLong = firstLineFrom(onLong, columns);
+        const pastShort = firstLineFrom(onShort, columns);
+        if (pastLong === pastShort) continue;
+
+        const isShortLeft = +(pastShort < pastLong);
+        const left = pastLong + ((pastShort - pastLong) & -isShortLeft);
+        const depth = points[low + 2] + alongLong * (points[high + 2] - points[low + 2]);
+        const slope = (points[from + 2] + alongShort * (points[to + 2] - points[from + 2]) - depth) / (onShort - onLong);
+        const rowStart = (row - bandStart) * columns;
+        depths[at >> 1] = depth + slope * (left - onLong);
+        depths[(at >> 1) + 1] = slope;
+        links[at] = starting[rowStart + left];
+        links[at + 1] = 2 * triangle + (turned ^ isShortLeft);
+        links[at + 2] = rowStart + left;
+        links[at + 3] = rowStart + pastLong + pastShort - left;
+        starting[rowStart + left] = at;
+        at += 4;
       }
-      this.#crossings = at;
     }
+    this.#used = at;
     return 1 + end - first;
   }
 
-  #grow(): void {
-    this.#earlier = doubled(this.#earlier);
-    this.#depths = doubled(this.#depths);
-    this.#codes = doubled(this.#codes);
-  }
-
   /** Visits a chunk of the band's lines from `from` on. It tells where to go on, or −1 at the end. */
-  #visitSome(band: number, from: number, visit: VisitLine): number {
-    const { columns } = this.#bundle;
-    const [line, latest, earlier, depths, codes] = [this.#line, this.#latest, this.#earlier, this.#depths, this.#codes];
-    if (this.#crossings === 1) return -1;
-    for (let i = from, work = 0, end = this.#bandRows * columns; i < end; i++) {
-      if (latest[i] === 0) continue;
-      if (work > CHUNK / 4) return i;
-      line.count = 0;
-      for (let at = latest[i]; at !== 0; at = earlier[at]) line.add(depths[at], codes[at]);
-      latest[i] = 0;
-      line.sort();
-      work += line.count;
-      const row = (i / columns) | 0;
-      visit(line, i - row * columns, band * this.#bandRows + row);
+  #sweepSome(band: number, from: number, visit: VisitLine): number {
+    const { columns, rows, wanted } = this.#bundle;
+    const line = this.#line;
+    const starting = this.#starting;
+    const links = this.#links;
+    const depths = this.#depths;
+    if (from === 0) line.count = 0;
+    let unsorted = 0;
+    let work = 0;
+    for (let own = (from / columns) | 0; own < this.#bandRows && this.#used > 4; own++) {
+      const row = band * this.#bandRows + own;
+      const start = own * columns;
+      const wantedStart = wanted === undefined ? 0 : ((row / ((rows * columns) / wanted.length)) | 0) * columns - start;
+      for (let i = Math.max(from, start); i < start + columns; i++) {
+        if ((starting[i] | line.count) === 0) continue;
+        for (let at = starting[i]; at !== 0; at = links[at], unsorted++) {
+          line.makeRoom();
+          line.segments[line.count++] = at;
+        }
+        starting[i] = 0;
+        if (wanted !== undefined && wanted[wantedStart + i] === 0) continue;
+
+        const { segments, codes, depths: lineDepths } = line;
+        let count = 0;
+        for (let k = 0; k < line.count; k++) {
+          const at = segments[k];
+          segments[count] = at;
+          codes[count] = links[at + 1];
+          lineDepths[count] = depths[at >> 1] + depths[(at >> 1) + 1] * (i - links[at + 2]);
+          count += +(i < links[at + 3]);
+        }
+        line.count = count;
+        if (count === 0) continue;
+        line.sort(Math.min(count, unsorted));
+        unsorted = 0;
+        visit(line, i - start, row);
+        if ((work += count) > CHUNK / 4) return i + 1;
+      }
     }
-    this.#crossings = 1;
+    this.#used = 4;
     return -1;
   }
 }
+
+/** The first of `count` lines that lies at or past a place, or `count` if none does. */
+const firstLineFrom = (place: number, count: number) => (place <= 0 ? 0 : place < count ? Math.ceil(place) | 0 : count);

@@ -39,7 +39,14 @@ export interface Pass {
    * It is called for each layer of the window, bottom to top. A fill gets empty `data`.
    */
   draw(layer: VoxelWindow, data: Int32Array): Promise<number>;
+  /** Instead of all draws, a fill may tell where its columns change. */
+  listChanges?(list: ChangeList): Promise<void>;
   dispose?(): void;
+}
+
+export interface ChangeList {
+  /** At slice `z` of a column, a run of set voxels starts or ends. Columns count through the window, x fastest. */
+  addChange(column: number, z: number, starts: boolean): void;
 }
 
 /** Draws the rules of one job. If it has to change from the GPU to the CPU on the way, its `report` changes too. */

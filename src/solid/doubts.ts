@@ -1,5 +1,5 @@
-import type { Vec3 } from '../core/types.js';
-import { clamp, perAxis } from '../core/vector.js';
+import type { Axis, Vec3 } from '../core/types.js';
+import { clamp } from '../core/vector.js';
 
 /** Blocks along the grid's longest side, at most. */
 const MOST_BLOCKS = 64;
@@ -7,7 +7,7 @@ const MOST_BLOCKS = 64;
 /** The places where faces are buried, touch or are cut, in coarse blocks. Everywhere else a face is the solid's surface. */
 export class Doubts {
   isEmpty = true;
-  readonly #blocks: Vec3;
+  readonly #blocks: Int32Array;
   /** Blocks to a voxel. */
   readonly #scale: number;
   /** A 1 for each marked block, after a spare layer on each axis. The first query turns it into running sums. */
@@ -16,7 +16,7 @@ export class Doubts {
 
   constructor(dims: Vec3) {
     this.#scale = 1 / Math.max(2, Math.ceil(Math.max(...dims) / MOST_BLOCKS));
-    this.#blocks = perAxis((a) => Math.ceil(dims[a] * this.#scale));
+    this.#blocks = Int32Array.from(dims, (voxels) => Math.ceil(voxels * this.#scale));
     this.#counts = new Int32Array(this.#blocks.reduce((product, blocks) => product * (blocks + 1), 1));
   }
 
@@ -24,6 +24,11 @@ export class Doubts {
   mark(x: number, y: number, z: number): void {
     this.isEmpty = false;
     this.#counts[this.#at(this.#block(0, x) + 1, this.#block(1, y) + 1, this.#block(2, z) + 1)] = 1;
+  }
+
+  /** Marks a voxel, by the axes of a line along `axis`. */
+  markOnLine(axis: Axis, u: number, v: number, w: number): void {
+    this.mark((axis === 0 ? w : axis === 1 ? v : u) + 0.5, (axis === 0 ? u : axis === 1 ? w : v) + 0.5, (axis === 0 ? v : axis === 1 ? u : w) + 0.5);
   }
 
   /** Whether a box in voxels may hold a marked point. Nothing may be marked after this. */

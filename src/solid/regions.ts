@@ -8,6 +8,8 @@ const STEP = 1 << 10;
 /** The region of the air outside. */
 const OUTSIDE = 0;
 
+type VisitStack = (region: number, isSet: boolean, x: number, y: number, bottom: number, top: number) => void;
+
 /** Union–find over the segments into which its flips cut each column. */
 export class Regions {
   readonly #spans: Spans;
@@ -42,33 +44,26 @@ export class Regions {
     return this.#parents.length;
   }
 
-  regionAt(x: number, y: number, z: number): number {
-    return this.#rootOf(this.#segmentAt(x, y, z));
-  }
-
-  /** The voxels of the regions for which `chooses` holds, but never the air outside. */
-  async choose(chooses: (region: number, isSet: boolean) => boolean, task: Task): Promise<Spans> {
+  /** Visits each stack of set or of empty voxels in each column, but for the air outside. */
+  eachStack(visit: VisitStack, task: Task): Promise<void> {
     const { window, starts, flips } = this.#spans;
-    const list = new SpanList(window);
-    await this.#eachColumn(task, (column) => {
+    const width = sideOf(window, 0);
+    return this.#eachColumn(task, (column) => {
       for (let at = starts[column] + 1; at < starts[column + 1]; at++) {
         const region = this.#rootOf(at + column + 1);
-        if (region === OUTSIDE || !chooses(region, at % 2 === 1)) continue;
-        list.addChange(column, flips[at - 1], true);
-        list.addChange(column, flips[at], false);
+        if (region === OUTSIDE) continue;
+        const row = (column / width) | 0;
+        visit(region, at % 2 === 1, window[0] + column - row * width, window[1] + row, flips[at - 1], flips[at]);
       }
     });
-    return list.toSpans(task);
   }
 
   /** The voxels that join two regions of set voxels wherever they meet at an edge or a corner. */
   async bridges(task: Task): Promise<Spans> {
     const spans = this.#spans;
     const { window, starts, flips } = spans;
-    const width = sideOf(window, 0);
     const list = new SpanList(window);
-    const bridgeSpan = (x: number, y: number, bottom: number, top: number) => {
-      const own = this.#segmentAt(x, y, bottom);
+    const bridgeSpan = (own: number, x: number, y: number, bottom: number, top: number) => {
       for (let around = 0; around < 9; around++) {
         const besideX = x + (around % 3) - 1;
         const column = spans.columnOf(besideX, y + ((around / 3) | 0) - 1);
@@ -81,10 +76,14 @@ export class Regions {
         }
       }
     };
-    await this.#eachColumn(task, (column) => {
-      for (let at = starts[column]; at < starts[column + 1]; at += 2) {
-        bridgeSpan(window[0] + (column % width), window[1] + ((column / width) | 0), flips[at], flips[at + 1]);
-      }
+    // Of two regions that meet, one is not the largest, so that one's many stacks need no look around.
+    const stacks = new Uint32Array(this.limit);
+    let largest = OUTSIDE;
+    await this.eachStack((region, isSet) => isSet && ++stacks[region] > stacks[largest] && (largest = region), task);
+    const others: number[][] = [];
+    await this.eachStack((region, isSet, ...stack) => isSet && region !== largest && others.push([region, ...stack]), task);
+    await task.inSteps(others.length, STEP, (from, to) => {
+      for (const [region, x, y, bottom, top] of others.slice(from, to)) bridgeSpan(region, x, y, bottom, top);
     });
     return list.toSpans(task);
   }
@@ -93,14 +92,6 @@ export class Regions {
     return task.inSteps(this.#spans.starts.length - 2, STEP, (from, to) => {
       for (let column = from; column < to; column++) visit(column);
     });
-  }
-
-  #segmentAt(x: number, y: number, z: number): number {
-    const { starts, flips } = this.#spans;
-    const column = this.#spans.columnOf(x, y);
-    let at = starts[column];
-    while (at < starts[column + 1] && flips[at] <= z) at++;
-    return at + column + 1;
   }
 
   #joinColumns(one: number, other: number): void {

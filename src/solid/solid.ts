@@ -11,13 +11,14 @@ import type { VoxelWindow } from '../grid/window.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { findBody, NOWHERE, type FoundBody, type Setting } from './body.js';
+import { combine } from './combine.js';
 import { Doubts } from './doubts.js';
 import type { Faces } from './faces.js';
 import type { NamedFill } from './named-rules.js';
 import { objectsOf } from './objects.js';
 import { Regions } from './regions.js';
 import { doubtBuriedRods, findRods } from './rods/rods.js';
-import { combine, SpanList } from './span-list.js';
+import { SpanList } from './span-list.js';
 import { Spans } from './spans.js';
 import type { Body } from './stretches.js';
 import { surveyBody } from './survey.js';
@@ -79,11 +80,12 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
     task,
   );
   if (setting.isFor !== 'bits') await doubtBuriedRods({ faces, centres, doubts }, task);
-  const cuts = objects.flatMap(({ cut }) => (cut ? [cut.centres] : []));
+  const cuts = new SpanList(window);
+  for (const { cut } of objects) if (cut) await cuts.addAll(cut.centres, task);
   const withThinParts =
     setting.isFor === 'fields'
       ? centres
-      : await keepThinParts({ ...found, centres }, await survey.walls.toSpans(task), cuts, task);
+      : await keepThinParts({ ...found, centres }, await survey.walls.toSpans(task), await cuts.toSpans(task), task);
   let madeUp = body.hadOpenEdges ? 0 : undefined;
   if (!closedBy) madeUp = Math.max(0, 1 - survey.realFaces / (await countFaces(body.centres, task))) || 0;
   return { ...found, centres, withThinParts, doubts, slits, madeUp };
@@ -93,14 +95,14 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
 async function keepThinParts(
   body: Body & { isClipped: boolean },
   walls: Spans,
-  cuts: Spans[],
+  cuts: Spans,
   task: Task,
 ): Promise<Spans> {
   const { centres } = body;
   const { window } = centres;
   const withWalls = await combine(window, [centres, walls], [], task);
   const rods = await (await findRods(body, withWalls, task)).toSpans(task);
-  const all = await combine(window, [withWalls, await combine(window, [rods], cuts, task)], [], task);
+  const all = await combine(window, [withWalls, await combine(window, [rods], [cuts], task)], [], task);
   // A closed body with no thin part is left as it is, also where a corner parts a centre from the others.
   if (all.count === centres.count && body.closedBy) return centres;
   const bridges = await (await Regions.of(all, task)).bridges(task);
@@ -117,9 +119,9 @@ async function unite(objects: { plain: FoundBody; cut?: FoundBody }[], task: Tas
   const ends = (pick: (a: number, b: number) => number, end: number) =>
     perAxis((a) => windows.map((window) => window[end + a]).reduce((one, other) => pick(one, other)));
   const window: VoxelWindow = windows.length > 0 ? [...ends(Math.min, 0), ...ends(Math.max, 3)] : NOWHERE;
-  const remains: Spans[] = [];
+  const remains = new SpanList(window);
   for (const { plain, cut } of objects)
-    remains.push(await combine(plain.centres.window, [plain.centres], cut ? [cut.centres] : [], task));
+    await remains.addAll(await combine(plain.centres.window, [plain.centres], cut ? [cut.centres] : [], task), task);
 
   const bodies = objects.flatMap(({ plain, cut }) => [plain, cut]);
   const turnings = objects.flatMap(({ plain }) => plain.turned ?? []);
@@ -129,7 +131,7 @@ async function unite(objects: { plain: FoundBody; cut?: FoundBody }[], task: Tas
       bodies.map((body) => body?.faces),
       task,
     ),
-    centres: await combine(window, remains, [], task),
+    centres: await remains.toSpans(task),
     closedBy: bodies.every((body) => !body || body.closedBy) ? (bodies[0]?.closedBy ?? 'nonzero') : undefined,
     turned: turnings.length > 0 ? { inward: total('inward'), twoSided: total('twoSided') } : undefined,
   };

@@ -74,6 +74,16 @@ function drawRows(
 /** What a pass draws within a window of a volume of `dims`. It disposes of the pass. */
 export async function spansOfPass(pass: Pass, window: VoxelWindow, dims: Vec3, task: Task): Promise<Spans> {
   const list = new SpanList(window);
+  try {
+    await (pass.listChanges?.(list) ?? readLayers(pass, list, dims, task));
+  } finally {
+    pass.dispose?.();
+  }
+  return list.toSpans(task);
+}
+
+async function readLayers(pass: Pass, list: SpanList, dims: Vec3, task: Task): Promise<void> {
+  const { window } = list;
   const data = new Int32Array(layerWords(dims));
   /** Whether each column is set in the highest slice so far. */
   const tops = new Uint8Array(columnsOf(window));
@@ -90,28 +100,19 @@ export async function spansOfPass(pass: Pass, window: VoxelWindow, dims: Vec3, t
         continue;
       }
       for (let i = COLUMN_WORDS - 1, z = bottom; i >= 0; i--, z += WORD_SLICES) {
-        const word = data[at + i];
-        for (let flips = word ^ ((word << 1) | under); flips !== 0; flips &= flips - 1) {
-          list.addChange(column, z + 31 - Math.clz32(flips & -flips), (word & flips & -flips) !== 0);
-        }
-        under = word >>> 31;
+        under = list.addWord(column, z, data[at + i], under);
         data[at + i] = 0;
       }
       tops[column] = under;
     }
   }
 
-  try {
     for (const layer of cutAlong(window, 2, LAYER_SLICES)) {
       await pass.draw(layer, data);
       await task.inSteps(sideOf(window, 1), 32, (from, to) => {
         for (let row = from; row < to; row++) readRow(row, layer[2] - (layer[2] % LAYER_SLICES));
       });
     }
-  } finally {
-    pass.dispose?.();
-  }
   for (let column = tops.indexOf(1); column >= 0; column = tops.indexOf(1, column + 1))
     list.addChange(column, window[5], false);
-  return list.toSpans(task);
 }

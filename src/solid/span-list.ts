@@ -1,4 +1,3 @@
-// Builds spans, and combines them.
 import { doubled } from '../core/buffers.js';
 import type { Task } from '../core/task.js';
 import type { Axis } from '../core/types.js';
@@ -8,16 +7,19 @@ import { columnsOf, Spans } from './spans.js';
 /** Columns between two pauses. In foliage, each has hundreds of spans. */
 const STEP = 1 << 11;
 
-/** Gathers spans in any order. A voxel is set where the weights of those that hold it add up to more than 0. */
+/** Gathers spans in any order. A voxel is set where any of them holds it. */
 export class SpanList {
   readonly window: VoxelWindow;
+  /** The same in integers, which are quicker. */
+  readonly #bounds: Int32Array;
   #columns = new Uint32Array(1 << 10);
-  /** Twice a slice, plus 1 if the sum rises there and does not fall. */
+  /** Twice a slice, plus 1 if a span starts there and does not end. */
   #changes = new Uint16Array(1 << 10);
   #length = 0;
 
   constructor(window: VoxelWindow) {
     this.window = window;
+    this.#bounds = Int32Array.from(window);
   }
 
   get isEmpty(): boolean {
@@ -25,15 +27,15 @@ export class SpanList {
   }
 
   /** Adds the voxels from `bottom` up to `top`, as far as they lie in the window. */
-  add(x: number, y: number, bottom: number, top = bottom + 1, weight: 1 | -1 = 1): void {
-    const { window } = this;
+  add(x: number, y: number, bottom: number, top = bottom + 1): void {
+    const window = this.#bounds;
     if (x < window[0] || y < window[1] || x >= window[3] || y >= window[4]) return;
     const low = Math.max(bottom, window[2]);
     const high = Math.min(top, window[5]);
     if (low >= high) return;
     const column = (y - window[1]) * (window[3] - window[0]) + x - window[0];
-    this.addChange(column, low, weight > 0);
-    this.addChange(column, high, weight < 0);
+    this.addChange(column, low, true);
+    this.addChange(column, high, false);
   }
 
   /** Adds one voxel, by the axes of a line along `axis`. */
@@ -43,20 +45,28 @@ export class SpanList {
     else this.add(v, w, u);
   }
 
-  /** From slice `z` up, the sum of a column of the window is 1 higher, or 1 lower. */
-  addChange(column: number, z: number, rises: boolean): void {
+  /** At slice `z` of a column of the window, a span starts or ends. */
+  addChange(column: number, z: number, starts: boolean): void {
     if (this.#length === this.#columns.length)
       [this.#columns, this.#changes] = [doubled(this.#columns), doubled(this.#changes)];
     this.#columns[this.#length] = column;
-    this.#changes[this.#length++] = 2 * z + +rises;
+    this.#changes[this.#length++] = 2 * z + +starts;
   }
 
-  async addAll({ window, starts, flips }: Spans, weight: 1 | -1, task: Task): Promise<void> {
+  /** Takes the 32 slices from `z` up, given the bit `under` them, and gives their highest bit. */
+  addWord(column: number, z: number, word: number, under: number): number {
+    for (let flips = word ^ ((word << 1) | under); flips !== 0; flips &= flips - 1) {
+      this.addChange(column, z + 31 - Math.clz32(flips & -flips), (word & flips & -flips) !== 0);
+    }
+    return word >>> 31;
+  }
+
+  async addAll({ window, starts, flips }: Spans, task: Task): Promise<void> {
     const width = sideOf(window, 0);
     await task.inSteps(columnsOf(window), STEP, (from, to) => {
       for (let column = from; column < to; column++) {
         for (let at = starts[column]; at < starts[column + 1]; at += 2) {
-          this.add(window[0] + (column % width), window[1] + ((column / width) | 0), flips[at], flips[at + 1], weight);
+          this.add(window[0] + (column % width), window[1] + ((column / width) | 0), flips[at], flips[at + 1]);
         }
       }
     });
@@ -69,32 +79,43 @@ export class SpanList {
     const starts = new Uint32Array(count + 2);
     const flips = new Uint16Array(this.#length);
     if (this.isEmpty) return new Spans(this.window, starts, flips);
-    await task.inSteps(flips.length, 256 * STEP, (from, to) => {
-      for (let i = from; i < to; i++) starts[columns[i] + 2]++;
-    });
-    await task.inSteps(count, 1024 * STEP, (from, to) => {
-      for (let column = from; column < to; column++) starts[column + 2] += starts[column + 1];
-    });
-    await task.inSteps(flips.length, 256 * STEP, (from, to) => {
-      for (let i = from; i < to; i++) flips[starts[columns[i] + 1]++] = changes[i];
-    });
-    let [read, written] = [0, 0];
-    await task.inSteps(count, STEP, (from, to) => {
-      for (let column = from; column < to; column++) {
-        const end = starts[column + 1];
-        if (read < end) written = sweep(flips, read, end, written);
-        read = end;
-        starts[column + 1] = written;
-      }
-    });
+    await task.inSteps(flips.length, 256 * STEP, (from, to) => tally(columns, from, to, starts));
+    await task.inSteps(count, 1024 * STEP, (from, to) => addUp(starts, from + 2, to + 2));
+    await task.inSteps(flips.length, 256 * STEP, (from, to) => place(columns, changes, from, to, starts, flips));
+    let read = 0;
+    await task.inSteps(count, STEP, (from, to) => (read = sweepColumns(starts, flips, from, to, read)));
+    const written = starts[count];
     starts[count + 1] = written;
     return new Spans(this.window, starts, flips.subarray(0, written));
   }
 }
 
+function tally(columns: Uint32Array, from: number, to: number, starts: Uint32Array): void {
+  for (let i = from; i < to; i++) starts[columns[i] + 2]++;
+}
+
+function addUp(counts: Uint32Array, from: number, to: number): void {
+  for (let i = from; i < to; i++) counts[i] += counts[i - 1];
+}
+
+function place(columns: Uint32Array, changes: Uint16Array, from: number, to: number, starts: Uint32Array, list: Uint16Array) {
+  for (let i = from; i < to; i++) list[starts[columns[i] + 1]++] = changes[i];
+}
+
+/** `read` is where the first column's changes start. It tells where the last one's end. */
+function sweepColumns(starts: Uint32Array, list: Uint16Array, from: number, to: number, read: number): number {
+  for (let column = from, written = starts[from]; column < to; column++) {
+    const end = starts[column + 1];
+    if (read < end) written = sweep(list, read, end, written);
+    read = end;
+    starts[column + 1] = written;
+  }
+  return read;
+}
+
 /** Turns one column's changes into its flips, which it writes from `at` on. It tells where those end. */
 function sweep(list: Uint16Array, from: number, to: number, at: number): number {
-  if (to - from > 24) list.subarray(from, to).sort();
+  if (to - from > 64) list.subarray(from, to).sort();
   for (let i = from + 1; i < to; i++) {
     const change = list[i];
     let place = i;
@@ -108,14 +129,4 @@ function sweep(list: Uint16Array, from: number, to: number, at: number): number 
     if (isLastAtSlice && +(sum > 0) !== (at & 1)) list[at++] = z;
   }
   return at;
-}
-
-/** The voxels of `window` that are in more of `added` than of `removed`. */
-export async function combine(window: VoxelWindow, added: Spans[], removed: Spans[], task: Task): Promise<Spans> {
-  const filled = (all: Spans[]) => all.filter(({ flips }) => flips.length > 0);
-  if (filled([...added.slice(1), ...removed]).length === 0 && added[0]?.window === window) return added[0];
-  const list = new SpanList(window);
-  for (const spans of filled(added)) await list.addAll(spans, 1, task);
-  for (const spans of filled(removed)) await list.addAll(spans, -1, task);
-  return list.toSpans(task);
 }

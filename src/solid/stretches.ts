@@ -1,9 +1,11 @@
 // Which stretches of a line are inside. A line's crossings cut it into gaps: gap i lies before crossing i, and the last
 // one after all. On a closed mesh the count of crossings decides each gap. On an open one the solid's centres do, and
 // the count only where they are too far apart to tell.
-import type { Axis } from '../core/types.js';
+import type { Axis, Triangles } from '../core/types.js';
+import { clamp } from '../core/vector.js';
 import { stepOf, triangleOf, type Line } from '../geometry/lines.js';
 import { normalOf } from '../geometry/triangle.js';
+import { ENDLESS } from '../grid/window.js';
 import { CAP, CONTACT, PARALLEL, ROUNDING, SHEET, type Faces } from './faces.js';
 import type { Spans } from './spans.js';
 
@@ -18,6 +20,9 @@ export interface Body {
 /** A centre that is nearer to a face than this, along a line, may have been rounded to its other side. In voxels. */
 const CLEAR = 4 * ROUNDING;
 
+const AT_START = 1;
+const AT_END = 2;
+
 /** Stands for a triangle where a stretch ends in open air, as in a hole that no cap spans. */
 export const NO_FACE = -1;
 
@@ -27,8 +32,8 @@ export const NO_FACE = -1;
  * leaves one, and 0 for a face that does not count.
  */
 export function voteOnGaps(
-  depths: ArrayLike<number>,
-  steps: ArrayLike<number>,
+  depths: Float64Array,
+  steps: Int8Array,
   count: number,
   votes: Uint8Array,
 ): void {
@@ -58,10 +63,19 @@ export class Stretches {
   isInsideOut = false;
   /** Whether it left fewer faces than it entered, or more, as it does through a hole with no cap. */
   isUnbalanced = false;
-  /** What `cosineBetween` found: the first face's unit normal, pointing along the line. */
-  readonly normal = new Float64Array(6);
+  /** What `cosineBetween` found: the first face's unit normal. */
+  readonly normal = new Float32Array(3);
 
-  readonly #body: Body;
+  // Bodies come in many shapes, from which properties are slow to read. So they are read once.
+  readonly #mesh: Triangles;
+  readonly #roles: Uint8Array;
+  readonly #bodies?: Uint32Array;
+  readonly #centres: Spans;
+  readonly #window: Int32Array;
+  /** The bits of a count that make it inside, or 0 if the mesh is open. */
+  readonly #insideBits: number;
+  /** Each triangle's unit normal, or 0 until it is needed. */
+  readonly #normals: Float32Array;
   readonly #closesGaps: boolean;
   #steps = new Int8Array(0);
   /** For each gap, the rays that say inside: in all, for one object's plain parts, and for its cuts. */
@@ -70,12 +84,24 @@ export class Stretches {
   #cutVotes = new Uint8Array(0);
   /** Whether each crossing is on a face that cannot be seen by itself: a cap, a cut's, or one that is cut away. */
   #isGhost = new Uint8Array(0);
+  /** For each gap, `AT_START` and `AT_END` if it is inside there. */
+  #inside = new Uint8Array(0);
   #axis: Axis = 2;
+  /** The line's u and v, those of the nearest grid line, and whether they are the same. */
   readonly #place = new Float64Array(2);
+  #u = 0;
+  #v = 0;
+  #isOnCentres = false;
 
   /** Without `closesGaps`, faces in contact keep the gap between them, as true shares need. */
-  constructor(body: Body, closesGaps = true) {
-    this.#body = body;
+  constructor({ faces: { positions, indices, roles, bodies }, centres, closedBy }: Body, closesGaps = true) {
+    this.#mesh = { positions, indices };
+    this.#roles = roles;
+    this.#bodies = bodies;
+    this.#centres = centres;
+    this.#window = Int32Array.from(centres.window);
+    this.#insideBits = closedBy === 'parity' ? 1 : closedBy ? -1 : 0;
+    this.#normals = new Float32Array(indices.length);
     this.#closesGaps = closesGaps;
   }
 
@@ -88,74 +114,91 @@ export class Stretches {
     this.#place[1] = v;
     this.count = 0;
     this.isInsideOut = this.isUnbalanced = false;
-    const votes = this.#votes;
-    const isCounted = this.#body.faces.bodies ? this.#voteByObject(line) : this.#vote(line, 0, votes);
+    const isCounted = this.#bodies ? this.#voteByObject(line) : this.#vote(line, 0, this.#votes);
+    const inside = this.#inside;
+    if (isCounted) for (let gap = 0; gap <= count; gap++) inside[gap] = +(this.#votes[gap] > 0) * (AT_START | AT_END);
+    else this.#askCentres(line);
 
-    let start = -1;
-    let from = -Infinity;
-    let before = isCounted ? false : this.#isInside(line, 0, true);
+    const { ends, triangles } = this;
+    ends[0] = -Infinity;
+    triangles[0] = NO_FACE;
     for (let i = 0; i < count; i++) {
-      const after = isCounted ? votes[i + 1] > 0 : this.#isInside(line, i + 1, false);
-      if (before !== after) {
-        if (before) this.#add(line, from, start, depths[i], i);
-        from = depths[i];
-        start = i;
-      } else if (!before && !this.#isGhost[i] && this.#body.faces.roles[triangleOf(codes[i])] !== CAP) {
-        this.#add(line, depths[i], i, depths[i], i);
+      const triangle = triangleOf(codes[i]);
+      const before = (inside[i] & AT_END) !== 0;
+      const after = (inside[i + 1] & AT_START) !== 0;
+      const isLone = !before && !after && !this.#isGhost[i] && this.#roles[triangle] !== CAP;
+      if (!before) {
+        ends[2 * this.count] = depths[i];
+        triangles[2 * this.count] = triangle;
       }
-      before = isCounted || i + 1 === count ? after : this.#isInside(line, i + 1, true);
-      if (before === after) continue;
-      const change = this.#changeWithin(depths[i], depths[i + 1], after);
-      if (after) this.#add(line, from, start, change, -1);
-      from = change;
-      start = -1;
+      if (isLone || (before && !after)) {
+        ends[2 * this.count + 1] = depths[i];
+        this.#finish(triangle);
+      }
+      if (i + 1 === count || after === ((inside[i + 1] & AT_END) !== 0)) continue;
+      ends[2 * this.count + +after] = this.#changeWithin(depths[i], depths[i + 1], after);
+      if (after) this.#finish(NO_FACE);
+      else triangles[2 * this.count] = NO_FACE;
     }
-    if (before) this.#add(line, from, start, Infinity, -1);
+    if (count === 0 || (inside[count] & AT_START) === 0) return;
+    ends[2 * this.count + 1] = Infinity;
+    this.#finish(NO_FACE);
   }
 
   /** The cosine between two triangles, with both normals turned to point along the line. */
   cosineBetween(first: number, second: number): number {
     const { normal } = this;
-    normalOf(this.#body.faces, first, normal);
-    normalOf(this.#body.faces, second, normal, 3);
-    const cosine = normal[0] * normal[3] + normal[1] * normal[4] + normal[2] * normal[5];
-    return normal[this.#axis] * normal[3 + this.#axis] < 0 ? -cosine : cosine;
+    const normals = this.#normals;
+    const a = this.#normalAt(first);
+    const b = this.#normalAt(second);
+    const cosine =
+      (normal[0] = normals[a]) * normals[b] +
+      (normal[1] = normals[a + 1]) * normals[b + 1] +
+      (normal[2] = normals[a + 2]) * normals[b + 2];
+    return normal[this.#axis] * normals[b + this.#axis] < 0 ? -cosine : cosine;
   }
 
-  /** Whether two faces that the line meets this far apart are in contact. */
-  #areInContact(first: number, second: number, distance: number): boolean {
-    // Farther apart, a line along another axis meets them more squarely.
-    if (distance > 4 * CONTACT || first === NO_FACE || second === NO_FACE) return false;
-    return this.cosineBetween(first, second) > PARALLEL && distance * Math.abs(this.normal[this.#axis]) < CONTACT;
+  #normalAt(triangle: number): number {
+    const at = 3 * triangle;
+    // A face that a line crosses is not parallel to it.
+    if (this.#normals[at + this.#axis] === 0) normalOf(this.#mesh, triangle, this.#normals, at);
+    return at;
   }
 
-  /** Adds the stretch between two crossings, or −1 for none. */
-  #add({ codes }: Line, from: number, start: number, to: number, end: number): void {
+  /** Whether the faces at place `at` of `ends` and at the next are in contact. */
+  #areInContact(at: number): boolean {
     const { ends, triangles } = this;
-    const { roles, bodies } = this.#body.faces;
-    const first = start < 0 ? NO_FACE : triangleOf(codes[start]);
-    const last = end < 0 ? NO_FACE : triangleOf(codes[end]);
-    // What a flush cut leaves is a sliver, and so is the space between two caps.
-    const isSuspect =
-      bodies && (bodies[first] | bodies[last]) & 1 ? this.#closesGaps : roles[first] === CAP && roles[last] === CAP;
-    if (isSuspect && this.#areInContact(first, last, to - from)) return;
+    const distance = ends[at + 1] - ends[at];
+    // Farther apart, a line along another axis meets them more squarely.
+    if (distance > 4 * CONTACT || triangles[at] === NO_FACE || triangles[at + 1] === NO_FACE) return false;
+    const cosine = this.cosineBetween(triangles[at], triangles[at + 1]);
+    return cosine > PARALLEL && distance * Math.abs(this.normal[this.#axis]) < CONTACT;
+  }
 
+  /** Takes the stretch that is written past the others, and ends at this triangle. */
+  #finish(last: number): void {
+    const { ends, triangles } = this;
     const at = 2 * this.count;
-    if (at > 0 && this.#closesGaps && this.#areInContact(triangles[at - 1], first, from - ends[at - 1])) this.count--;
-    else {
-      ends[at] = from;
-      triangles[at] = first;
+    const first = triangles[at];
+    triangles[at + 1] = last;
+    if (first !== NO_FACE && last !== NO_FACE) {
+      // What a flush cut leaves is a sliver, and so is the space between two caps.
+      const isCut = this.#bodies !== undefined && (this.#bodies[first] | this.#bodies[last]) & 1;
+      const isSuspect = isCut ? this.#closesGaps : this.#roles[first] === CAP && this.#roles[last] === CAP;
+      if (isSuspect && this.#areInContact(at)) return;
     }
-    ends[2 * this.count + 1] = to;
-    triangles[2 * this.count++ + 1] = last;
+    if (at > 0 && this.#closesGaps && this.#areInContact(at - 1)) {
+      ends[at - 1] = ends[at + 1];
+      triangles[at - 1] = last;
+    } else this.count++;
   }
 
   /** Writes the votes of one body's faces, and tells whether the count alone decides. */
   #vote({ count, depths, codes }: Line, body: number, votes: Uint8Array): boolean {
-    const { faces, closedBy } = this.#body;
-    const { roles, bodies } = faces;
+    const roles = this.#roles;
+    const bodies = this.#bodies;
     const steps = this.#steps;
-    const insideBits = closedBy === 'parity' ? 1 : -1;
+    const insideBits = this.#insideBits;
     let level = 0;
     let isInsideOut = false;
     votes[0] = 0;
@@ -163,10 +206,10 @@ export class Stretches {
       const triangle = triangleOf(codes[i]);
       level += steps[i] = roles[triangle] === SHEET || (bodies && bodies[triangle] !== body) ? 0 : stepOf(codes[i]);
       votes[i + 1] = level & insideBits ? 2 : 0;
-      if (level < 0 && depths[i + 1] - depths[i] > CONTACT) isInsideOut = true;
+      if (level < 0 && i + 1 < count && depths[i + 1] - depths[i] > CONTACT) isInsideOut = true;
     }
     // A line can slip through a crack that rounding closes.
-    const isCounted = closedBy !== undefined && (level & insideBits) === 0;
+    const isCounted = insideBits !== 0 && (level & insideBits) === 0;
     this.isUnbalanced ||= level !== 0;
     if (isCounted) this.isInsideOut ||= isInsideOut;
     else voteOnGaps(depths, steps, count, votes);
@@ -176,7 +219,7 @@ export class Stretches {
   /** The same for objects with cuts: each is its plain parts less its cuts, and they unite. */
   #voteByObject(line: Line): boolean {
     const { count, codes } = line;
-    const bodies = this.#body.faces.bodies as Uint32Array;
+    const bodies = this.#bodies as Uint32Array;
     const [votes, plain, cut] = [this.#votes, this.#plainVotes, this.#cutVotes];
     const objects = new Set<number>();
     for (let i = 0; i < count; i++) objects.add(bodies[triangleOf(codes[i])] & ~1);
@@ -194,21 +237,28 @@ export class Stretches {
     return isCounted;
   }
 
-  /** On an open mesh, whether a gap is inside at its upper end, or else at its lower. */
-  #isInside({ count, depths }: Line, gap: number, atUpperEnd: boolean): boolean {
+  /** On an open mesh, finds whether each gap is inside at its ends. */
+  #askCentres({ count, depths }: Line): void {
+    this.#u = Math.floor(this.#place[0] + 0.5) | 0;
+    this.#v = Math.floor(this.#place[1] + 0.5) | 0;
+    this.#isOnCentres = this.#u === this.#place[0] && this.#v === this.#place[1];
+    for (let gap = 0; gap <= count; gap++) {
+      const lowest = gap === 0 ? -ENDLESS : Math.ceil(clamp(depths[gap - 1], -ENDLESS, ENDLESS) + CLEAR) | 0;
+      const highest = gap === count ? ENDLESS : Math.floor(clamp(depths[gap], -ENDLESS, ENDLESS) - CLEAR) | 0;
+      const atStart = gap > 0 && this.#isInside(gap, lowest, highest, lowest);
+      const atEnd = lowest >= highest && gap > 0 ? atStart : gap < count && this.#isInside(gap, lowest, highest, highest);
+      this.#inside[gap] = +atStart * AT_START + +atEnd * AT_END;
+    }
+  }
+
+  /** The gap holds the centres from `lowest` to `highest`, of which `nearest` is at the end in question. */
+  #isInside(gap: number, lowest: number, highest: number, nearest: number): boolean {
     const votes = this.#votes;
-    const lowest = gap === 0 ? -Infinity : Math.ceil(depths[gap - 1] + CLEAR);
-    const highest = gap === count ? Infinity : Math.floor(depths[gap] - CLEAR);
-    const nearest = atUpperEnd ? highest : lowest;
-    const { window } = this.#body.centres;
-    if (nearest < window[this.#axis] || nearest >= window[this.#axis + 3]) return votes[gap] === 2;
-    const [u, v] = [this.#place[0], this.#place[1]];
-    const isOnCentres = u === (u | 0) && v === (v | 0);
-    if (lowest <= highest && isOnCentres) return this.#body.centres.hasOnLine(this.#axis, u, v, nearest);
-    // Beside its centres, a line may run within a thin wall, or in the air along a thick one.
-    if (lowest <= highest && votes[gap] < 2) {
-      const isNearestSet = this.#body.centres.hasOnLine(this.#axis, Math.round(u), Math.round(v), nearest);
-      return isNearestSet && (votes[gap] === 1 || this.#shareAround(nearest) > 0.999);
+    if (nearest < this.#window[this.#axis] || nearest >= this.#window[this.#axis + 3]) return votes[gap] === 2;
+    if (lowest <= highest && (this.#isOnCentres || votes[gap] < 2)) {
+      // Beside its centres, a line may run within a thin wall, or in the air along a thick one.
+      const isSet = this.#centres.hasOnLine(this.#axis, this.#u, this.#v, nearest);
+      return isSet && (this.#isOnCentres || votes[gap] === 1 || this.#shareAround(nearest) > 0.999);
     }
     if (votes[gap] === 2) return true;
     const isBetweenWalls = votes[gap] === 0 && votes[gap - 1] === 2 && votes[gap + 1] === 2;
@@ -217,10 +267,10 @@ export class Stretches {
 
   /** How much of the line's place at a whole depth is set, interpolated between the four columns around it. */
   #shareAround(depth: number): number {
-    const { centres } = this.#body;
+    const centres = this.#centres;
     const axis = this.#axis;
-    const u = Math.floor(this.#place[0]);
-    const v = Math.floor(this.#place[1]);
+    const u = Math.floor(this.#place[0]) | 0;
+    const v = Math.floor(this.#place[1]) | 0;
     const s = this.#place[0] - u;
     const t = this.#place[1] - v;
     const own = +centres.hasOnLine(axis, u, v, depth);
@@ -236,7 +286,7 @@ export class Stretches {
     while (to - from > 1) {
       const middle = from / 2 + to / 2;
       if (middle === from || middle === to) break;
-      if (this.#shareAround(Math.round(middle)) > 0.5 === startsInside) from = middle;
+      if (this.#shareAround(Math.round(clamp(middle, -ENDLESS, ENDLESS)) | 0) > 0.5 === startsInside) from = middle;
       else to = middle;
     }
     return from / 2 + to / 2;
@@ -246,6 +296,6 @@ export class Stretches {
     this.ends = new Float64Array(2 * crossings);
     this.triangles = new Int32Array(2 * crossings);
     this.#steps = new Int8Array(crossings);
-    [this.#votes, this.#plainVotes, this.#cutVotes, this.#isGhost] = [0, 1, 2, 3].map(() => new Uint8Array(crossings));
+    [this.#votes, this.#plainVotes, this.#cutVotes, this.#isGhost, this.#inside] = [0, 1, 2, 3, 4].map(() => new Uint8Array(crossings));
   }
 }

@@ -2,11 +2,13 @@
 // them, centres in a joint, and faces that are buried or wound wrongly.
 import type { Task } from '../core/task.js';
 import type { Axis, Vec3 } from '../core/types.js';
+import { clamp } from '../core/vector.js';
 import { LineCaster, stepOf, triangleOf, type Line } from '../geometry/lines.js';
-import { across, type VoxelWindow } from '../grid/window.js';
+import { across, ENDLESS } from '../grid/window.js';
 import { Doubts } from './doubts.js';
 import { CAP, centreLines, CONTACT, PARALLEL, ROUNDING, SHEET } from './faces.js';
 import { SpanList } from './span-list.js';
+import type { Spans } from './spans.js';
 import { NO_FACE, Stretches, type Body } from './stretches.js';
 
 export interface Survey {
@@ -51,21 +53,26 @@ export async function surveyBody(body: Body, dims: Vec3, coincident: number, tas
 }
 
 class Surveyor {
-  readonly #body: Body;
-  readonly #window: VoxelWindow;
+  readonly #roles: Uint8Array;
+  readonly #bodies?: Uint32Array;
+  readonly #centres: Spans;
+  readonly #isOpen: boolean;
+  readonly #window: Int32Array;
   readonly #axis: Axis;
   readonly #across: [Axis, Axis];
   readonly #coincident: number;
   readonly #survey: Survey;
   readonly #stretches: Stretches;
-  readonly #point = new Float64Array(3);
   /** The line's voxels on the two axes across it. */
   #u = 0;
   #v = 0;
 
   constructor(body: Body, axis: Axis, coincident: number, survey: Survey) {
-    this.#body = body;
-    this.#window = body.centres.window;
+    this.#roles = body.faces.roles;
+    this.#bodies = body.faces.bodies;
+    this.#centres = body.centres;
+    this.#isOpen = !body.closedBy;
+    this.#window = Int32Array.from(body.centres.window);
     this.#axis = axis;
     this.#across = across(axis);
     this.#coincident = coincident;
@@ -74,40 +81,40 @@ class Surveyor {
   }
 
   follow(line: Line, column: number, row: number): void {
-    if (this.#isPlain(line)) return;
-    const stretches = this.#stretches;
     this.#u = this.#window[this.#across[0]] + column;
     this.#v = this.#window[this.#across[1]] + row;
+    const agreed = this.#isOpen ? this.#countRealFaces(line) : line.count;
+    if (agreed === line.count && this.#isPlain(line)) return;
+    const stretches = this.#stretches;
     stretches.find(line, this.#axis, this.#u, this.#v);
     if (stretches.isInsideOut) this.#survey.isMiswound = true;
     const { ends, triangles, count } = stretches;
     for (let at = 0; at < 2 * count; at += 2) {
       if (at > 0 && Math.ceil(ends[at - 1]) > ends[at])
-        this.#survey.slits.addOnLine(this.#axis, this.#u, this.#v, Math.round(ends[at]));
+        this.#survey.slits.addOnLine(this.#axis, this.#u, this.#v, nearestCentre(ends[at]));
       if (ends[at + 1] - ends[at] < THICK_WALL)
-        this.#keepIfThin(ends[at], ends[at + 1], triangles[at], triangles[at + 1]);
+        this.#keepIfThin(at);
     }
 
-    const { bodies } = this.#body.faces;
+    const bodies = this.#bodies;
     for (let i = 0, next = 0; i < line.count; i++) {
       const depth = line.depths[i];
+      const w = nearestCentre(depth);
       const triangle = triangleOf(line.codes[i]);
       while (next < 2 * count && ends[next] < depth) next++;
       let end = next;
       while (end < 2 * count && ends[end] === depth && triangles[end] !== triangle) end++;
       const isEnd = end < 2 * count && ends[end] === depth;
-      if (!isEnd || stretches.isUnbalanced || (bodies && bodies[triangle] & 1)) this.#doubt(depth);
-      if (!isEnd) this.#settleCentreBeside(depth, next);
+      if (!isEnd || stretches.isUnbalanced || (bodies && bodies[triangle] & 1)) this.#survey.doubts.markOnLine(this.#axis, this.#u, this.#v, w);
+      if (!isEnd && Math.abs(w - depth) <= 2 * CONTACT) this.#settleCentre(w, next);
     }
-    if (!this.#body.closedBy) this.#countRealFaces(line);
   }
 
-  /** Whether a line enters and leaves a closed body by turns, with room between, as nearly all do. It then shows nothing. */
+  /** Whether a line enters and leaves by turns, with room between, as nearly all do. It then shows nothing. */
   #isPlain({ count, depths, codes }: Line): boolean {
-    const { closedBy, faces } = this.#body;
-    if (!closedBy || faces.bodies || count % 2 === 1) return false;
+    if (this.#bodies || count % 2 === 1) return false;
     for (let i = 0; i < count; i++) {
-      if (stepOf(codes[i]) !== 1 - 2 * (i % 2) || faces.roles[triangleOf(codes[i])] === SHEET) return false;
+      if (stepOf(codes[i]) !== 1 - 2 * (i % 2) || this.#roles[triangleOf(codes[i])] === SHEET) return false;
       if (i > 0 && depths[i] - depths[i - 1] < THICK_WALL) return false;
     }
     return true;
@@ -117,10 +124,13 @@ class Surveyor {
    * A wall that rises by s from one line to the next holds together face to face if it is 1 + s thick along them. So a
    * thinner one gets that thickness, around its middle. Lines that meet it aslant only make sure that it has no hole.
    */
-  #keepIfThin(from: number, to: number, first: number, last: number): void {
-    if (first === NO_FACE || last === NO_FACE) return;
+  #keepIfThin(at: number): void {
+    const { ends, triangles } = this.#stretches;
+    if (triangles[at] === NO_FACE || triangles[at + 1] === NO_FACE) return;
+    const from = ends[at];
+    const to = ends[at + 1];
     const axis = this.#axis;
-    const cosine = this.#stretches.cosineBetween(first, last);
+    const cosine = this.#stretches.cosineBetween(triangles[at], triangles[at + 1]);
     if (cosine < PARALLEL) return;
     const { normal } = this.#stretches;
     const along = Math.abs(normal[axis]);
@@ -131,46 +141,48 @@ class Surveyor {
     if (isSquare ? to - from >= thickness : Math.ceil(from) < to) return;
 
     // A sheet on the grid's border belongs to the voxel inside.
-    const [lowest, highest] = [this.#window[axis] - 0.5, this.#window[axis + 3] - 0.5];
+    const lowest = this.#window[axis] - 0.5;
+    const highest = this.#window[axis + 3] - 0.5;
     let middle = (from + to) / 2;
     if (Math.abs(middle - lowest) < ROUNDING) middle = lowest + ROUNDING;
     if (Math.abs(middle - highest) < ROUNDING) middle = highest - ROUNDING;
     if (middle < lowest - 1 || middle > highest + 1) return;
-    for (let w = Math.ceil(middle - thickness / 2); w < middle + thickness / 2; w++) {
+    for (let w = Math.ceil(middle - thickness / 2) | 0; w < middle + thickness / 2; w++) {
       this.#survey.walls.addOnLine(axis, this.#u, this.#v, w);
     }
   }
 
   /**
-   * A face that bounds nothing may still have parted a centre from its side: through a gap, or by rounding. `next` is
+   * A face that bounds nothing may still have parted the centre `w` from its side: through a gap, or by rounding. `next` is
    * the first end of a stretch from that face on.
    */
-  #settleCentreBeside(depth: number, next: number): void {
+  #settleCentre(w: number, next: number): void {
     const { ends, count } = this.#stretches;
-    const w = Math.round(depth);
-    if (Math.abs(w - depth) > 2 * CONTACT) return;
     if ((next > 0 && w < ends[next - 1] + 2 * ROUNDING) || (next < 2 * count && w > ends[next] - 2 * ROUNDING)) return;
     const isInside = next % 2 === 1;
-    if (isInside === this.#body.centres.hasOnLine(this.#axis, this.#u, this.#v, w)) return;
+    if (isInside === this.#centres.hasOnLine(this.#axis, this.#u, this.#v, w)) return;
     (isInside ? this.#survey.pinholes : this.#survey.specks).addOnLine(this.#axis, this.#u, this.#v, w);
   }
 
-  #doubt(depth: number): void {
-    const point = this.#point;
-    point[this.#across[0]] = this.#u + 0.5;
-    point[this.#across[1]] = this.#v + 0.5;
-    point[this.#axis] = depth + 0.5;
-    this.#survey.doubts.mark(point[0], point[1], point[2]);
-  }
-
-  #countRealFaces({ count, depths, codes }: Line): void {
-    const { centres, faces } = this.#body;
-    for (let i = 0, last = NaN; i < count; i++) {
-      const w = Math.ceil(depths[i]);
-      if (w === last || faces.roles[triangleOf(codes[i])] === CAP) continue;
-      last = w;
-      const isSet = centres.hasOnLine(this.#axis, this.#u, this.#v, w);
-      if (isSet !== centres.hasOnLine(this.#axis, this.#u, this.#v, w - 1)) this.#survey.realFaces++;
+  /** Adds to `realFaces`, and tells at how many crossings the centres change as their face says. */
+  #countRealFaces({ count, depths, codes }: Line): number {
+    const centres = this.#centres;
+    let agreed = 0;
+    for (let i = 0, last = -2 * ENDLESS, change = 0, isAboveSet = false, isCounted = false; i < count; i++) {
+      const w = Math.ceil(clamp(depths[i], -ENDLESS, ENDLESS)) | 0;
+      if (w !== last) {
+        const isBelowSet = w - 1 === last ? isAboveSet : centres.hasOnLine(this.#axis, this.#u, this.#v, w - 1);
+        isAboveSet = centres.hasOnLine(this.#axis, this.#u, this.#v, (last = w));
+        change = +isAboveSet - +isBelowSet;
+        isCounted = change === 0;
+      }
+      agreed += +(change === stepOf(codes[i]));
+      if (isCounted || this.#roles[triangleOf(codes[i])] === CAP) continue;
+      isCounted = true;
+      this.#survey.realFaces++;
     }
+    return agreed;
   }
 }
+
+const nearestCentre = (depth: number) => Math.floor(clamp(depth, -ENDLESS, ENDLESS) + 0.5) | 0;

@@ -8,10 +8,11 @@ import { sideOf, type VoxelWindow } from '../grid/window.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { findBody, NOWHERE, type Setting } from '../solid/body.js';
+import { combine } from '../solid/combine.js';
 import { startRule, windowOf } from '../solid/named-rules.js';
 import { objectsOf } from '../solid/objects.js';
 import { spansOfPass } from '../solid/span-layers.js';
-import { combine, SpanList } from '../solid/span-list.js';
+import { SpanList } from '../solid/span-list.js';
 import { Spans } from '../solid/spans.js';
 
 export async function cutSurface(
@@ -35,11 +36,11 @@ export async function cutSurface(
   for (const { plain, cut } of await objectsOf(mesh, task)) {
     const own = await surfaceOf(plain);
     if (!cut) {
-      await all.addAll(own, 1, task);
+      await all.addAll(own, task);
       continue;
     }
     const [cutCentres, walls] = [await centresOf(cut), await surfaceOf(cut)];
-    await all.addAll(await combine(own.window, [own], [cutCentres, walls], task), 1, task);
+    await all.addAll(await combine(own.window, [own], [cutCentres, walls], task), task);
     const remains = await combine(own.window, [await centresOf(plain)], [cutCentres], task);
     await task.inSteps(sideOf(own.window, 1), 4, (from, to) => {
       for (let y = own.window[1] + from; y < own.window[1] + to; y++) {

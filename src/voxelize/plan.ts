@@ -8,7 +8,7 @@ import { isCut } from '../mesh/parts.js';
 import { startRule, windowOf, type NamedFill } from '../solid/named-rules.js';
 import { fillOf, findSolid } from '../solid/solid.js';
 import { passOfSpans } from '../solid/span-layers.js';
-import { combine } from '../solid/span-list.js';
+import { combine } from '../solid/combine.js';
 import type { Spans } from '../solid/spans.js';
 import type { PlacedMesh } from './place.js';
 import { solidWarnings, thinPartsOf } from './warnings.js';

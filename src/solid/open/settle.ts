@@ -1,59 +1,60 @@
 // The part of the rule that no single centre can decide: a sealed space is empty only if faces wall it as a cavity. And
 // what spans a hole hangs from its rim, so a piece that no face bounds is only the noise of a close vote.
 import type { Task } from '../../core/task.js';
-import { sideOf } from '../../grid/window.js';
+import { combine } from '../combine.js';
 import { Regions } from '../regions.js';
-import { combine, SpanList } from '../span-list.js';
+import { SpanList } from '../span-list.js';
 import type { Spans } from '../spans.js';
 
 /** A cavity meets the solid with no face between on less than this share of its wall, which leaves room for cracks. */
 const UNWALLED = 0.08;
+/** From a column to the four beside it. */
+const SIDES = [
+  { dx: -1, dy: 0 },
+  { dx: 1, dy: 0 },
+  { dx: 0, dy: -1 },
+  { dx: 0, dy: 1 },
+];
 
 /** `crossed` has the voxels in which a face cuts a grid line. No path from face to face leads through those. */
 export async function settleRegions(voted: Spans, crossed: Spans, task: Task): Promise<Spans> {
   const { window } = voted;
   const closed = await combine(window, [voted, crossed], [], task);
   const regions = await Regions.of(closed, task);
-  const [faces, unwalled] = [new Uint32Array(regions.limit), new Uint32Array(regions.limit)];
-  for (const axis of [0, 1, 2] as const) {
-    const [dx, dy, dz] = [+(axis === 0), +(axis === 1), +(axis === 2)];
-    const tally = (x: number, y: number, bottom: number, top: number) => {
-      const own = regions.regionAt(x, y, bottom);
-      const before = regions.regionAt(x - dx, y - dy, bottom - dz);
-      const back = +!closed.has(x, y, bottom);
-      // Beyond the window there may be any face.
-      const place = axis === 0 ? x : axis === 1 ? y : bottom;
-      const isAtBorder = place === window[axis] || place === window[3 + axis];
-      const bare = isAtBorder
-        ? 0
-        : top - bottom - crossed.countInColumn(x - back * dx, y - back * dy, bottom - back * dz, top - back * dz);
-      faces[own] += top - bottom;
-      faces[before] += top - bottom;
-      unwalled[own] += bare;
-      unwalled[before] += bare;
-    };
-    await closed.eachFace(axis, tally, task);
-  }
-  const loose = await regions.choose((region, isSet) => isSet && unwalled[region] === faces[region], task);
-  const voids = await regions.choose((region, isSet) => !isSet && unwalled[region] > UNWALLED * faces[region], task);
-  return combine(window, [voted, await grown(voids, task)], [loose], task);
-}
 
-/** With the voxels at their faces, so that a void is filled right up to the faces around it. */
-async function grown({ window, starts, flips }: Spans, task: Task): Promise<Spans> {
-  const list = new SpanList(window);
-  const width = sideOf(window, 0);
-  await task.inSteps(flips.length > 0 ? starts.length - 2 : 0, 1 << 15, (from, to) => {
-    for (let column = from; column < to; column++) {
-      const [x, y] = [window[0] + (column % width), window[1] + Math.floor(column / width)];
-      for (let at = starts[column]; at < starts[column + 1]; at += 2) {
-        list.add(x, y, flips[at] - 1, flips[at + 1] + 1);
-        for (const side of [-1, 1]) {
-          list.add(x + side, y, flips[at], flips[at + 1]);
-          list.add(x, y + side, flips[at], flips[at + 1]);
-        }
-      }
+  /** How many voxels of a set lie against the faces of a stack of voxels. */
+  function countAround(spans: Spans, x: number, y: number, bottom: number, top: number): number {
+    let count = +spans.has(x, y, bottom - 1) + +spans.has(x, y, top);
+    for (const { dx, dy } of SIDES) count += spans.countInColumn(x + dx, y + dy, bottom, top);
+    return count;
+  }
+
+  /** Whether a stack of `closed` has a crossed voxel on the outside. Beyond the window there may be any face. */
+  function isBounded(x: number, y: number, bottom: number, top: number): boolean {
+    if ([x, y, bottom].some((low, a) => low === window[a]) || [x + 1, y + 1, top].some((high, a) => high === window[3 + a]))
+      return true;
+    let isFound = false;
+    crossed.eachInColumn(x, y, (z) => (isFound ||= z >= bottom && z < top && countAround(closed, x, y, z, z + 1) < 6));
+    return isFound;
+  }
+
+  // For an empty region, its faces and those against a crossed voxel. For a set one, only whether it has such a face.
+  const [faces, walled] = [new Uint32Array(regions.limit), new Uint32Array(regions.limit)];
+  await regions.eachStack((region, isSet, x, y, bottom, top) => {
+    if (isSet) walled[region] ||= +isBounded(x, y, bottom, top);
+    else {
+      faces[region] += countAround(closed, x, y, bottom, top);
+      walled[region] += countAround(crossed, x, y, bottom, top);
     }
-  });
-  return list.toSpans(task);
+  }, task);
+
+  const [loose, voids] = [new SpanList(window), new SpanList(window)];
+  await regions.eachStack((region, isSet, x, y, bottom, top) => {
+    if (isSet && walled[region] === 0) loose.add(x, y, bottom, top);
+    if (isSet || faces[region] - walled[region] <= UNWALLED * faces[region]) return;
+    // With the voxels at its faces, so that a void is filled right up to the faces around it.
+    voids.add(x, y, bottom - 1, top + 1);
+    for (const { dx, dy } of SIDES) voids.add(x + dx, y + dy, bottom, top);
+  }, task);
+  return combine(window, [voted, await voids.toSpans(task)], [await loose.toSpans(task)], task);
 }

@@ -2,11 +2,11 @@
 // once. Where they disagree, the panorama's rays count as much again: those are many, but blurred.
 import { doubled } from '../../core/buffers.js';
 import type { Task } from '../../core/task.js';
-import type { Triangles, Vec3 } from '../../core/types.js';
-import { perAxis } from '../../core/vector.js';
+import type { Axis, Triangles, Vec3 } from '../../core/types.js';
+import { clamp, perAxis } from '../../core/vector.js';
 import { LineCaster, stepOf, triangleOf, type Line } from '../../geometry/lines.js';
 import { VOXEL_STEPS } from '../../grid/lattice-units.js';
-import { across, sideOf, type VoxelWindow } from '../../grid/window.js';
+import { sideOf, type VoxelWindow } from '../../grid/window.js';
 import { centreLines, SHEET } from '../faces.js';
 import { SpanList } from '../span-list.js';
 import type { Spans } from '../spans.js';
@@ -21,11 +21,13 @@ const MOST_SAMPLES = 64;
 /** On the lattice, a centre is nudged off the faces through it as the engines nudge it: along z, less along y, and less still along x. */
 const NUDGED: Vec3 = [0.5 + 2 ** -33, 0.5 + 2 ** -25, 0.5 + 2 ** -17];
 
-// Each axis has three planes of bits: whether one of its two rays says inside, whether both do, and whether both meet a face.
+// Each axis has three planes of bits: whether one of its two rays says inside, whether both do, and whether both meet a
+// face. A tenth has the voxels in which a face cuts a line.
 const ONE = 0;
 const BOTH = 1;
 const WALLED = 2;
-const PLANES = 9;
+const CROSSED = 9;
+const PLANES = 10;
 
 /** `mesh` is in lattice steps, so that a mended mesh gets the bits of the whole one. */
 export async function voteOnCentres(
@@ -35,8 +37,7 @@ export async function voteOnCentres(
   window: VoxelWindow,
   task: Task,
 ): Promise<Spans> {
-  const crossed = new SpanList(window);
-  const changes = await findChanges(mesh, roles, crossed, task);
+  const changes = await findChanges(mesh, roles, window, task);
   const sweep = new Sweep(window, new Blurred(panorama, window));
   for (let row = 0; row < sideOf(window, 1); row++) {
     sweep.enter(changes[row]);
@@ -46,60 +47,92 @@ export async function voteOnCentres(
     }
     await task.pause();
   }
-  return settleRegions(await sweep.inside.toSpans(task), await crossed.toSpans(task), task);
+  return settleRegions(await sweep.inside.toSpans(task), await sweep.crossed.toSpans(task), task);
 }
 
-/** The places in one row of the window at which a plane's bit changes, each as plane + 2⁴ x + 2¹⁷ z. */
+/**
+ * The places in one row of the window at which planes change. From its lowest bit, each has the axis (2 bits), which of
+ * that axis's planes change (3), whether the voxel is crossed (1), x (13) and z (13).
+ */
 class Changes {
   list = new Int32Array(16);
   length = 0;
 
-  add(plane: number, x: number, z: number): void {
+  add(change: number): void {
     if (this.length === this.list.length) this.list = doubled(this.list);
-    this.list[this.length++] = plane | (x << 4) | (z << 17);
+    this.list[this.length++] = change;
   }
 }
 
-/** It also lists in `crossed` the voxel that holds each crossing. */
-async function findChanges(mesh: Triangles, roles: Uint8Array, crossed: SpanList, task: Task): Promise<Changes[]> {
-  const { window } = crossed;
+const IS_CROSSED = 1 << 3;
+
+async function findChanges(mesh: Triangles, roles: Uint8Array, window: VoxelWindow, task: Task): Promise<Changes[]> {
   const rows = Array.from({ length: sideOf(window, 1) }, () => new Changes());
   const caster = new LineCaster(mesh);
-  let [steps, votes] = [new Int8Array(64), new Uint8Array(65)];
   for (const axis of [0, 1, 2] as const) {
-    const [first, length] = [window[axis], sideOf(window, axis)];
-    const [u, v] = across(axis).map((a) => window[a]);
-    const visit = ({ count, depths, codes }: Line, column: number, row: number) => {
-      if (count > steps.length) [steps, votes] = [new Int8Array(2 * count), new Uint8Array(2 * count + 1)];
-      for (let i = 0; i < count; i++) steps[i] = roles[triangleOf(codes[i])] === SHEET ? 0 : stepOf(codes[i]);
-      for (let i = 0; i < count; i++) crossed.addOnLine(axis, u + column, v + row, Math.round(depths[i]));
-      voteOnGaps(depths, steps, count, votes);
-      for (let gap = 0, before = 0; gap <= count; gap++) {
-        const w = gap === 0 ? 0 : Math.max(0, Math.ceil(depths[gap - 1]) - first);
-        if (w >= length) break;
-        if (gap < count && Math.ceil(depths[gap]) - first <= w) continue;
-        const bits = (+(votes[gap] > 0) << ONE) | (+(votes[gap] > 1) << BOTH) | (+(gap > 0 && gap < count) << WALLED);
-        for (let plane = 0; plane < 3; plane++) {
-          if ((((bits ^ before) >> plane) & 1) === 0) continue;
-          if (axis === 0) rows[column].add(plane, w, row);
-          else if (axis === 1) rows[w].add(3 + plane, row, column);
-          else rows[row].add(6 + plane, column, w);
-        }
-        before = bits;
-      }
-    };
-    await caster.cast(centreLines(axis, window, NUDGED, VOXEL_STEPS), visit, task);
+    const voter = new Voter(rows, roles, window, axis);
+    await caster.cast(centreLines(axis, window, NUDGED, VOXEL_STEPS), (line, u, v) => voter.vote(line, u, v), task);
   }
   return rows;
+}
+
+/** Notes what the lines along one axis say of their centres. */
+class Voter {
+  readonly #rows: Changes[];
+  readonly #roles: Uint8Array;
+  readonly #axis: Axis;
+  /** The window's first voxel along the axis, and how many it has. */
+  readonly #first: number;
+  readonly #length: number;
+  #steps = new Int8Array(0);
+  #votes = new Uint8Array(0);
+
+  constructor(rows: Changes[], roles: Uint8Array, window: VoxelWindow, axis: Axis) {
+    this.#rows = rows;
+    this.#roles = roles;
+    this.#axis = axis;
+    this.#first = window[axis] | 0;
+    this.#length = sideOf(window, axis) | 0;
+  }
+
+  vote({ count, depths, codes }: Line, u: number, v: number): void {
+    if (count > this.#steps.length) [this.#steps, this.#votes] = [new Int8Array(2 * count), new Uint8Array(2 * count + 1)];
+    const steps = this.#steps;
+    const votes = this.#votes;
+    const length = this.#length;
+    for (let i = 0; i < count; i++) steps[i] = +(this.#roles[triangleOf(codes[i])] !== SHEET) * stepOf(codes[i]);
+    voteOnGaps(depths, steps, count, votes);
+
+    // The gap before crossing i holds the centres from `from` up to `to`.
+    for (let i = 0, from = 0, before = 0, lastCrossed = -1; from < length || i < count; i++) {
+      const depth = i < count ? clamp(depths[i] - this.#first, -2, length + 1) : length + 1;
+      const to = Math.ceil(depth) | 0;
+      if (from < to && from < length) {
+        const bits = (+(votes[i] > 0) << ONE) | (+(votes[i] > 1) << BOTH) | (+(i > 0 && i < count) << WALLED);
+        if (bits !== before) this.#add(bits ^ before, u, v, from);
+        before = bits;
+        from = to;
+      }
+      const crossed = to - +(to - depth > 0.5);
+      if (crossed > lastCrossed && crossed < length) this.#add(IS_CROSSED, u, v, (lastCrossed = crossed));
+    }
+  }
+
+  #add(bits: number, u: number, v: number, w: number): void {
+    const axis = this.#axis;
+    const place = axis === 0 ? w | (v << 13) : axis === 1 ? v | (u << 13) : u | (w << 13);
+    this.#rows[axis === 0 ? u : axis === 1 ? w : v].add(axis | (bits << 2) | (place << 6));
+  }
 }
 
 /** Moves a sheet of bits through the window, row by row, with 32 slices to a word. */
 class Sweep {
   readonly inside: SpanList;
+  readonly crossed: SpanList;
   readonly #window: VoxelWindow;
   readonly #blurred: Blurred;
   readonly #words: number;
-  /** For each x and each word, the nine planes. Those of y hold their bits, and the others where their bits change. */
+  /** For each x and each word, the planes. Those of y hold their bits, and those of x and z where their bits change. */
   readonly #sheet: Int32Array;
   /** The bits of the three planes of x, for each word, as far as the sweep has come along the row. */
   readonly #alongX: Int32Array;
@@ -107,6 +140,7 @@ class Sweep {
 
   constructor(window: VoxelWindow, blurred: Blurred) {
     this.inside = new SpanList(window);
+    this.crossed = new SpanList(window);
     this.#window = window;
     this.#blurred = blurred;
     this.#words = Math.ceil(sideOf(window, 2) / 32);
@@ -115,9 +149,16 @@ class Sweep {
   }
 
   enter({ list, length }: Changes): void {
+    const sheet = this.#sheet;
     for (let i = 0; i < length; i++) {
-      const z = list[i] >> 17;
-      this.#sheet[(((list[i] >> 4) & 8191) * this.#words + (z >> 5)) * PLANES + (list[i] & 15)] ^= 1 << z;
+      const change = list[i];
+      const z = change >>> 19;
+      const at = (((change >> 6) & 8191) * this.#words + (z >> 5)) * PLANES;
+      const planes = at + 3 * (change & 3);
+      sheet[planes + ONE] ^= ((change >> 2) & 1) << z;
+      sheet[planes + BOTH] ^= ((change >> 3) & 1) << z;
+      sheet[planes + WALLED] ^= ((change >> 4) & 1) << z;
+      sheet[at + CROSSED] |= ((change >> 5) & 1) << z;
     }
     this.#alongX.fill(0);
   }
@@ -133,10 +174,16 @@ class Sweep {
     const sheet = this.#sheet;
     const alongX = this.#alongX;
     const words = this.#words;
-    const slices = sideOf(this.#window, 2);
+    const slices = sideOf(this.#window, 2) | 0;
+    const bottom = this.#window[2] | 0;
+    const rowStart = (row * sideOf(this.#window, 0)) | 0;
     for (let x = from; x < to; x++) {
-      const column = row * sideOf(this.#window, 0) + x;
-      let [z1, z2, zWalled, under] = [0, 0, 0, 0];
+      const column = rowStart + x;
+      let z1 = 0;
+let z2 = 0;
+let zWalled = 0;
+let under = 0;
+let crossedUnder = 0;
       for (let word = 0, at = x * words * PLANES; word < words; word++, at += PLANES) {
         const x1 = (alongX[3 * word + ONE] ^= sheet[at + ONE]);
         const x2 = (alongX[3 * word + BOTH] ^= sheet[at + BOTH]);
@@ -146,7 +193,9 @@ class Sweep {
         z1 = carriedUp(sheet[at + 6 + ONE], z1);
         z2 = carriedUp(sheet[at + 6 + BOTH], z2);
         zWalled = carriedUp(sheet[at + 6 + WALLED], zWalled);
-        sheet[at] = sheet[at + 1] = sheet[at + 2] = sheet[at + 6] = sheet[at + 7] = sheet[at + 8] = 0;
+        if ((sheet[at + CROSSED] | crossedUnder) !== 0)
+          crossedUnder = this.crossed.addWord(column, bottom + 32 * word, sheet[at + CROSSED], crossedUnder);
+        sheet[at] = sheet[at + 1] = sheet[at + 2] = sheet[at + 6] = sheet[at + 7] = sheet[at + 8] = sheet[at + CROSSED] = 0;
         if ((x1 | y1 | z1 | under) === 0) continue;
 
         const present = slices - 32 * word < 32 ? ~(-1 << slices) : -1;
@@ -166,16 +215,10 @@ class Sweep {
           if (own / 6 + this.#blurred.at(x, row, 32 * word + z) > 2 * MAJORITY) bits |= 1 << z;
           this.#work++;
         }
-        for (let flips = bits ^ ((bits << 1) | under); flips !== 0; flips &= flips - 1) {
-          this.inside.addChange(
-            column,
-            this.#window[2] + 32 * word + 31 - Math.clz32(flips & -flips),
-            (bits & flips & -flips) !== 0,
-          );
-        }
-        under = bits >>> 31;
+        under = this.inside.addWord(column, bottom + 32 * word, bits, under);
       }
-      if (under) this.inside.addChange(column, this.#window[5], false);
+      if (under) this.inside.addChange(column, bottom + slices, false);
+      if (crossedUnder) this.crossed.addChange(column, bottom + slices, false);
     }
   }
 }
