@@ -9,6 +9,7 @@ export const KERNELS: Record<KernelName, () => Promise<Kernel<never, never, unkn
   step: async () => (await import('../formats/step/tessellate.js')).stepKernel,
   polygon: async () => (await import('../formats/mesh/kernels.js')).polygonKernel,
   distance: async () => (await import('../fields/block-meter.js')).distanceKernel,
+  splat: async () => (await import('../fields/splat-meter.js')).splatKernel,
   wholeDistance: async () => (await import('../fields/site-meter.js')).wholeDistanceKernel,
   fraction: async () => (await import('../fields/cell-meter.js')).fractionKernel,
   changes: async () => (await import('../fields/changes.js')).changesKernel,

@@ -18,9 +18,13 @@ export interface DistancePlan {
 }
 
 /** Tells the kernels where the voxels are, and how far to look. */
-export function setGrid(wasm: Wasm, { frame, band, exactRange }: DistancePlan): void {
+export function setGrid(wasm: Wasm, { frame, band, exactRange }: Omit<DistancePlan, 'root'>): void {
   wasm.setGrid(...pointIn(frame, [0.5, 0.5, 0.5]), ...perAxis((a) => frame.steps[a][a]), band, exactRange);
 }
+
+/** How many blocks a tile has along each axis. */
+export const blocksOf = ({ dims }: Frame, { y0, y1, z0, z1 }: Tile) =>
+  [dims[0], y1 - y0, z1 - z0].map((voxels) => Math.ceil(voxels / BLOCK_SIDE));
 
 /** Only the newest meter of a WebAssembly instance may be used. */
 class BlockMeter {

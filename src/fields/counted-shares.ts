@@ -47,9 +47,14 @@ export class CountedShares {
 
   static async of(solid: Solid, [nx, ny, nz]: Vec3, task: Task): Promise<CountedShares> {
     const wanted = new Uint8Array(nx * ny);
+    const box = Float64Array.of(0, 0, 0, 0, 0, nz);
     await task.inSteps(ny, 16, (from, to) => {
       for (let y = from; y < to; y++)
-        for (let x = 0; x < nx; x++) wanted[y * nx + x] = +solid.doubts.meets(x - 1, y - 1, 0, x + 2, y + 2, nz);
+        for (let x = 0; x < nx; x++) {
+box[3] = (box[0] = x) + 1;
+box[4] = (box[1] = y) + 1;
+wanted[y * nx + x] = +solid.doubts.areNear(box);
+}
     });
 
     const columns = wanted.reduce((sum, isWanted) => sum + isWanted, 0);

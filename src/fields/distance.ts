@@ -1,5 +1,6 @@
 // Distances. The sign is that of the solid's centres, and the magnitude is measured to its true surface.
 import type { Triangles } from '../core/types.js';
+import { dot } from '../core/vector.js';
 import { NOWHERE } from '../solid/body.js';
 import { inVoxels } from '../solid/faces.js';
 import { combine } from '../solid/combine.js';
@@ -9,12 +10,13 @@ import type { FieldSlab } from '../volume/field-stream.js';
 import { thinPartsOf } from '../voxelize/warnings.js';
 import { BLOCK_SIDE, BLOCK_VOXELS, startMeasuring, type MeasuredBlocks } from './block-meter.js';
 import { frameOf, pointsIn, type Frame } from './frame.js';
-import { cutIntoPieces, measureMesh, PIECE_SIZE } from './pieces.js';
+import { cutIntoPieces, measureMesh, PIECE_SIZE, type FrameMesh } from './pieces.js';
 import { placeSites, startMeasuringAll } from './site-meter.js';
 import { addSkin } from './skin.js';
 import { stackSlices, twoValuedSlices } from './slabs.js';
+import { isWorthSplatting, SPLAT_SIZE, startSplatting } from './splat-meter.js';
 import { tilesOf, workOnTiles, writeTiles, type Tile } from './team.js';
-import { buildTree, checkFieldTriangles } from './tree.js';
+import { buildTree, checkFieldTriangles, storeTriangles } from './tree.js';
 import { loadWasm } from './wasm.js';
 import type { FieldWork } from './work.js';
 
@@ -27,6 +29,8 @@ const LEAST = 2 ** -126;
 const GREATEST = 2 ** 127;
 /** About how many voxels a tile has within the band, which is some tens of ms of work. */
 const TILE_WORK = 1 << 17;
+/** How many it has in all for splatting, which needs them in the cache. */
+const SPLAT_TILE = 1 << 19;
 
 export async function* distanceSlabs(work: FieldWork): AsyncGenerator<FieldSlab> {
   const { placed, header, options, findings, task } = work;
@@ -56,38 +60,51 @@ export async function* unsignedSlabs(work: FieldWork): AsyncGenerator<FieldSlab>
 
 /** `surface` is in voxels. */
 async function* slabsAround(surface: Triangles & { positions: Float64Array }, inside: Spans, work: FieldWork) {
-  const { header, options, memory, task } = work;
-  const wasm = await loadWasm();
+  const { header, memory, task } = work;
   const frame = frameOf(header);
   const mesh = { positions: await pointsIn(frame, surface.positions, task), indices: surface.indices };
-  const { area, leastSize } = await measureMesh(mesh, frame, task);
-  const tree = await buildTree(wasm, await cutIntoPieces(mesh, frame, Math.max(PIECE_SIZE, leastSize), task), task);
+  const { band, measured } = await startDistances(mesh, frame, work);
   work.prepared(1);
-
-  // With no surface at all, every voxel is as far from it as the grid allows.
-  const diagonal = 2 * Math.sqrt(frame.half.reduce((sum, half) => sum + half * half, 0));
-  const longestEdge = Math.max(...header.voxelSize) / frame.unit;
-  const band = Math.fround(
-    options.band ? Math.min(ENDLESS, options.band * longestEdge) : tree.count > 0 ? ENDLESS : diagonal,
-  );
-  const exactRange = options.band ? band : EXACT_VOXELS * longestEdge;
-  const plan = { frame, root: tree.root, band, exactRange };
-  const tiles = tilesFor(frame, band, memory.depth);
-  const sites = options.band || frame.isSheared ? 0 : await placeSites(wasm, frame, tree, area, exactRange, task);
   const clamp = Math.max(LEAST, Math.min(header.band ?? band * frame.unit, GREATEST));
-
   const clamped = stackSlices(twoValuedSlices(inside, frame.dims, clamp, -clamp, task), frame.dims, memory, task);
-  const measured = sites
-    ? workOnTiles('wholeDistance', startMeasuringAll, wasm, { ...plan, sites, largest: tiles[0] }, tiles, task)
-    : workOnTiles('distance', startMeasuring, wasm, plan, tiles, task);
   yield* writeTiles(clamped, measured, frame.dims, (slab, _, blocks) =>
     task.inSteps(blocks.corners.length / 3, 1 << 14, (from, to) => writeBlocks(blocks, from, to, frame, band, slab)),
   );
 }
 
-function tilesFor({ dims, half }: Frame, band: number, slabDepth: number): Tile[] {
-  const shareInBand = Math.min(1, (4 * band) / Math.max(...half));
-  const blockRows = TILE_WORK / shareInBand / (dims[0] * BLOCK_SIDE * BLOCK_SIDE);
+/** Takes the quickest of three ways to measure. It gives their blocks, and the distance up to which those count. */
+async function startDistances(mesh: FrameMesh, frame: Frame, { header, options, memory, task }: FieldWork) {
+  const wasm = await loadWasm();
+  const measures = await measureMesh(mesh, frame, task);
+  const piecesOf = (size: number) => cutIntoPieces(mesh, frame, Math.max(size, measures.leastSize), task);
+  const longestEdge = Math.max(...header.voxelSize) / frame.unit;
+  let band = Math.fround(Math.min(ENDLESS, (options.band || Infinity) * longestEdge));
+
+  if (options.band && isWorthSplatting(measures, frame, band)) {
+    const pieces = await piecesOf(SPLAT_SIZE);
+    const tiles = tilesFor(frame, SPLAT_TILE, memory.depth);
+    const triangles = await storeTriangles(wasm, pieces, task);
+    const plan = { frame, band, exactRange: band, triangles, count: pieces.count, largest: tiles[0] };
+    return { band, measured: workOnTiles('splat', startSplatting, wasm, plan, tiles, task) };
+  }
+
+  const tree = await buildTree(wasm, await piecesOf(PIECE_SIZE), task);
+  // With no surface at all, every voxel is as far from it as the grid allows.
+  if (!options.band && tree.count === 0) band = Math.fround(2 * Math.sqrt(dot(frame.half, frame.half)));
+  const plan = { frame, root: tree.root, band, exactRange: options.band ? band : EXACT_VOXELS * longestEdge };
+  const shareInBand = Math.min(1, (4 * band) / Math.max(...frame.half));
+  const tiles = tilesFor(frame, TILE_WORK / shareInBand, memory.depth);
+  const sites =
+    options.band || frame.isSheared ? 0 : await placeSites(wasm, frame, tree, measures.area, plan.exactRange, task);
+  const measured = sites
+    ? workOnTiles('wholeDistance', startMeasuringAll, wasm, { ...plan, sites, largest: tiles[0] }, tiles, task)
+    : workOnTiles('distance', startMeasuring, wasm, plan, tiles, task);
+  return { band, measured };
+}
+
+/** Tiles of about so many voxels. */
+function tilesFor({ dims }: Frame, voxels: number, slabDepth: number): Tile[] {
+  const blockRows = voxels / (dims[0] * BLOCK_SIDE * BLOCK_SIDE);
   let depth = BLOCK_SIDE;
   while (depth < slabDepth && blockRows * BLOCK_SIDE * BLOCK_SIDE >= 2 * depth * dims[1]) depth *= 2;
   return tilesOf(dims, depth, Math.ceil(blockRows) * BLOCK_SIDE);

@@ -13,7 +13,7 @@ const MOST_PIECES = 300_000;
 const STEP = 1 << 14;
 
 /** Triangles in a frame. */
-interface FrameMesh {
+export interface FrameMesh {
   positions: Float64Array;
   indices: Uint32Array;
 }
@@ -35,17 +35,21 @@ function longestSide({ positions, indices }: FrameMesh, at: number): number {
 /** The triangles that are measured for the choice of a size, at most. */
 const MOST_MEASURED = 100_000;
 
-/** The mesh's area within the grid, roughly, and the least size of its pieces that keeps to the budget. */
-export async function measureMesh(
-  mesh: FrameMesh,
-  frame: Frame,
-  task: Task,
-): Promise<{ area: number; leastSize: number }> {
+/** Roughly what a mesh has within the grid. */
+export interface MeshMeasures {
+  count: number;
+  area: number;
+  /** The sum of its triangles' longest sides. */
+  length: number;
+  /** The least size of its pieces that keeps to the budget. */
+  leastSize: number;
+}
+
+export async function measureMesh(mesh: FrameMesh, frame: Frame, task: Task): Promise<MeshMeasures> {
   const polygon = new Polygon();
   const count = mesh.indices.length / 3;
   const stride = Math.ceil(count / MOST_MEASURED);
-  let area = 0;
-  let length = 0;
+  let [area, length, largeLength] = [0, 0, 0];
   await task.inSteps(count, STEP, (from, to) => {
     for (let triangle = from; triangle < to; triangle++) {
       // A few of the small triangles stand for all of them, but one large triangle can outweigh the rest.
@@ -55,10 +59,11 @@ export async function measureMesh(
       const side = sideWithinGrid(polygon, frame);
       const whole = normalOf(polygon.points, 0) / 2;
       area += (whole < side * side ? whole : side * side) * (isLarge ? 1 : stride);
-      if (isLarge) length += side;
+      length += side * (isLarge ? 1 : stride);
+      if (isLarge) largeLength += side;
     }
   });
-  return { area, leastSize: Math.max(Math.sqrt(area / MOST_PIECES), length / MOST_PIECES) };
+  return { count, area, length, leastSize: Math.max(Math.sqrt(area / MOST_PIECES), largeLength / MOST_PIECES) };
 }
 
 /** The longest side of what the polygon's box and the grid share. */

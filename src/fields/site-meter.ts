@@ -1,7 +1,7 @@
 // Unsigned distances on the whole grid. Each voxel is measured to points on the surface, which is far quicker than to
 // triangles, and only those near it are measured again. See kernels/sites.ts for why that is precise enough.
 import type { Task } from '../core/task.js';
-import { BLOCK_SIDE, BLOCK_VOXELS, setGrid, type DistancePlan, type MeasuredBlocks } from './block-meter.js';
+import { BLOCK_SIDE, BLOCK_VOXELS, blocksOf, setGrid, type DistancePlan, type MeasuredBlocks } from './block-meter.js';
 import type { Frame } from './frame.js';
 import { helperKernel, type StartTiles, type Tile } from './team.js';
 import type { TriangleTree } from './tree.js';
@@ -39,19 +39,15 @@ export async function placeSites(
   return sites;
 }
 
-const blocksIn = (voxels: number) => Math.ceil(voxels / BLOCK_SIDE);
-
 export const startMeasuringAll: StartTiles<SitePlan, MeasuredBlocks> = async (wasm, plan, task) => {
   const { sites, largest, root, frame } = plan;
   setGrid(wasm, plan);
-  const across = blocksIn(frame.dims[0]);
-  const shapeOf = ({ y0, y1, z0, z1 }: Tile) => [blocksIn(y1 - y0), blocksIn(z1 - z0)];
   const blockBytes = BLOCK_VOXELS * Float32Array.BYTES_PER_ELEMENT;
-  const target = wasm.allocate(shapeOf(largest).reduce((bytes, blocks) => bytes * blocks, across * blockBytes));
+  const target = wasm.allocate(blocksOf(frame, largest).reduce((bytes, blocks) => bytes * blocks, blockBytes));
   const stack = wasm.newSiteStack(sites);
 
   return async (tile) => {
-    const [down, deep] = shapeOf(tile);
+    const [across, down, deep] = blocksOf(frame, tile);
     const count = across * down * deep;
     const corners = new Uint16Array(count * 3);
     wasm.measureToSites(sites, stack, tile.y0, tile.z0, across, down, deep, target);

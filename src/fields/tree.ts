@@ -86,16 +86,21 @@ const NO_TRIANGLES: TriangleTree = { root: 0, triangles: 0, count: 0 };
 
 const STEP = 1 << 17;
 
-export async function buildTree(wasm: Wasm, { floats, count }: TriangleList, task: Task): Promise<TriangleTree> {
-  if (count === 0) return NO_TRIANGLES;
+/** Copies triangles into the kernels' memory. */
+export async function storeTriangles(wasm: Wasm, { floats, count }: TriangleList, task: Task): Promise<Address> {
   checkFieldTriangles(count);
   const triangles = wasm.allocate(count * TRIANGLE_FLOATS * floats.BYTES_PER_ELEMENT) >>> 0;
-  const root = wasm.newTree(count);
   const copy = floatsAt(wasm, triangles, count * TRIANGLE_FLOATS);
-  await task.inSteps(count, STEP, (from, to) => {
-    copy.set(floats.subarray(from * TRIANGLE_FLOATS, to * TRIANGLE_FLOATS), from * TRIANGLE_FLOATS);
-    wasm.boxTriangles(triangles, from, to);
-  });
+  await task.inSteps(copy.length, STEP * TRIANGLE_FLOATS, (from, to) => copy.set(floats.subarray(from, to), from));
+  return triangles;
+}
+
+export async function buildTree(wasm: Wasm, list: TriangleList, task: Task): Promise<TriangleTree> {
+  const { count } = list;
+  if (count === 0) return NO_TRIANGLES;
+  const triangles = await storeTriangles(wasm, list, task);
+  const root = wasm.newTree(count);
+  await task.inSteps(count, STEP, (from, to) => wasm.boxTriangles(triangles, from, to));
   while (wasm.splitNodes(STEP)) await task.pause();
   while (wasm.fitNodes(STEP / 4)) await task.pause();
   return { root, triangles, count };

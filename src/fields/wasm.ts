@@ -23,6 +23,12 @@ export interface Wasm {
   measureBlock(tree: Address, ...voxel: Point): void;
   refineBlock(tree: Address, ...voxelAndBlock: [...Point, Address]): void;
 
+  setSplatting(triangles: Address, count: number, band: number, mostBlocks: number): void;
+  findBandSlices(from: number, to: number): void;
+  startTile(width: number, y0: number, y1: number, z0: number, z1: number): void;
+  splatTriangles(next: number, limit: number): number;
+  takeBlocks(distances: Address, corners: Address): number;
+
   setSiteRange(...halfAndLeast: [...Point, number]): void;
   countSites(triangles: Address, from: number, to: number): number;
   newSites(capacity: number): Address;

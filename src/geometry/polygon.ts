@@ -29,6 +29,21 @@ export class Polygon {
     return high;
   }
 
+  /** Writes its lowest corner, and then its highest. */
+  findBox(box: Float64Array): void {
+    const { points, length } = this;
+    for (let a = 0; a < 3; a++) {
+      let low = points[a];
+      let high = low;
+      for (let i = a + 3; i < length; i += 3) {
+        low = Math.min(low, points[i]);
+        high = Math.max(high, points[i]);
+      }
+      box[a] = low;
+      box[3 + a] = high;
+    }
+  }
+
   /** Cuts it where one coordinate is `value`. The new corners lie exactly there. */
   splitOnAxis(axis: number, value: number, below: Polygon, above: Polygon): void {
     this.split(+(axis === 0), +(axis === 1), +(axis === 2), value, below, above);

@@ -1,39 +1,49 @@
 // Single rays and boxes against a tree of triangles, for the few places that bundles of lines do not reach.
+import { doubled } from '../core/buffers.js';
 import type { Triangles } from '../core/types.js';
 import type { Tree } from './bvh.js';
 
 export class TreeSearch {
-  /** The triangles that the last search found. */
-  readonly found: number[] = [];
+  /** The first `count` are the triangles that the last search found. */
+  found = new Uint32Array(64);
+  count = 0;
   /** The box to search: its lowest corner, and then its highest. */
   readonly box = new Float64Array(6);
-  readonly #mesh: Triangles;
+  readonly #positions: Float64Array;
+  readonly #indices: Uint32Array;
   readonly #tree: Tree;
-  readonly #stack: number[] = [];
+  #stack = new Uint32Array(64);
 
-  constructor(mesh: Triangles, tree: Tree) {
-    this.#mesh = mesh;
+  constructor({ positions, indices }: Triangles & { positions: Float64Array }, tree: Tree) {
+    this.#positions = positions;
+    this.#indices = indices;
     this.#tree = tree;
   }
 
-  /** Lists the triangles of the leaves that meet `box`. */
-  findInBox(): number[] {
+  /**
+   * Lists the triangles of the leaves that meet `box`, and come within `reach` of a plane if one is given. That is a unit
+   * normal, and its product with a point of the plane.
+   */
+  findInBox(plane?: Float64Array, reach = 0): void {
     const { nodes, boxes, order } = this.#tree;
-    const { found, box } = this;
-    const stack = this.#stack;
-    found.length = 0;
-    if (order.length > 0) stack.push(0);
-    while (stack.length > 0) {
-      const node = stack.pop() as number;
+    const { box } = this;
+    this.count = this.#stack[0] = 0;
+    for (let waiting = +(order.length > 0); waiting > 0;) {
+      const node = this.#stack[--waiting];
       const at = node * 6;
       if (boxes[at] > box[3] || boxes[at + 1] > box[4] || boxes[at + 2] > box[5]) continue;
       if (boxes[at + 3] < box[0] || boxes[at + 4] < box[1] || boxes[at + 5] < box[2]) continue;
+      if (plane !== undefined && twiceGap(boxes, at, plane) > 2 * reach) continue;
       const first = nodes[node * 2];
       const count = nodes[node * 2 + 1];
-      if (count === 0) stack.push(first, first + 1);
-      for (let i = first; i < first + count; i++) found.push(order[i]);
+      if (count === 0) {
+        if (waiting + 2 > this.#stack.length) this.#stack = doubled(this.#stack);
+        this.#stack[waiting++] = first;
+        this.#stack[waiting++] = first + 1;
+      }
+      while (this.count + count > this.found.length) this.found = doubled(this.found);
+      for (let i = first; i < first + count; i++) this.found[this.count++] = order[i];
     }
-    return found;
   }
 
   /**
@@ -41,11 +51,15 @@ export class TreeSearch {
    * a direction. The method is Möller and Trumbore's.
    */
   distanceToExit(ray: Float64Array, triangle: number): number {
-    const { positions, indices } = this.#mesh;
+    const positions = this.#positions;
+    const indices = this.#indices;
     const a = indices[triangle * 3] * 3;
     const b = indices[triangle * 3 + 1] * 3;
     const c = indices[triangle * 3 + 2] * 3;
-    let [determinant, alongB, alongC, distance] = [0, 0, 0, 0];
+    let determinant = 0;
+let alongB = 0;
+let alongC = 0;
+let distance = 0;
     for (let i = 0, j = 1, k = 2; i < 3; j = k, k = i++) {
       const toB = positions[b + i] - positions[a + i];
       const p = ray[3 + j] * (positions[c + k] - positions[a + k]) - ray[3 + k] * (positions[c + j] - positions[a + j]);
@@ -62,4 +76,15 @@ export class TreeSearch {
     const isHit = determinant > 0 && alongB >= -slack && alongC >= -slack && alongB + alongC <= determinant + slack;
     return isHit && distance >= 0 ? distance / determinant : Infinity;
   }
+}
+
+/** Between the box at `at` and a plane. It is negative if they meet. */
+function twiceGap(boxes: Float64Array, at: number, plane: Float64Array): number {
+  let height = -2 * plane[3];
+  let thickness = 0;
+  for (let a = 0; a < 3; a++) {
+    height += plane[a] * (boxes[at + 3 + a] + boxes[at + a]);
+    thickness += Math.abs(plane[a]) * (boxes[at + 3 + a] - boxes[at + a]);
+  }
+  return Math.abs(height) - thickness;
 }

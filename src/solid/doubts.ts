@@ -31,21 +31,20 @@ export class Doubts {
     this.mark((axis === 0 ? w : axis === 1 ? v : u) + 0.5, (axis === 0 ? u : axis === 1 ? w : v) + 0.5, (axis === 0 ? v : axis === 1 ? u : w) + 0.5);
   }
 
-  /** Whether a box in voxels may hold a marked point. Nothing may be marked after this. */
-  meets(left: number, front: number, bottom: number, right: number, back: number, top: number): boolean {
+  /** Whether a box in voxels may lie within a voxel of a marked point. Nothing may be marked after this. */
+  areNear(box: Float64Array): boolean {
     if (this.isEmpty) return false;
     if (!this.#isSummed) this.#sum();
     const counts = this.#counts;
-    const x0 = this.#block(0, left);
-    const y0 = this.#block(1, front);
-    const x1 = this.#block(0, right) + 1;
-    const y1 = this.#block(1, back) + 1;
-    const under = (z: number) =>
-      counts[this.#at(x1, y1, z)] -
-      counts[this.#at(x0, y1, z)] -
-      counts[this.#at(x1, y0, z)] +
-      counts[this.#at(x0, y0, z)];
-    return under(this.#block(2, top) + 1) > under(this.#block(2, bottom));
+    const low = this.#at(this.#block(0, box[0] - 1), this.#block(1, box[1] - 1), 0);
+    const x = this.#block(0, box[3] + 1) + 1 - this.#block(0, box[0] - 1);
+    const y = this.#at(0, this.#block(1, box[4] + 1) + 1 - this.#block(1, box[1] - 1), 0);
+    const bottom = low + this.#at(0, 0, this.#block(2, box[2] - 1));
+    const top = low + this.#at(0, 0, this.#block(2, box[5] + 1) + 1);
+    return (
+      counts[top + x + y] - counts[top + x] - counts[top + y] + counts[top] >
+      counts[bottom + x + y] - counts[bottom + x] - counts[bottom + y] + counts[bottom]
+    );
   }
 
   #block(axis: number, voxels: number): number {

@@ -17,6 +17,7 @@ export type KernelName =
   | 'polygon'
   | 'step'
   | 'distance'
+  | 'splat'
   | 'wholeDistance'
   | 'fraction'
   | 'changes'

@@ -1,7 +1,8 @@
 // Unsigned distances, for a block of 4 × 4 × 4 voxels at a time. The block walks the tree as one, and a vector holds a
 // row of four voxels along x. A node or a triangle is skipped for each row that already has something nearer.
 import { highOf, lowOf, NARROW, Node, overlaps } from './tree';
-import { add, corner, dot, largest, length, lower, mul, scale, sub, upper, wOf, xOf, yOf, zOf } from './vector';
+import { ACROSS, ALONG, HALVES, onAxis, squaredDistances, squaredExcess, STARTS, takeTriangle } from './triangle';
+import { add, dot, largest, length, lower, mul, scale, sub, upper, wOf, xOf, yOf, zOf } from './vector';
 
 const ROW_BYTES: usize = 16;
 export const BLOCK_BYTES: usize = 256;
@@ -137,13 +138,6 @@ function toTurnedBox(node: Node, up: v128, along: v128, across: v128, y: f32): v
   return add(add(over, ahead), beside);
 }
 
-/** The square of how far places lie outside the range from −`half` to `half`. */
-function squaredExcess(places: v128, half: f32): v128 {
-  const halves = f32x4.splat(half);
-  const excess = sub(upper(f32x4.abs(places), halves), halves);
-  return mul(excess, excess);
-}
-
 /** From the block's centre to a node's box. */
 function squaredGap(node: Node): f32 {
   const gap = upper(upper(sub(lowOf(node), blockCentre), sub(blockCentre, highOf(node))), f32x4.splat(0));
@@ -188,100 +182,55 @@ function underCutoffs(slice: usize, row0: v128, row1: v128, row2: v128, row3: v1
   return u64(i8x16.bitmask(i8x16.narrow_i16x8_s(front, back))) << (slice * 16);
 }
 
-// A triangle is measured in its own frame, by seven linear functions of a point: the height over its plane, and for
-// each edge the place along it, from its middle, and across it, outward. Each of these tables has a vector for each
-// edge, with the height in its fourth lane.
-/** What the four y and then the four z of the block add to `along`. */
-const ALONG = memory.data(128, 16);
-/** The same for `across`. */
-const ACROSS = memory.data(128, 16);
-
-/** A point this near an edge is measured to the edge. Rounding could else put it inside a sliver far past its tip. */
-const EDGE_MARGIN: f32 = 1e-4;
+/** What the four y and then the four z of the block add to the places along a triangle's edges, and across them. */
+const ROWS_ALONG = memory.data(128, 16);
+const ROWS_ACROSS = memory.data(128, 16);
 
 /** Lowers the distances of each row that has a bit in `voxels`. */
 function measureTriangle(triangle: usize, voxels: u64): void {
-  const a = corner(triangle, 0);
-  const b = corner(triangle, 1);
-  const c = corner(triangle, 2);
-  const normal = unitNormal(a, b, c);
-  // From here on a vector holds one coordinate of the three edges, which start at a, b and c.
-  const startX = f32x4(xOf(a), xOf(b), xOf(c), xOf(a));
-  const startY = f32x4(yOf(a), yOf(b), yOf(c), yOf(a));
-  const startZ = f32x4(zOf(a), zOf(b), zOf(c), zOf(a));
-  const edgeX = sub(f32x4.shuffle(startX, startX, 1, 2, 0, 1), startX);
-  const edgeY = sub(f32x4.shuffle(startY, startY, 1, 2, 0, 1), startY);
-  const edgeZ = sub(f32x4.shuffle(startZ, startZ, 1, 2, 0, 1), startZ);
-  const lengths = f32x4.sqrt(add(add(mul(edgeX, edgeX), mul(edgeY, edgeY)), mul(edgeZ, edgeZ)));
-  const inverse = f32x4.div(f32x4.splat(1), lengths);
-  const alongX = mul(edgeX, inverse);
-  const alongY = mul(edgeY, inverse);
-  const alongZ = mul(edgeZ, inverse);
-  const acrossX = f32x4.replace_lane(sub(scale(alongY, zOf(normal)), scale(alongZ, yOf(normal))), 3, xOf(normal));
-  const acrossY = f32x4.replace_lane(sub(scale(alongZ, xOf(normal)), scale(alongX, zOf(normal))), 3, yOf(normal));
-  const acrossZ = f32x4.replace_lane(sub(scale(alongX, yOf(normal)), scale(alongY, xOf(normal))), 3, zOf(normal));
-  const halves = scale(lengths, 0.5);
-
+  inline.always(takeTriangle(triangle));
   for (let i: usize = 0; i < 4; i++) {
-    const y = sub(v128.load32_splat(CENTRES + i * 4, 16), startY);
-    const z = sub(v128.load32_splat(CENTRES + i * 4, 32), startZ);
-    v128.store(ALONG + i * 16, sub(mul(y, alongY), halves));
-    v128.store(ALONG + i * 16, mul(z, alongZ), 64);
-    v128.store(ACROSS + i * 16, mul(y, acrossY));
-    v128.store(ACROSS + i * 16, mul(z, acrossZ), 64);
+    const y = sub(v128.load32_splat(CENTRES + i * 4, 16), onAxis(STARTS, 1));
+    const z = sub(v128.load32_splat(CENTRES + i * 4, 32), onAxis(STARTS, 2));
+    v128.store(ROWS_ALONG + i * 16, sub(mul(y, onAxis(ALONG, 1)), v128.load(HALVES)));
+    v128.store(ROWS_ALONG + i * 16, mul(z, onAxis(ALONG, 2)), 64);
+    v128.store(ROWS_ACROSS + i * 16, mul(y, onAxis(ACROSS, 1)));
+    v128.store(ROWS_ACROSS + i * 16, mul(z, onAxis(ACROSS, 2)), 64);
   }
-  const fromA = sub(v128.load(CENTRES), f32x4.splat(xOf(a)));
-  const fromB = sub(v128.load(CENTRES), f32x4.splat(xOf(b)));
-  const fromC = sub(v128.load(CENTRES), f32x4.splat(xOf(c)));
-  const alongA = scale(fromA, xOf(alongX));
-  const alongB = scale(fromB, yOf(alongX));
-  const alongC = scale(fromC, zOf(alongX));
-  const acrossA = scale(fromA, xOf(acrossX));
-  const acrossB = scale(fromB, yOf(acrossX));
-  const acrossC = scale(fromC, zOf(acrossX));
-  const heights = scale(fromA, xOf(normal));
+  const fromA = sub(v128.load(CENTRES), v128.load32_splat(STARTS));
+  const fromB = sub(v128.load(CENTRES), v128.load32_splat(STARTS, 4));
+  const fromC = sub(v128.load(CENTRES), v128.load32_splat(STARTS, 8));
+  const alongA = scale(fromA, load<f32>(ALONG));
+  const alongB = scale(fromB, load<f32>(ALONG, 4));
+  const alongC = scale(fromC, load<f32>(ALONG, 8));
+  const acrossA = scale(fromA, load<f32>(ACROSS));
+  const acrossB = scale(fromB, load<f32>(ACROSS, 4));
+  const acrossC = scale(fromC, load<f32>(ACROSS, 8));
+  const heights = scale(fromA, load<f32>(ACROSS, 12));
   const exact = f32x4.splat(exactRange + FAR_TOLERANCE);
 
   while (voxels != 0) {
     const row = usize(ctz(voxels) >> 2);
     voxels &= ~(u64(15) << (row * 4));
-    const along = add(v128.load(ALONG + (row & 3) * 16), v128.load(ALONG + (row >> 2) * 16, 64));
-    const across = add(v128.load(ACROSS + (row & 3) * 16), v128.load(ACROSS + (row >> 2) * 16, 64));
-    const outA = add(acrossA, f32x4.splat(xOf(across)));
-    const outB = add(acrossB, f32x4.splat(yOf(across)));
-    const outC = add(acrossC, f32x4.splat(zOf(across)));
-    const toA = inline.always(toEdge(add(alongA, f32x4.splat(xOf(along))), outA, xOf(halves)));
-    const toB = inline.always(toEdge(add(alongB, f32x4.splat(yOf(along))), outB, yOf(halves)));
-    const toC = inline.always(toEdge(add(alongC, f32x4.splat(zOf(along))), outC, zOf(halves)));
-    const outside = f32x4.gt(upper(outA, upper(outB, outC)), f32x4.splat(-EDGE_MARGIN));
-    const height = add(heights, f32x4.splat(wOf(across)));
-    const squared = add(mul(height, height), v128.and(outside, lower(toA, lower(toB, toC))));
+    const along = add(v128.load(ROWS_ALONG + (row & 3) * 16), v128.load(ROWS_ALONG + (row >> 2) * 16, 64));
+    const across = add(v128.load(ROWS_ACROSS + (row & 3) * 16), v128.load(ROWS_ACROSS + (row >> 2) * 16, 64));
+    const squared = inline.always(
+      squaredDistances(
+        add(heights, f32x4.splat(wOf(across))),
+        add(alongA, f32x4.splat(xOf(along))),
+        add(acrossA, f32x4.splat(xOf(across))),
+        add(alongB, f32x4.splat(yOf(along))),
+        add(acrossB, f32x4.splat(yOf(across))),
+        add(alongC, f32x4.splat(zOf(along))),
+        add(acrossC, f32x4.splat(zOf(across))),
+      ),
+    );
 
     const best = lower(v128.load(BLOCK_DISTANCES + row * ROW_BYTES), f32x4.sqrt(squared));
     const cutoff = sub(best, v128.and(f32x4.gt(best, exact), f32x4.splat(FAR_TOLERANCE)));
     v128.store(BLOCK_DISTANCES + row * ROW_BYTES, best);
     v128.store(CUTOFFS + row * ROW_BYTES, lower(v128.load(CUTOFFS + row * ROW_BYTES), mul(cutoff, cutoff)));
   }
-}
-
-/** The squared distance to an edge, within the triangle's plane. */
-function toEdge(along: v128, across: v128, halfLength: f32): v128 {
-  return add(inline.always(squaredExcess(along, halfLength)), mul(across, across));
-}
-
-/** In float64, since a sliver's normal is the difference of nearly equal products. No triangle is without area. */
-function unitNormal(a: v128, b: v128, c: v128): v128 {
-  const ux = f64(xOf(b)) - xOf(a);
-  const uy = f64(yOf(b)) - yOf(a);
-  const uz = f64(zOf(b)) - zOf(a);
-  const vx = f64(xOf(c)) - xOf(a);
-  const vy = f64(yOf(c)) - yOf(a);
-  const vz = f64(zOf(c)) - zOf(a);
-  const x = uy * vz - uz * vy;
-  const y = uz * vx - ux * vz;
-  const z = ux * vy - uy * vx;
-  const inverse = 1 / sqrt(x * x + y * y + z * z);
-  return f32x4(f32(x * inverse), f32(y * inverse), f32(z * inverse), 0);
 }
 
 /** Sets a byte in `marks` for each block that may reach into the band, of `across` × `down` from voxel (0, y, z) on. */

@@ -5,4 +5,5 @@ export { BLOCK_DISTANCES, markBlocks, measureBlock, refineBlock, setGrid } from 
 export { allocate, freeAll } from './memory';
 export { measureToSites, newSiteStack } from './nearest-site';
 export { addSites, countSites, newSites, setSiteRange } from './sites';
+export { findBandSlices, setSplatting, splatTriangles, startTile, takeBlocks } from './splat';
 export { boxTriangles, fitNodes, newTree, splitNodes } from './tree';

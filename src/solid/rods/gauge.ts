@@ -84,7 +84,9 @@ export class Gauge {
       search.box[3 + a] = Math.max(ray[a], ray[a] + THICK * ray[3 + a]);
     }
     let distance = THICK;
-    for (const triangle of search.findInBox()) {
+    search.findInBox();
+    for (let i = 0; i < search.count; i++) {
+      const triangle = search.found[i];
       const reached = search.distanceToExit(ray, triangle);
       if (reached >= distance) continue;
       distance = reached;

@@ -15,26 +15,28 @@ export async function findSurface(solid: Solid, task: Task): Promise<Triangles &
   const { faces, doubts, closedBy, isClipped } = solid;
   if (closedBy && doubts.isEmpty && !isClipped) return faces;
 
-  const { window } = solid.centres;
+  const window = Float64Array.from(solid.centres.window);
+  function isInDoubt(box: Float64Array): boolean {
+    // No grid line has met what lies beyond the grid.
+    for (let a = 0; a < 3 && isClipped; a++) if (box[a] - 1 < window[a] || box[3 + a] + 1 > window[3 + a]) return true;
+    return doubts.areNear(box);
+  }
+
   const surface = new Soup();
   const face = new Polygon();
   const box = new Float64Array(6);
   const doubtful: number[] = [];
-  for (let triangle = 0; triangle < faces.roles.length; triangle++) {
+  await task.inSteps(faces.roles.length, 1 << 14, (from, to) => {
+  for (let triangle = from; triangle < to; triangle++) {
     face.setToTriangle(faces, triangle);
-    let isBeyondLines = false;
-    for (let a = 0; a < 3; a++) {
-      box[a] = face.lowest(a) - 1;
-      box[3 + a] = face.highest(a) + 1;
-      isBeyondLines ||= isClipped && (box[a] < window[a] || box[3 + a] > window[3 + a]);
-    }
-    if (isBeyondLines || doubts.meets(box[0], box[1], box[2], box[3], box[4], box[5])) doubtful.push(triangle);
+    face.findBox(box);
+    if (isInDoubt(box)) doubtful.push(triangle);
     else surface.add(face);
-    if (triangle % 4096 === 0) await task.pause();
   }
+});
 
   const trimmer =
-    doubtful.length > 0 ? await Trimmer.of(solid, doubtful.length > MOST_EXACT, surface, task) : undefined;
+    doubtful.length > 0 ? await Trimmer.of(solid, isInDoubt, doubtful.length > MOST_EXACT, surface, task) : undefined;
   for (const triangle of doubtful) {
     trimmer?.start(triangle);
     while (trimmer?.trimSome()) await task.pause();
