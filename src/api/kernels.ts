@@ -8,6 +8,7 @@ export const KERNELS: Record<KernelName, () => Promise<Kernel<never, never, unkn
   image: async () => (await import('../formats/mesh/kernels.js')).imageKernel,
   step: async () => (await import('../formats/step/tessellate.js')).stepKernel,
   polygon: async () => (await import('../formats/mesh/kernels.js')).polygonKernel,
+  background: async () => (await import('../fields/whole.js')).backgroundKernel,
   distance: async () => (await import('../fields/block-meter.js')).distanceKernel,
   splat: async () => (await import('../fields/splat-meter.js')).splatKernel,
   wholeDistance: async () => (await import('../fields/site-meter.js')).wholeDistanceKernel,

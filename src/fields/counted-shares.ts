@@ -51,10 +51,10 @@ export class CountedShares {
     await task.inSteps(ny, 16, (from, to) => {
       for (let y = from; y < to; y++)
         for (let x = 0; x < nx; x++) {
-box[3] = (box[0] = x) + 1;
-box[4] = (box[1] = y) + 1;
-wanted[y * nx + x] = +solid.doubts.areNear(box);
-}
+          box[3] = (box[0] = x) + 1;
+          box[4] = (box[1] = y) + 1;
+          wanted[y * nx + x] = +solid.doubts.areNear(box);
+        }
     });
 
     const columns = wanted.reduce((sum, isWanted) => sum + isWanted, 0);

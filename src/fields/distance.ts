@@ -14,19 +14,16 @@ import { cutIntoPieces, measureMesh, PIECE_SIZE, type FrameMesh } from './pieces
 import { placeSites, startMeasuringAll } from './site-meter.js';
 import { addSkin } from './skin.js';
 import { stackSlices, twoValuedSlices } from './slabs.js';
-import { isWorthSplatting, SPLAT_SIZE, startSplatting } from './splat-meter.js';
+import { isWorthSplatting, SPLAT_SIZE, SPLAT_SPEED, splattedVoxels, startSplatting } from './splat-meter.js';
 import { tilesOf, workOnTiles, writeTiles, type Tile } from './team.js';
 import { buildTree, checkFieldTriangles, storeTriangles } from './tree.js';
 import { loadWasm } from './wasm.js';
-import type { FieldWork } from './work.js';
+import { clampOf, LEAST, type FieldWork } from './work.js';
 
 /** Without a band, distances are exact up to this many voxels: three, and room for rounding. */
 const EXACT_VOXELS = 3.01;
 /** More than any distance in a frame. */
 const ENDLESS = 2 ** 31;
-/** The smallest float32 that no program takes for 0. A centre on the surface still needs its sign. */
-const LEAST = 2 ** -126;
-const GREATEST = 2 ** 127;
 /** About how many voxels a tile has within the band, which is some tens of ms of work. */
 const TILE_WORK = 1 << 17;
 /** How many it has in all for splatting, which needs them in the cache. */
@@ -65,7 +62,7 @@ async function* slabsAround(surface: Triangles & { positions: Float64Array }, in
   const mesh = { positions: await pointsIn(frame, surface.positions, task), indices: surface.indices };
   const { band, measured } = await startDistances(mesh, frame, work);
   work.prepared(1);
-  const clamp = Math.max(LEAST, Math.min(header.band ?? band * frame.unit, GREATEST));
+  const clamp = clampOf(header.band ?? band * frame.unit);
   const clamped = stackSlices(twoValuedSlices(inside, frame.dims, clamp, -clamp, task), frame.dims, memory, task);
   yield* writeTiles(clamped, measured, frame.dims, (slab, _, blocks) =>
     task.inSteps(blocks.corners.length / 3, 1 << 14, (from, to) => writeBlocks(blocks, from, to, frame, band, slab)),
@@ -85,7 +82,18 @@ async function startDistances(mesh: FrameMesh, frame: Frame, { header, options, 
     const tiles = tilesFor(frame, SPLAT_TILE, memory.depth);
     const triangles = await storeTriangles(wasm, pieces, task);
     const plan = { frame, band, exactRange: band, triangles, count: pieces.count, largest: tiles[0] };
-    return { band, measured: workOnTiles('splat', startSplatting, wasm, plan, tiles, task) };
+    return {
+      band,
+      measured: workOnTiles(
+        'splat',
+        startSplatting,
+        wasm,
+        plan,
+        tiles,
+        task,
+        splattedVoxels(measures, band) / SPLAT_SPEED,
+      ),
+    };
   }
 
   const tree = await buildTree(wasm, await piecesOf(PIECE_SIZE), task);

@@ -4,7 +4,7 @@ import type { Engine } from '../grid/engine.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { partRanges } from '../mesh/parts.js';
 import { fillOf, findSolid } from '../solid/solid.js';
-import { arrayFor, checkFieldHeldWhole, Field, type FieldData, type MeshField } from '../volume/field.js';
+import { arrayFor, type FieldData, type MeshField } from '../volume/field.js';
 import { slabDepth, type FieldHeader, type FieldSlab, type FieldStream } from '../volume/field-stream.js';
 import type { Findings } from '../volume/stream.js';
 import type { VolumeStats } from '../volume/voxel-grid.js';
@@ -19,8 +19,8 @@ export type { FieldJobOptions };
 /** A mesh on its grid, as a stream of numbers. Each play makes them anew, and starts the findings over. */
 export interface FieldJob extends FieldStream, Findings {
   stats: VolumeStats;
-  /** `allocate` must give zeros. Without it, slabs take turns in the same memory. */
-  slabs(allocate?: SlabMemory['allocate']): AsyncIterable<FieldSlab>;
+  /** Without `memory`, slabs take turns in the same array. */
+  slabs(memory?: Omit<SlabMemory, 'depth'>): AsyncIterable<FieldSlab>;
 }
 
 const MAKERS: Record<MeshField, () => Promise<MakeSlabs>> = {
@@ -55,7 +55,9 @@ export async function startFieldJob(given: IndexedMesh, options: FieldJobOptions
   const job: FieldJob = { header, warnings: [], stats: { ...engine.report, triangles, milliseconds: placing }, slabs };
   return job;
 
-  async function* slabs(allocate?: SlabMemory['allocate']): AsyncGenerator<FieldSlab> {
+  async function* slabs(
+    memory: Omit<SlabMemory, 'depth'> = { allocate: takingTurns(header) },
+  ): AsyncGenerator<FieldSlab> {
     let resumed = performance.now();
     let milliseconds = placing;
     const findings: FieldWork['findings'] = { warnings: [], isEmpty: false };
@@ -64,11 +66,7 @@ export async function startFieldJob(given: IndexedMesh, options: FieldJobOptions
       header,
       options,
       task,
-      memory: {
-        depth: Math.max(LEAST_DEPTH, slabDepth(dims)),
-        zeroed: !!allocate,
-        allocate: allocate ?? takingTurns(header),
-      },
+      memory: { ...memory, depth: Math.max(LEAST_DEPTH, slabDepth(dims)) },
       prepared: (share) => task.report(share * PRELUDE[kind]),
       engine,
       findings,
@@ -107,17 +105,6 @@ export async function startFieldJob(given: IndexedMesh, options: FieldJobOptions
   }
 }
 
-/** The whole field of a checked mesh, for checked options. */
-export async function voxelizeMeshField(mesh: IndexedMesh, options: FieldJobOptions, engine: Engine): Promise<Field> {
-  const job = await startFieldJob(mesh, options, engine);
-  const { kind, dims } = job.header;
-  checkFieldHeldWhole(kind, dims);
-  const area = dims[0] * dims[1];
-  const data = new (arrayFor(kind))(area * dims[2]);
-  for await (const slab of job.slabs((z, depth) => data.subarray(z * area, (z + depth) * area))) void slab;
-  return new Field({ ...job.header, data, warnings: job.warnings, stats: job.stats });
-}
-
 function labelNames(mesh: IndexedMesh): string[] {
   const names = partRanges(mesh).map(({ name }) => name);
   if (names.length <= MAX_LABELS) return names;
@@ -127,5 +114,5 @@ function labelNames(mesh: IndexedMesh): string[] {
 function takingTurns({ kind, dims: [nx, ny] }: FieldHeader): SlabMemory['allocate'] {
   let buffer: FieldData | undefined;
   // No slab is deeper than the first.
-  return (_, depth) => (buffer ??= new (arrayFor(kind))(nx * ny * depth)).subarray(0, nx * ny * depth);
+  return async (_, depth) => (buffer ??= new (arrayFor(kind))(nx * ny * depth)).subarray(0, nx * ny * depth);
 }

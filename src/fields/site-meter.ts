@@ -1,7 +1,7 @@
 // Unsigned distances on the whole grid. Each voxel is measured to points on the surface, which is far quicker than to
 // triangles, and only those near it are measured again. See kernels/sites.ts for why that is precise enough.
 import type { Task } from '../core/task.js';
-import { BLOCK_SIDE, BLOCK_VOXELS, blocksOf, setGrid, type DistancePlan, type MeasuredBlocks } from './block-meter.js';
+import { BLOCK_VOXELS, blocksOf, cornersOf, setGrid, type DistancePlan, type MeasuredBlocks } from './block-meter.js';
 import type { Frame } from './frame.js';
 import { helperKernel, type StartTiles, type Tile } from './team.js';
 import type { TriangleTree } from './tree.js';
@@ -48,16 +48,18 @@ export const startMeasuringAll: StartTiles<SitePlan, MeasuredBlocks> = async (wa
 
   return async (tile) => {
     const [across, down, deep] = blocksOf(frame, tile);
-    const count = across * down * deep;
-    const corners = new Uint16Array(count * 3);
+    const corners = cornersOf(frame, tile);
+    const count = corners.length / 3;
     wasm.measureToSites(sites, stack, tile.y0, tile.z0, across, down, deep, target);
     await task.inSteps(count, BLOCK_STEP, (from, to) => {
       for (let block = from; block < to; block++) {
-        const row = Math.floor(block / across);
-        const x = (corners[block * 3] = (block % across) * BLOCK_SIDE);
-        const y = (corners[block * 3 + 1] = tile.y0 + (row % down) * BLOCK_SIDE);
-        const z = (corners[block * 3 + 2] = tile.z0 + Math.floor(row / down) * BLOCK_SIDE);
-        wasm.refineBlock(root, x, y, z, target + block * blockBytes);
+        wasm.refineBlock(
+          root,
+          corners[3 * block],
+          corners[3 * block + 1],
+          corners[3 * block + 2],
+          target + block * blockBytes,
+        );
       }
     });
     return { corners, distances: floatsAt(wasm, target, count * BLOCK_VOXELS).slice() };

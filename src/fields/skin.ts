@@ -2,7 +2,6 @@
 // them are made negative, and the numbers around them are lowered alike, which puts a smooth skin around each.
 import type { Task } from '../core/task.js';
 import type { Vec3 } from '../core/types.js';
-import { sideOf } from '../grid/window.js';
 import type { Spans } from '../solid/spans.js';
 import type { FieldSlab } from '../volume/field-stream.js';
 
@@ -19,7 +18,6 @@ export async function addSkin(
   edge: number,
   task: Task,
 ): Promise<void> {
-  const { window, starts, flips } = thin;
   const area = nx * ny;
   const marks = new Uint8Array(data.length);
   const marked: number[] = [];
@@ -29,22 +27,16 @@ export async function addSkin(
     if (marks[at] === 0) marked.push(at);
     marks[at] |= as;
   };
-  await task.inSteps(sideOf(window, 1), 16, (from, to) => {
-    for (let y = window[1] + from; y < window[1] + to; y++) {
-      for (let x = window[0], column = thin.columnOf(x, y); x < window[3]; x++, column++) {
-        for (let at = starts[column]; at < starts[column + 1]; at += 2) {
-          for (let z = Math.max(-1, flips[at] - bottom); z < Math.min(depth + 1, flips[at + 1] - bottom); z++) {
-            mark(x, y, z, THIN);
-            for (let side = -1; side <= 1; side += 2) {
-              mark(x + side, y, z, BESIDE);
-              mark(x, y + side, z, BESIDE);
-              mark(x, y, z + side, BESIDE);
-            }
-          }
-        }
+  await thin.eachSpan((x, y, from, to) => {
+    for (let z = Math.max(-1, from - bottom); z < Math.min(depth + 1, to - bottom); z++) {
+      mark(x, y, z, THIN);
+      for (let side = -1; side <= 1; side += 2) {
+        mark(x + side, y, z, BESIDE);
+        mark(x, y + side, z, BESIDE);
+        mark(x, y, z + side, BESIDE);
       }
     }
-  });
+  }, task);
 
   /** The skin's distance from the surface near a voxel: midway between the farthest thin voxel and the nearest empty one. */
   function thicknessAt(at: number): number {

@@ -8,9 +8,9 @@ import type { FieldSlab } from '../volume/field-stream.js';
 /** Where a field's slabs go, and how deep they are. */
 export interface SlabMemory {
   depth: number;
-  /** Whether `allocate` gives zeros. Else its arrays may hold anything. */
-  zeroed: boolean;
-  allocate(z: number, depth: number): FieldData;
+  /** The number that fills the arrays of `allocate`. Without it they may hold anything. */
+  background?: number;
+  allocate(z: number, depth: number): Promise<FieldData>;
 }
 
 /** Numbers that are copied between two pauses. */
@@ -20,25 +20,27 @@ const RUN_BITS = 10;
 
 /** One slice after another in the same array, which is changed only where they differ. */
 export class RunningSlice {
-  /** How many numbers of each run are not 0. */
+  /** How many numbers of each run differ from the first. */
   readonly #used: Int32Array;
+  readonly #first: number;
 
   constructor(
     readonly values: FieldData,
     first = 0,
   ) {
     values.fill(first);
-    this.#used = new Int32Array((values.length >> RUN_BITS) + 1).fill(first === 0 ? 0 : 1 << RUN_BITS);
+    this.#used = new Int32Array((values.length >> RUN_BITS) + 1);
+    this.#first = values[0];
   }
 
   set(column: number, value: number): void {
-    this.#used[column >> RUN_BITS] += +(value !== 0) - +(this.values[column] !== 0);
+    this.#used[column >> RUN_BITS] += +(value !== this.#first) - +(this.values[column] !== this.#first);
     this.values[column] = value;
   }
 
-  /** Copies a range that starts with a run. Zeros are not written over zeros, so the system need not provide that memory. */
-  copy(from: number, to: number, target: FieldData, zeroed: boolean): void {
-    const isSkipped = (at: number) => zeroed && this.#used[at >> RUN_BITS] === 0;
+  /** Copies a range that starts with a run. The background is not written again, so the system need not provide memory for zeros. */
+  copy(from: number, to: number, target: FieldData, background?: number): void {
+    const isSkipped = (at: number) => background === this.#first && this.#used[at >> RUN_BITS] === 0;
     for (let start = from, end = from; start < to; start = end += 1 << RUN_BITS) {
       while (end < to && !isSkipped(end)) end += 1 << RUN_BITS;
       if (end > start) target.set(this.values.subarray(start, Math.min(end, to)), start);
@@ -57,9 +59,9 @@ export async function* stackSlices(
   let slab: FieldSlab | undefined;
   for await (const slice of slices) {
     const depth = Math.min(memory.depth, nz - z);
-    const { data, z: first } = (slab ??= { z, depth, data: memory.allocate(z, depth) });
+    const { data, z: first } = (slab ??= { z, depth, data: await memory.allocate(z, depth) });
     const target = data.subarray((z++ - first) * nx * ny);
-    await task.inSteps(nx * ny, STEP, (from, to) => slice.copy(from, to, target, memory.zeroed));
+    await task.inSteps(nx * ny, STEP, (from, to) => slice.copy(from, to, target, memory.background));
     if (z < first + slab.depth) continue;
     yield slab;
     slab = undefined;

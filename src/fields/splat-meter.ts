@@ -8,6 +8,9 @@ import { floatsAt, type Address } from './wasm.js';
 /** The longest side of a triangle that is splatted whole. Over longer ones, float32 would blur the edges. */
 export const SPLAT_SIZE = 128;
 
+/** Voxels in a ms, at best. */
+export const SPLAT_SPEED = 400_000;
+
 /** What a search of the tree takes for a voxel in the band, and its building for a triangle, in splatted voxels. */
 const TREE_PER_VOXEL = 25;
 const TREE_PER_TRIANGLE = 600;

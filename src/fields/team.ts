@@ -28,7 +28,7 @@ export function helperKernel<Plan, Result>(start: StartTiles<Plan, Result>): Ker
   return async ({ memory, plan }, task) => start(await loadWasm(memory), plan, task);
 }
 
-/** Each tile with its result, in order. `name` is that of the helpers' kernel. It is the last to use `wasm`. */
+/** Each tile with its result, in order. `name` is that of the helpers' kernel. It is the last to use `wasm`. `milliseconds` is a low guess at the time on one thread. */
 export async function* workOnTiles<Plan, Result>(
   name: KernelName,
   start: StartTiles<Plan, Result>,
@@ -36,12 +36,14 @@ export async function* workOnTiles<Plan, Result>(
   plan: Plan,
   tiles: Tile[],
   task: Task,
+  milliseconds = 0,
 ): AsyncGenerator<[Tile, Result], void> {
   const used = wasm.allocate(0) >>> 0;
   const runHere = await start(wasm, plan, task);
   const memory = new Uint8Array(wasm.memory.buffer, 0, used);
   const team = new ThreadTeam<HelperInput<Plan>, Tile, Result>(name, async () => runHere, { memory, plan }, task);
   try {
+    team.expect(milliseconds);
     let index = 0;
     for await (const result of team.map(tiles)) yield [tiles[index++], result];
   } finally {

@@ -19,8 +19,7 @@ export interface Wasm {
 
   BLOCK_DISTANCES: WebAssembly.Global;
   setGrid(...firstCentreAndEdges: [...Point, ...Point, band: number, exactRange: number]): void;
-  markBlocks(tree: Address, y: number, z: number, across: number, down: number, marks: Address): void;
-  measureBlock(tree: Address, ...voxel: Point): void;
+  measureBlock(tree: Address, ...voxel: Point): boolean;
   refineBlock(tree: Address, ...voxelAndBlock: [...Point, Address]): void;
 
   setSplatting(triangles: Address, count: number, band: number, mostBlocks: number): void;

@@ -222,7 +222,8 @@ export class LineCaster {
         const isShortLeft = +(pastShort < pastLong);
         const left = pastLong + ((pastShort - pastLong) & -isShortLeft);
         const depth = points[low + 2] + alongLong * (points[high + 2] - points[low + 2]);
-        const slope = (points[from + 2] + alongShort * (points[to + 2] - points[from + 2]) - depth) / (onShort - onLong);
+        const slope =
+          (points[from + 2] + alongShort * (points[to + 2] - points[from + 2]) - depth) / (onShort - onLong);
         const rowStart = (row - bandStart) * columns;
         depths[at >> 1] = depth + slope * (left - onLong);
         depths[(at >> 1) + 1] = slope;

@@ -57,9 +57,9 @@ export class TreeSearch {
     const b = indices[triangle * 3 + 1] * 3;
     const c = indices[triangle * 3 + 2] * 3;
     let determinant = 0;
-let alongB = 0;
-let alongC = 0;
-let distance = 0;
+    let alongB = 0;
+    let alongC = 0;
+    let distance = 0;
     for (let i = 0, j = 1, k = 2; i < 3; j = k, k = i++) {
       const toB = positions[b + i] - positions[a + i];
       const p = ray[3 + j] * (positions[c + k] - positions[a + k]) - ray[3 + k] * (positions[c + j] - positions[a + j]);

@@ -42,7 +42,7 @@ export function sample({ input, options, engine }: Job): Voxels {
   }
   return {
     stream: async () => (await fields).startFieldJob(input, { ...options, field }, engine),
-    whole: async () => (await fields).voxelizeMeshField(input, { ...options, field }, engine),
+    whole: async () => (await import('../fields/whole.js')).voxelizeMeshField(input, { ...options, field }, engine),
   };
 }
 

@@ -28,7 +28,11 @@ export class Doubts {
 
   /** Marks a voxel, by the axes of a line along `axis`. */
   markOnLine(axis: Axis, u: number, v: number, w: number): void {
-    this.mark((axis === 0 ? w : axis === 1 ? v : u) + 0.5, (axis === 0 ? u : axis === 1 ? w : v) + 0.5, (axis === 0 ? v : axis === 1 ? u : w) + 0.5);
+    this.mark(
+      (axis === 0 ? w : axis === 1 ? v : u) + 0.5,
+      (axis === 0 ? u : axis === 1 ? w : v) + 0.5,
+      (axis === 0 ? v : axis === 1 ? u : w) + 0.5,
+    );
   }
 
   /** Whether a box in voxels may lie within a voxel of a marked point. Nothing may be marked after this. */

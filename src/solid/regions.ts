@@ -81,7 +81,10 @@ export class Regions {
     let largest = OUTSIDE;
     await this.eachStack((region, isSet) => isSet && ++stacks[region] > stacks[largest] && (largest = region), task);
     const others: number[][] = [];
-    await this.eachStack((region, isSet, ...stack) => isSet && region !== largest && others.push([region, ...stack]), task);
+    await this.eachStack(
+      (region, isSet, ...stack) => isSet && region !== largest && others.push([region, ...stack]),
+      task,
+    );
     await task.inSteps(others.length, STEP, (from, to) => {
       for (const [region, x, y, bottom, top] of others.slice(from, to)) bridgeSpan(region, x, y, bottom, top);
     });

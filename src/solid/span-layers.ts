@@ -107,12 +107,12 @@ async function readLayers(pass: Pass, list: SpanList, dims: Vec3, task: Task): P
     }
   }
 
-    for (const layer of cutAlong(window, 2, LAYER_SLICES)) {
-      await pass.draw(layer, data);
-      await task.inSteps(sideOf(window, 1), 32, (from, to) => {
-        for (let row = from; row < to; row++) readRow(row, layer[2] - (layer[2] % LAYER_SLICES));
-      });
-    }
+  for (const layer of cutAlong(window, 2, LAYER_SLICES)) {
+    await pass.draw(layer, data);
+    await task.inSteps(sideOf(window, 1), 32, (from, to) => {
+      for (let row = from; row < to; row++) readRow(row, layer[2] - (layer[2] % LAYER_SLICES));
+    });
+  }
   for (let column = tops.indexOf(1); column >= 0; column = tops.indexOf(1, column + 1))
     list.addChange(column, window[5], false);
 }

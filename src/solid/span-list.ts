@@ -1,7 +1,7 @@
 import { doubled } from '../core/buffers.js';
 import type { Task } from '../core/task.js';
 import type { Axis } from '../core/types.js';
-import { sideOf, type VoxelWindow } from '../grid/window.js';
+import type { VoxelWindow } from '../grid/window.js';
 import { columnsOf, Spans } from './spans.js';
 
 /** Columns between two pauses. In foliage, each has hundreds of spans. */
@@ -61,15 +61,8 @@ export class SpanList {
     return word >>> 31;
   }
 
-  async addAll({ window, starts, flips }: Spans, task: Task): Promise<void> {
-    const width = sideOf(window, 0);
-    await task.inSteps(columnsOf(window), STEP, (from, to) => {
-      for (let column = from; column < to; column++) {
-        for (let at = starts[column]; at < starts[column + 1]; at += 2) {
-          this.add(window[0] + (column % width), window[1] + ((column / width) | 0), flips[at], flips[at + 1]);
-        }
-      }
-    });
+  addAll(spans: Spans, task: Task): Promise<void> {
+    return spans.eachSpan((x, y, bottom, top) => this.add(x, y, bottom, top), task);
   }
 
   /** A counting sort by column, and then a sweep up each column, in place. */
@@ -98,7 +91,14 @@ function addUp(counts: Uint32Array, from: number, to: number): void {
   for (let i = from; i < to; i++) counts[i] += counts[i - 1];
 }
 
-function place(columns: Uint32Array, changes: Uint16Array, from: number, to: number, starts: Uint32Array, list: Uint16Array) {
+function place(
+  columns: Uint32Array,
+  changes: Uint16Array,
+  from: number,
+  to: number,
+  starts: Uint32Array,
+  list: Uint16Array,
+) {
   for (let i = from; i < to; i++) list[starts[columns[i] + 1]++] = changes[i];
 }
 

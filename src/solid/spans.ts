@@ -83,6 +83,18 @@ export class Spans {
     return count;
   }
 
+  eachSpan(visit: (x: number, y: number, bottom: number, top: number) => void, task: Task): Promise<void> {
+    const { starts, flips } = this;
+    return task.inSteps(this.#rows, 16, (from, to) => {
+      for (let row = from, column = from * this.#width; row < to; row++) {
+        for (let x = this.#left; x < this.#left + this.#width; x++, column++) {
+          for (let at = starts[column]; at < starts[column + 1]; at += 2)
+            visit(x, this.#front + row, flips[at], flips[at + 1]);
+        }
+      }
+    });
+  }
+
   /** Visits each stack of voxels, from `bottom` up to `top`, that differ from the voxel before them on an axis. */
   async eachFace(axis: Axis, visit: (x: number, y: number, bottom: number, top: number) => void, task: Task) {
     const { starts, flips, window } = this;

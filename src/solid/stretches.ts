@@ -31,12 +31,7 @@ export const NO_FACE = -1;
  * entered. Unlike a sum, that does not grow under nested covers. `steps` has 1 where the line enters a face, −1 where it
  * leaves one, and 0 for a face that does not count.
  */
-export function voteOnGaps(
-  depths: Float64Array,
-  steps: Int8Array,
-  count: number,
-  votes: Uint8Array,
-): void {
+export function voteOnGaps(depths: Float64Array, steps: Int8Array, count: number, votes: Uint8Array): void {
   let level = 0;
   votes[0] = 0;
   for (let i = 0, lowest = 0; i < count; i++) {
@@ -246,7 +241,8 @@ export class Stretches {
       const lowest = gap === 0 ? -ENDLESS : Math.ceil(clamp(depths[gap - 1], -ENDLESS, ENDLESS) + CLEAR) | 0;
       const highest = gap === count ? ENDLESS : Math.floor(clamp(depths[gap], -ENDLESS, ENDLESS) - CLEAR) | 0;
       const atStart = gap > 0 && this.#isInside(gap, lowest, highest, lowest);
-      const atEnd = lowest >= highest && gap > 0 ? atStart : gap < count && this.#isInside(gap, lowest, highest, highest);
+      const atEnd =
+        lowest >= highest && gap > 0 ? atStart : gap < count && this.#isInside(gap, lowest, highest, highest);
       this.#inside[gap] = +atStart * AT_START + +atEnd * AT_END;
     }
   }
@@ -296,6 +292,8 @@ export class Stretches {
     this.ends = new Float64Array(2 * crossings);
     this.triangles = new Int32Array(2 * crossings);
     this.#steps = new Int8Array(crossings);
-    [this.#votes, this.#plainVotes, this.#cutVotes, this.#isGhost, this.#inside] = [0, 1, 2, 3, 4].map(() => new Uint8Array(crossings));
+    [this.#votes, this.#plainVotes, this.#cutVotes, this.#isGhost, this.#inside] = [0, 1, 2, 3, 4].map(
+      () => new Uint8Array(crossings),
+    );
   }
 }

@@ -92,8 +92,7 @@ class Surveyor {
     for (let at = 0; at < 2 * count; at += 2) {
       if (at > 0 && Math.ceil(ends[at - 1]) > ends[at])
         this.#survey.slits.addOnLine(this.#axis, this.#u, this.#v, nearestCentre(ends[at]));
-      if (ends[at + 1] - ends[at] < THICK_WALL)
-        this.#keepIfThin(at);
+      if (ends[at + 1] - ends[at] < THICK_WALL) this.#keepIfThin(at);
     }
 
     const bodies = this.#bodies;
@@ -105,7 +104,8 @@ class Surveyor {
       let end = next;
       while (end < 2 * count && ends[end] === depth && triangles[end] !== triangle) end++;
       const isEnd = end < 2 * count && ends[end] === depth;
-      if (!isEnd || stretches.isUnbalanced || (bodies && bodies[triangle] & 1)) this.#survey.doubts.markOnLine(this.#axis, this.#u, this.#v, w);
+      if (!isEnd || stretches.isUnbalanced || (bodies && bodies[triangle] & 1))
+        this.#survey.doubts.markOnLine(this.#axis, this.#u, this.#v, w);
       if (!isEnd && Math.abs(w - depth) <= 2 * CONTACT) this.#settleCentre(w, next);
     }
   }

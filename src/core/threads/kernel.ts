@@ -16,6 +16,7 @@ export type KernelName =
   | 'image'
   | 'polygon'
   | 'step'
+  | 'background'
   | 'distance'
   | 'splat'
   | 'wholeDistance'

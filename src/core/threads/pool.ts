@@ -19,6 +19,11 @@ const busy = new Set<Helper>();
 export const threadLimit = ({ threads }: Task) => threads ?? Math.min(MOST_THREADS, coreCount());
 
 export class Helper {
+  /** Whether one is running, and has nothing to do. */
+  static get isIdle(): boolean {
+    return idle.size > 0;
+  }
+
   /** A helper for `task`, unless its limit is reached by those that are busy already, or none can start. */
   static borrow(task: Task): Helper | undefined {
     return busy.size + 1 < threadLimit(task) ? Helper.borrowAny() : undefined;

@@ -5,8 +5,9 @@ import { clamp } from '../vector.js';
 import type { Kernel, KernelName } from './kernel.js';
 import { Helper, threadLimit } from './pool.js';
 
-/** A helper is worth starting for each this many ms of work. */
+/** A helper is worth starting for each this many ms of work, and one that is running worth calling. */
 const WORK_PER_HELPER = 120;
+const WORK_PER_IDLE_HELPER = 5;
 /** The first pieces run before the JavaScript engine has optimized them, so less work than this, in ms, tells nothing. */
 const WARM_UP = 40;
 /** A helper holds this many pieces, so that it has work while the caller does one of its own, or uses a result. */
@@ -40,7 +41,7 @@ export class ThreadTeam<Input, Piece, Result> {
 
   /** Starts helpers for about this many ms of work. A caller that knows of a long job can so save the wait. */
   expect(milliseconds: number): void {
-    while (this.#recruited < Math.floor(milliseconds / WORK_PER_HELPER) - 1) {
+    while (this.#recruited < Math.floor(milliseconds / (Helper.isIdle ? WORK_PER_IDLE_HELPER : WORK_PER_HELPER)) - 1) {
       const helper = Helper.borrow(this.#task);
       if (!helper) return;
       this.#recruited++;

@@ -1,8 +1,8 @@
 // Unsigned distances, for a block of 4 × 4 × 4 voxels at a time. The block walks the tree as one, and a vector holds a
 // row of four voxels along x. A node or a triangle is skipped for each row that already has something nearer.
-import { highOf, lowOf, NARROW, Node, overlaps } from './tree';
+import { highOf, lowOf, NARROW, Node } from './tree';
 import { ACROSS, ALONG, HALVES, onAxis, squaredDistances, squaredExcess, STARTS, takeTriangle } from './triangle';
-import { add, dot, largest, length, lower, mul, scale, sub, upper, wOf, xOf, yOf, zOf } from './vector';
+import { add, dot, length, lower, mul, scale, sub, upper, wOf, xOf, yOf, zOf } from './vector';
 
 const ROW_BYTES: usize = 16;
 export const BLOCK_BYTES: usize = 256;
@@ -26,6 +26,7 @@ let exactRange: f32 = 0;
 /** The squared distance from a block's centre beyond which nothing is within the band of its voxels. */
 let blockReach: f32 = 0;
 let blockCentre = f32x4(0, 0, 0, 0);
+let hasMeasured = false;
 
 /** Takes the centre of voxel (0, 0, 0), a voxel's edges, the clamp, and the distance up to which results are exact. */
 export function setGrid(x: f32, y: f32, z: f32, dx: f32, dy: f32, dz: f32, clamp: f32, exact: f32): void {
@@ -45,13 +46,15 @@ export function centreOf(voxel: v128): v128 {
   return add(firstCentre, mul(spacing, voxel));
 }
 
-/** Measures from the block whose lowest voxel is (x, y, z) to a tree's triangles. */
-export function measureBlock(tree: Node | null, x: f32, y: f32, z: f32): void {
+/** Measures from the block whose lowest voxel is (x, y, z) to a tree's triangles, and tells whether it came near any. */
+export function measureBlock(tree: Node | null, x: f32, y: f32, z: f32): bool {
   for (let row: usize = 0; row < BLOCK_BYTES; row += ROW_BYTES) {
     v128.store(BLOCK_DISTANCES + row, f32x4.splat(band));
     v128.store(CUTOFFS + row, f32x4.splat(band * band));
   }
+  hasMeasured = false;
   searchTree(tree, f32x4(x, y, z, 0));
+  return hasMeasured;
 }
 
 /** Takes a block's distances to sites, and measures those that may be within the exact range to the triangles. */
@@ -188,6 +191,7 @@ const ROWS_ACROSS = memory.data(128, 16);
 
 /** Lowers the distances of each row that has a bit in `voxels`. */
 function measureTriangle(triangle: usize, voxels: u64): void {
+  hasMeasured = true;
   inline.always(takeTriangle(triangle));
   for (let i: usize = 0; i < 4; i++) {
     const y = sub(v128.load32_splat(CENTRES + i * 4, 16), onAxis(STARTS, 1));
@@ -230,29 +234,5 @@ function measureTriangle(triangle: usize, voxels: u64): void {
     const cutoff = sub(best, v128.and(f32x4.gt(best, exact), f32x4.splat(FAR_TOLERANCE)));
     v128.store(BLOCK_DISTANCES + row * ROW_BYTES, best);
     v128.store(CUTOFFS + row * ROW_BYTES, lower(v128.load(CUTOFFS + row * ROW_BYTES), mul(cutoff, cutoff)));
-  }
-}
-
-/** Sets a byte in `marks` for each block that may reach into the band, of `across` × `down` from voxel (0, y, z) on. */
-export function markBlocks(tree: Node, y: f32, z: f32, across: i32, down: i32, marks: usize): void {
-  const first = centreOf(f32x4(0, y, z, 0));
-  const last = add(first, mul(spacing, f32x4(f32(across * 4 - 1), f32(down * 4 - 1), 3, 0)));
-  markAround(tree, sub(first, f32x4.splat(band)), add(last, f32x4.splat(band)), first, across, down, marks);
-}
-
-function markAround(node: Node, low: v128, high: v128, first: v128, across: i32, down: i32, marks: usize): void {
-  if (!overlaps(node, low, high)) return;
-  if (node.count == 0 && largest(sub(highOf(node), lowOf(node))) > max<f32>(band, 4)) {
-    markAround(node.left, low, high, first, across, down, marks);
-    markAround(node.right, low, high, first, across, down, marks);
-    return;
-  }
-  const from = f32x4.ceil(f32x4.div(sub(sub(lowOf(node), f32x4.splat(band)), first), spacing));
-  const to = f32x4.floor(f32x4.div(sub(add(highOf(node), f32x4.splat(band)), first), spacing));
-  const x0 = max(0, i32(xOf(from)) >> 2);
-  const x1 = min(across - 1, i32(xOf(to)) >> 2);
-  const y1 = min(down - 1, i32(yOf(to)) >> 2);
-  for (let y = max(0, i32(yOf(from)) >> 2); y <= y1; y++) {
-    for (let x = x0; x <= x1; x++) store<u8>(marks + y * across + x, 1);
   }
 }

@@ -74,7 +74,10 @@ export function splatTriangles(next: i32, limit: i32): i32 {
   const bottom = i16x8.splat(i16(zOf(lowest)));
   const top = i16x8.splat(i16(zOf(highest)));
   for (work = 0; next < triangleCount && work < limit;) {
-    const reached = v128.and(i16x8.le_s(v128.load(firsts + next * 2), top), i16x8.ge_s(v128.load(lasts + next * 2), bottom));
+    const reached = v128.and(
+      i16x8.le_s(v128.load(firsts + next * 2), top),
+      i16x8.ge_s(v128.load(lasts + next * 2), bottom),
+    );
     const lanes = i16x8.bitmask(reached);
     next += min(8, ctz(lanes));
     if (lanes != 0 && next < triangleCount) splat(triangles + usize(next++) * TRIANGLE_BYTES);
@@ -193,7 +196,11 @@ export function takeBlocks(distances: usize, corners: usize): i32 {
       for (let x = 0; x < across * 4; x += 4, block++) {
         if (load<u8>(marks + block) == 0) continue;
         store<u8>(marks + block, 0);
-        for (let at = blocks + usize(block) * BLOCK_BYTES, end = at + BLOCK_BYTES; at < end; at += 16, distances += 16) {
+        for (
+          let at = blocks + usize(block) * BLOCK_BYTES, end = at + BLOCK_BYTES;
+          at < end;
+          at += 16, distances += 16
+        ) {
           v128.store(distances, f32x4.sqrt(v128.load(at)));
           v128.store(at, f32x4.splat(Infinity));
         }

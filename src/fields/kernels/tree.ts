@@ -1,6 +1,6 @@
 // A bounding volume hierarchy over triangles. It is built in steps, so that the caller can pause between them.
 import { allocate } from './memory';
-import { add, anyAbove, corner, cross, dot, largest, length, lower, normalOf, scale, sub, upper } from './vector';
+import { add, corner, cross, dot, largest, length, lower, normalOf, scale, sub, upper } from './vector';
 import { TRIANGLE_BYTES, wOf, xOf, yOf, zOf } from './vector';
 
 /** A triangle with its box. */
@@ -88,10 +88,6 @@ export function lowOf<T>(boxed: T): v128 {
 
 export function highOf<T>(boxed: T): v128 {
   return v128.and(v128.load(changetype<usize>(boxed), 16), i32x4(-1, -1, -1, 0));
-}
-
-export function overlaps<T>(boxed: T, low: v128, high: v128): bool {
-  return !anyAbove(lowOf(boxed), high) && !anyAbove(low, highOf(boxed));
 }
 
 /** A node whose `halfWidth` is under this share of its radius is a bundle of slivers, which its plain box fits badly. */

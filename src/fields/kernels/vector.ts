@@ -74,8 +74,3 @@ export function normalOf(triangle: usize): v128 {
 export function largest(v: v128): f32 {
   return max(xOf(v), max(yOf(v), zOf(v)));
 }
-
-/** Whether `a` is above `b` on any axis. */
-export function anyAbove(a: v128, b: v128): bool {
-  return (i32x4.bitmask(f32x4.gt(a, b)) & 7) != 0;
-}

@@ -31,7 +31,10 @@ export async function settleRegions(voted: Spans, crossed: Spans, task: Task): P
 
   /** Whether a stack of `closed` has a crossed voxel on the outside. Beyond the window there may be any face. */
   function isBounded(x: number, y: number, bottom: number, top: number): boolean {
-    if ([x, y, bottom].some((low, a) => low === window[a]) || [x + 1, y + 1, top].some((high, a) => high === window[3 + a]))
+    if (
+      [x, y, bottom].some((low, a) => low === window[a]) ||
+      [x + 1, y + 1, top].some((high, a) => high === window[3 + a])
+    )
       return true;
     let isFound = false;
     crossed.eachInColumn(x, y, (z) => (isFound ||= z >= bottom && z < top && countAround(closed, x, y, z, z + 1) < 6));

@@ -96,7 +96,8 @@ class Voter {
   }
 
   vote({ count, depths, codes }: Line, u: number, v: number): void {
-    if (count > this.#steps.length) [this.#steps, this.#votes] = [new Int8Array(2 * count), new Uint8Array(2 * count + 1)];
+    if (count > this.#steps.length)
+      [this.#steps, this.#votes] = [new Int8Array(2 * count), new Uint8Array(2 * count + 1)];
     const steps = this.#steps;
     const votes = this.#votes;
     const length = this.#length;
@@ -180,10 +181,10 @@ class Sweep {
     for (let x = from; x < to; x++) {
       const column = rowStart + x;
       let z1 = 0;
-let z2 = 0;
-let zWalled = 0;
-let under = 0;
-let crossedUnder = 0;
+      let z2 = 0;
+      let zWalled = 0;
+      let under = 0;
+      let crossedUnder = 0;
       for (let word = 0, at = x * words * PLANES; word < words; word++, at += PLANES) {
         const x1 = (alongX[3 * word + ONE] ^= sheet[at + ONE]);
         const x2 = (alongX[3 * word + BOTH] ^= sheet[at + BOTH]);
@@ -195,7 +196,14 @@ let crossedUnder = 0;
         zWalled = carriedUp(sheet[at + 6 + WALLED], zWalled);
         if ((sheet[at + CROSSED] | crossedUnder) !== 0)
           crossedUnder = this.crossed.addWord(column, bottom + 32 * word, sheet[at + CROSSED], crossedUnder);
-        sheet[at] = sheet[at + 1] = sheet[at + 2] = sheet[at + 6] = sheet[at + 7] = sheet[at + 8] = sheet[at + CROSSED] = 0;
+        sheet[at] =
+          sheet[at + 1] =
+          sheet[at + 2] =
+          sheet[at + 6] =
+          sheet[at + 7] =
+          sheet[at + 8] =
+          sheet[at + CROSSED] =
+            0;
         if ((x1 | y1 | z1 | under) === 0) continue;
 
         const present = slices - 32 * word < 32 ? ~(-1 << slices) : -1;

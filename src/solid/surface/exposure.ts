@@ -34,7 +34,8 @@ export class Exposure {
 
   static async of(solid: Solid, plane: Plane, task: Task): Promise<Exposure> {
     const columns: Columns[] = [];
-    for (const axis of [0, 1, 2] as const) columns.push(await Columns.of(solid.faces, axis, solid.centres.window, task));
+    for (const axis of [0, 1, 2] as const)
+      columns.push(await Columns.of(solid.faces, axis, solid.centres.window, task));
     return new Exposure(solid, await solid.slits.toSpans(task), columns, plane);
   }
 

@@ -17,7 +17,8 @@ export class Plane {
     const { normal } = this;
     const twiceArea = normalOf(faces, triangle, normal);
     const at = 3 * faces.indices[3 * triangle];
-    normal[3] = normal[0] * faces.positions[at] + normal[1] * faces.positions[at + 1] + normal[2] * faces.positions[at + 2];
+    normal[3] =
+      normal[0] * faces.positions[at] + normal[1] * faces.positions[at + 1] + normal[2] * faces.positions[at + 2];
     const x = Math.abs(normal[0]);
     const y = Math.abs(normal[1]);
     const z = Math.abs(normal[2]);

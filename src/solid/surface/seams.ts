@@ -46,7 +46,8 @@ export class Seams {
       const other = search.found[i];
       for (let corner = 0; corner < 3; corner++) {
         const at = 3 * indices[3 * other + corner];
-        heights[corner] = normal[0] * positions[at] + normal[1] * positions[at + 1] + normal[2] * positions[at + 2] - normal[3];
+        heights[corner] =
+          normal[0] * positions[at] + normal[1] * positions[at + 1] + normal[2] * positions[at + 2] - normal[3];
       }
       const low = Math.min(heights[0], heights[1], heights[2]) + HAIR;
       const high = Math.max(heights[0], heights[1], heights[2]) - HAIR;
@@ -106,7 +107,11 @@ export class Seams {
     for (let own = 3 * this.#plane.triangle, end = own + 3; own < end; own++) {
       for (let corner = 3 * other, p = 3 * indices[own]; corner < 3 * other + 3; corner++) {
         const q = 3 * indices[corner];
-        if (positions[p] === positions[q] && positions[p + 1] === positions[q + 1] && positions[p + 2] === positions[q + 2])
+        if (
+          positions[p] === positions[q] &&
+          positions[p + 1] === positions[q + 1] &&
+          positions[p + 2] === positions[q + 2]
+        )
           return true;
       }
     }

@@ -27,13 +27,13 @@ export async function findSurface(solid: Solid, task: Task): Promise<Triangles &
   const box = new Float64Array(6);
   const doubtful: number[] = [];
   await task.inSteps(faces.roles.length, 1 << 14, (from, to) => {
-  for (let triangle = from; triangle < to; triangle++) {
-    face.setToTriangle(faces, triangle);
-    face.findBox(box);
-    if (isInDoubt(box)) doubtful.push(triangle);
-    else surface.add(face);
-  }
-});
+    for (let triangle = from; triangle < to; triangle++) {
+      face.setToTriangle(faces, triangle);
+      face.findBox(box);
+      if (isInDoubt(box)) doubtful.push(triangle);
+      else surface.add(face);
+    }
+  });
 
   const trimmer =
     doubtful.length > 0 ? await Trimmer.of(solid, isInDoubt, doubtful.length > MOST_EXACT, surface, task) : undefined;

@@ -142,7 +142,14 @@ export class Trimmer {
     }
     const above = (this.#stack[this.#waiting++] ??= new Piece());
     const below = (this.#stack[this.#waiting++] ??= new Piece());
-    piece.split(u === 0 ? a : v === 0 ? b : 0, u === 1 ? a : v === 1 ? b : 0, u === 2 ? a : v === 2 ? b : 0, level, below, above);
+    piece.split(
+      u === 0 ? a : v === 0 ? b : 0,
+      u === 1 ? a : v === 1 ? b : 0,
+      u === 2 ? a : v === 2 ? b : 0,
+      level,
+      below,
+      above,
+    );
     above.seamsFrom = piece.seamsTo;
     below.seamsFrom = above.seamsTo = seams.clip(seamsFrom, seamsTo, above.seamsFrom, a, b, level);
     below.seamsTo = seams.clip(seamsFrom, seamsTo, below.seamsFrom, -a, -b, -level);
