@@ -13,6 +13,7 @@ export const KERNELS: Record<KernelName, () => Promise<Kernel<never, never, unkn
   splat: async () => (await import('../fields/splat-meter.js')).splatKernel,
   wholeDistance: async () => (await import('../fields/site-meter.js')).wholeDistanceKernel,
   fraction: async () => (await import('../fields/cell-meter.js')).fractionKernel,
+  lines: async () => (await import('../fields/line-meter.js')).linesKernel,
   changes: async () => (await import('../fields/changes.js')).changesKernel,
   withinDistance: async () => (await import('../ops/within-distance.js')).withinDistanceKernel,
   rectangles: async () => (await import('../meshing/rectangles.js')).rectanglesKernel,

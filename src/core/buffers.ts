@@ -11,3 +11,10 @@ export function doubled<T extends Int32Array | Uint32Array | Uint16Array | Float
   larger.set(array);
   return larger;
 }
+
+/** 0, 1, 2 and so on. */
+export function counting(length: number): Uint32Array {
+  const numbers = new Uint32Array(length);
+  for (let i = 0; i < length; i++) numbers[i] = i;
+  return numbers;
+}

@@ -80,7 +80,7 @@ async function findChanges(spans: Spans, own: Vec3, batch: Batch, { dims, paddin
 }
 
 /** `flips` are rising columns of a window, whose first is the column `corner` of the grid. */
-function placeOnGrid(flips: Int32Array, owners: Uint16Array, width: number, corner: number, nx: number) {
+function placeOnGrid(flips: Uint32Array, owners: Uint16Array, width: number, corner: number, nx: number) {
   const columns = new Int32Array(flips.length);
   const labels = new Uint16Array(flips.length);
   for (let i = 0, rowEnd = width, shift = corner; i < flips.length; i++) {

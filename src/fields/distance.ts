@@ -10,7 +10,7 @@ import type { FieldSlab } from '../volume/field-stream.js';
 import { thinPartsOf } from '../voxelize/warnings.js';
 import { BLOCK_SIDE, BLOCK_VOXELS, startMeasuring, type MeasuredBlocks } from './block-meter.js';
 import { frameOf, pointsIn, type Frame } from './frame.js';
-import { cutIntoPieces, measureMesh, PIECE_SIZE, type FrameMesh } from './pieces.js';
+import { FrameMesh, PIECE_SIZE } from './pieces.js';
 import { placeSites, startMeasuringAll } from './site-meter.js';
 import { addSkin } from './skin.js';
 import { stackSlices, twoValuedSlices } from './slabs.js';
@@ -59,7 +59,7 @@ export async function* unsignedSlabs(work: FieldWork): AsyncGenerator<FieldSlab>
 async function* slabsAround(surface: Triangles & { positions: Float64Array }, inside: Spans, work: FieldWork) {
   const { header, memory, task } = work;
   const frame = frameOf(header);
-  const mesh = { positions: await pointsIn(frame, surface.positions, task), indices: surface.indices };
+  const mesh = await FrameMesh.of(await pointsIn(frame, surface.positions, task), surface.indices, frame, task);
   const { band, measured } = await startDistances(mesh, frame, work);
   work.prepared(1);
   const clamp = clampOf(header.band ?? band * frame.unit);
@@ -72,38 +72,28 @@ async function* slabsAround(surface: Triangles & { positions: Float64Array }, in
 /** Takes the quickest of three ways to measure. It gives their blocks, and the distance up to which those count. */
 async function startDistances(mesh: FrameMesh, frame: Frame, { header, options, memory, task }: FieldWork) {
   const wasm = await loadWasm();
-  const measures = await measureMesh(mesh, frame, task);
-  const piecesOf = (size: number) => cutIntoPieces(mesh, frame, Math.max(size, measures.leastSize), task);
   const longestEdge = Math.max(...header.voxelSize) / frame.unit;
   let band = Math.fround(Math.min(ENDLESS, (options.band || Infinity) * longestEdge));
 
-  if (options.band && isWorthSplatting(measures, frame, band)) {
-    const pieces = await piecesOf(SPLAT_SIZE);
+  if (options.band && isWorthSplatting(mesh, frame, band)) {
+    const pieces = await mesh.cutIntoPieces(SPLAT_SIZE, task);
     const tiles = tilesFor(frame, SPLAT_TILE, memory.depth);
     const triangles = await storeTriangles(wasm, pieces, task);
     const plan = { frame, band, exactRange: band, triangles, count: pieces.count, largest: tiles[0] };
     return {
       band,
-      measured: workOnTiles(
-        'splat',
-        startSplatting,
-        wasm,
-        plan,
-        tiles,
-        task,
-        splattedVoxels(measures, band) / SPLAT_SPEED,
-      ),
+      measured: workOnTiles('splat', startSplatting, wasm, plan, tiles, task, splattedVoxels(mesh, band) / SPLAT_SPEED),
     };
   }
 
-  const tree = await buildTree(wasm, await piecesOf(PIECE_SIZE), task);
+  const tree = await buildTree(wasm, await mesh.cutIntoPieces(PIECE_SIZE, task), task);
   // With no surface at all, every voxel is as far from it as the grid allows.
   if (!options.band && tree.count === 0) band = Math.fround(2 * Math.sqrt(dot(frame.half, frame.half)));
   const plan = { frame, root: tree.root, band, exactRange: options.band ? band : EXACT_VOXELS * longestEdge };
   const shareInBand = Math.min(1, (4 * band) / Math.max(...frame.half));
   const tiles = tilesFor(frame, TILE_WORK / shareInBand, memory.depth);
   const sites =
-    options.band || frame.isSheared ? 0 : await placeSites(wasm, frame, tree, measures.area, plan.exactRange, task);
+    options.band || frame.isSheared ? 0 : await placeSites(wasm, frame, tree, mesh.area, plan.exactRange, task);
   const measured = sites
     ? workOnTiles('wholeDistance', startMeasuringAll, wasm, { ...plan, sites, largest: tiles[0] }, tiles, task)
     : workOnTiles('distance', startMeasuring, wasm, plan, tiles, task);

@@ -45,20 +45,20 @@ export function pointIn({ dims, steps }: Frame, voxels: Vec3): Vec3 {
 }
 
 /** The same for many. */
-export async function pointsIn(
-  { dims, steps: [a, b, c] }: Frame,
-  voxels: Float64Array,
-  task: Task,
-): Promise<Float64Array> {
-  const points = new Float64Array(voxels.length);
-  await task.inSteps(points.length, 3 << 18, (from, to) => {
-    for (let i = from; i < to; i += 3) {
-      const y = voxels[i + 1] - dims[1] / 2;
-      const z = voxels[i + 2] - dims[2] / 2;
-      points[i] = a[0] * (voxels[i] - dims[0] / 2) + b[0] * y + c[0] * z;
-      points[i + 1] = b[1] * y + c[1] * z;
-      points[i + 2] = c[2] * z;
-    }
-  });
+export async function pointsIn({ dims, steps }: Frame, voxels: Float64Array, task: Task): Promise<Float64Array> {
+  const points = voxels.slice();
+  const map = Float64Array.of(...dims, ...steps.flat());
+  await task.inSteps(points.length, 3 << 18, (from, to) => moveInto(points.subarray(from, to), map));
   return points;
+}
+
+/** `map` has a frame's dims and steps. */
+function moveInto(points: Float64Array, map: Float64Array): void {
+  for (let i = 0; i < points.length; i += 3) {
+    const y = points[i + 1] - map[1] / 2;
+    const z = points[i + 2] - map[2] / 2;
+    points[i] = map[3] * (points[i] - map[0] / 2) + map[6] * y + map[9] * z;
+    points[i + 1] = map[7] * y + map[10] * z;
+    points[i + 2] = map[11] * z;
+  }
 }

@@ -1,7 +1,7 @@
+import { countingSort } from '../core/counting-sort.js';
 import type { Task } from '../core/task.js';
 import type { Vec3 } from '../core/types.js';
-import { sideOf } from '../grid/window.js';
-import type { Spans } from '../solid/spans.js';
+import { columnsOf, type Spans } from '../solid/spans.js';
 import type { FieldData } from '../volume/field.js';
 import type { FieldSlab } from '../volume/field-stream.js';
 
@@ -38,11 +38,15 @@ export class RunningSlice {
     this.values[column] = value;
   }
 
+  /** Swaps two numbers that add up to `sum`. */
+  flip(columns: Uint32Array, sum: number): void {
+    for (let i = 0; i < columns.length; i++) this.set(columns[i], sum - this.values[columns[i]]);
+  }
+
   /** Copies a range that starts with a run. The background is not written again, so the system need not provide memory for zeros. */
   copy(from: number, to: number, target: FieldData, background?: number): void {
-    const isSkipped = (at: number) => background === this.#first && this.#used[at >> RUN_BITS] === 0;
     for (let start = from, end = from; start < to; start = end += 1 << RUN_BITS) {
-      while (end < to && !isSkipped(end)) end += 1 << RUN_BITS;
+      while (end < to && (background !== this.#first || this.#used[end >> RUN_BITS] !== 0)) end += 1 << RUN_BITS;
       if (end > start) target.set(this.values.subarray(start, Math.min(end, to)), start);
     }
   }
@@ -69,41 +73,26 @@ export async function* stackSlices(
 }
 
 /** The columns whose voxel differs from the one below, in rising order: for slice z, from `starts[z]` up to `starts[z + 1]`. */
-export async function flipsBySlice({ window, starts: firsts, flips }: Spans, [nx, , nz]: Vec3, task: Task) {
-  const starts = new Uint32Array(nz + 3);
-  const columns = new Int32Array(flips.length);
-  await task.inSteps(flips.length, STEP, (from, to) => {
-    for (let at = from; at < to; at++) starts[flips[at] + 2]++;
-  });
-  for (let z = 2; z < starts.length; z++) starts[z] += starts[z - 1];
-  const width = sideOf(window, 0);
-  await task.inSteps(sideOf(window, 1), 64, (from, to) => {
-    for (let row = from; row < to; row++) {
-      for (
-        let own = row * width, column = (window[1] + row) * nx + window[0];
-        own < (row + 1) * width;
-        own++, column++
-      ) {
-        for (let at = firsts[own]; at < firsts[own + 1]; at++) columns[starts[flips[at] + 1]++] = column;
-      }
-    }
-  });
+export async function flipsBySlice(spans: Spans, [nx, , nz]: Vec3, task: Task) {
+  const all = new Uint32Array(spans.flips.length);
+  await task.inSteps(columnsOf(spans.window), 1 << 14, (from, to) => findColumns(spans, nx, all, from, to));
+  const { starts, sorted: columns } = await countingSort(all, spans.flips, nz + 1, task);
   return { starts, columns };
 }
 
+/** Writes each flip's column in a grid that is `nx` wide. */
+function findColumns(spans: Spans, nx: number, columns: Uint32Array, from: number, to: number): void {
+  for (let own = from, at = spans.starts[from]; own < to; own++) {
+    for (; at < spans.starts[own + 1]; at++) columns[at] = spans.yOf(own) * nx + spans.xOf(own);
+  }
+}
+
 /** Each slice of a set of voxels as two numbers. */
-export async function* twoValuedSlices(
-  spans: Spans,
-  dims: Vec3,
-  outside: number,
-  inside: number,
-  task: Task,
-): AsyncGenerator<RunningSlice> {
+export async function* twoValuedSlices(spans: Spans, dims: Vec3, outside: number, inside: number, task: Task) {
   const { starts, columns } = await flipsBySlice(spans, dims, task);
   const slice = new RunningSlice(new Float32Array(dims[0] * dims[1]), outside);
-  const sum = Math.fround(outside) + Math.fround(inside);
   for (let z = 0; z < dims[2]; z++) {
-    for (let i = starts[z]; i < starts[z + 1]; i++) slice.set(columns[i], sum - slice.values[columns[i]]);
+    slice.flip(columns.subarray(starts[z], starts[z + 1]), Math.fround(outside) + Math.fround(inside));
     yield slice;
   }
 }

@@ -1,7 +1,7 @@
 // Unsigned distances in a narrow band, measured from each triangle to the voxels around it. See kernels/splat.ts.
 import { BLOCK_VOXELS, blocksOf, setGrid, type DistancePlan, type MeasuredBlocks } from './block-meter.js';
 import type { Frame } from './frame.js';
-import type { MeshMeasures } from './pieces.js';
+import type { FrameMesh } from './pieces.js';
 import { helperKernel, type StartTiles, type Tile } from './team.js';
 import { floatsAt, type Address } from './wasm.js';
 
@@ -25,14 +25,14 @@ interface SplatPlan extends Omit<DistancePlan, 'root'> {
 }
 
 /** About how many voxels are measured. Each is measured for every triangle in whose band it lies. */
-export function splattedVoxels({ area, length, count }: MeshMeasures, band: number): number {
+export function splattedVoxels({ area, length, count }: FrameMesh, band: number): number {
   return 2 * band * (area + 2 * band * length + 3 * band * band * count);
 }
 
 /** Whether splatting is quicker than a search of the tree. It is unless the band is far wider than the triangles. */
-export function isWorthSplatting(measures: MeshMeasures, { half, isSheared }: Frame, band: number): boolean {
-  const inBand = Math.min(2 * band * measures.area, 8 * half[0] * half[1] * half[2]);
-  return !isSheared && splattedVoxels(measures, band) < TREE_PER_VOXEL * inBand + TREE_PER_TRIANGLE * measures.count;
+export function isWorthSplatting(mesh: FrameMesh, { half, isSheared }: Frame, band: number): boolean {
+  const inBand = Math.min(2 * band * mesh.area, 8 * half[0] * half[1] * half[2]);
+  return !isSheared && splattedVoxels(mesh, band) < TREE_PER_VOXEL * inBand + TREE_PER_TRIANGLE * mesh.count;
 }
 
 export const startSplatting: StartTiles<SplatPlan, MeasuredBlocks> = async (wasm, plan, task) => {

@@ -1,6 +1,7 @@
 // Triangles in a frame, and the tree of boxes that the kernels search them by.
 import { VoxelError } from '../core/error.js';
 import type { Task } from '../core/task.js';
+import { normalOf } from '../geometry/triangle.js';
 import { floatsAt, type Address, type Wasm } from './wasm.js';
 
 /** x y z of three corners. */
@@ -34,19 +35,20 @@ export class TriangleList {
     this.floats = new Float32Array(Math.max(1, capacity) * TRIANGLE_FLOATS);
   }
 
-  /** Adds the triangle whose corners start at `a`, `b` and `c` in `points`, unless rounding leaves it no area. */
-  add(points: ArrayLike<number>, a: number, b: number, c: number): void {
+  /** Adds the triangle whose corners start at 0, `b` and `c` in `points`, unless rounding leaves it no area. */
+  add(points: Float64Array, b: number, c: number): void {
     const at = this.count * TRIANGLE_FLOATS;
     if (at === this.floats.length) this.#grow();
     const { floats } = this;
     let squaredEdge = 0;
     for (let axis = 0; axis < 3; axis++) {
-      floats[at + axis] = press(points[a + axis]);
+      floats[at + axis] = press(points[axis]);
       floats[at + 3 + axis] = press(points[b + axis]);
       floats[at + 6 + axis] = press(points[c + axis]);
       squaredEdge += (floats[at + 3 + axis] - floats[at + axis]) ** 2;
     }
-    if (normalOf(floats, at) > LEAST_AREA + LEAST_ASPECT * squaredEdge) this.count++;
+    for (let corner = 0; corner < 3; corner++) corners[corner] = 3 * this.count + corner;
+    if (normalOf(floats, corners, 0, normal) > LEAST_AREA + LEAST_ASPECT * squaredEdge) this.count++;
   }
 
   #grow(): void {
@@ -57,23 +59,9 @@ export class TriangleList {
   }
 }
 
-const scratch = new Float64Array(3);
+const [corners, normal] = [new Uint32Array(3), new Float64Array(3)];
 
 const press = (value: number) => (value > FARTHEST ? FARTHEST : value < -FARTHEST ? -FARTHEST : value);
-
-/** Gives twice the area of the triangle that starts at `at`, and writes its normal of that length, if one is asked for. */
-export function normalOf(points: Float32Array | Float64Array, at: number, normal: Float64Array = scratch): number {
-  const ux = points[at + 3] - points[at];
-  const uy = points[at + 4] - points[at + 1];
-  const uz = points[at + 5] - points[at + 2];
-  const vx = points[at + 6] - points[at];
-  const vy = points[at + 7] - points[at + 1];
-  const vz = points[at + 8] - points[at + 2];
-  const x = (normal[0] = uy * vz - uz * vy);
-  const y = (normal[1] = uz * vx - ux * vz);
-  const z = (normal[2] = ux * vy - uy * vx);
-  return Math.sqrt(x * x + y * y + z * z);
-}
 
 /** A tree in the kernels' memory. One without triangles has the root 0. */
 export interface TriangleTree {

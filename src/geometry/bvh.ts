@@ -1,3 +1,4 @@
+import { counting } from '../core/buffers.js';
 import type { Task } from '../core/task.js';
 import type { Triangles } from '../core/types.js';
 import type { OrientedBoxes } from './oriented-boxes.js';
@@ -20,17 +21,9 @@ const MAX_SORTED = 1 << 22;
 
 export async function buildTree(mesh: Triangles, task: Task): Promise<Tree> {
   const { positions, indices } = mesh;
-  const order = new Uint32Array(indices.length / 3);
-  // Three times each triangle's centre, which sorts alike. They are measured from the first vertex, so that float32 will do.
+  const order = counting(indices.length / 3);
   const centres = new Float32Array(indices.length);
-  await task.inSteps(order.length, 1 << 16, (from, to) => {
-    for (let triangle = from; triangle < to; triangle++) {
-      order[triangle] = triangle;
-      for (let corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
-        for (let a = 0; a < 3; a++) centres[triangle * 3 + a] += positions[indices[corner] * 3 + a] - positions[a];
-      }
-    }
-  });
+  await task.inSteps(indices.length, 3 << 16, (from, to) => findCentres(positions, indices, centres, from, to));
 
   const nodes = [0, order.length];
   for (let node = 0, work = 0; node < nodes.length; node += 2) {
@@ -48,10 +41,21 @@ export async function buildTree(mesh: Triangles, task: Task): Promise<Tree> {
 
   const tree = { order, nodes: Uint32Array.from(nodes), boxes: new Float64Array(nodes.length * 3) };
   const last = nodes.length / 2 - 1;
-  await task.inSteps(last + 1, 1 << 14, (from, to) => {
-    for (let i = from; i < to; i++) fitBox(mesh, tree, last - i);
-  });
+  await task.inSteps(last + 1, 1 << 14, (from, to) => fitBoxes(positions, indices, tree, last - from, last - to));
   return tree;
+}
+
+/** Three times each triangle's centre, which sorts alike. They are measured from the first vertex, so that float32 will do. */
+function findCentres(
+  positions: Triangles['positions'],
+  indices: Uint32Array,
+  centres: Float32Array,
+  from: number,
+  to: number,
+) {
+  for (let corner = from; corner < to; corner++) {
+    for (let a = 0; a < 3; a++) centres[corner - (corner % 3) + a] += positions[indices[corner] * 3 + a] - positions[a];
+  }
 }
 
 /** Moves to the front the triangles below the middle of the range's longest side, and counts them. */
@@ -88,21 +92,29 @@ function partition(centres: Float32Array, order: Uint32Array, from: number, to: 
   return end < to ? end - from : 0;
 }
 
-/** Sets a node's box from its triangles, or from its children's boxes. */
-function fitBox({ positions, indices }: Triangles, { order, nodes, boxes }: Tree, node: number): void {
-  const first = nodes[node * 2];
-  const count = nodes[node * 2 + 1];
-  for (let a = 0; a < 3; a++) {
-    let low = count ? Infinity : Math.min(boxes[first * 6 + a], boxes[first * 6 + 6 + a]);
-    let high = count ? -Infinity : Math.max(boxes[first * 6 + 3 + a], boxes[first * 6 + 9 + a]);
-    for (let i = first; i < first + count; i++) {
-      for (let corner = 0; corner < 3; corner++) {
-        const value = positions[indices[order[i] * 3 + corner] * 3 + a];
-        if (value < low) low = value;
-        if (value > high) high = value;
+/** Sets the boxes of the nodes from `last` down to `before`, each from its triangles or from its children's boxes. */
+function fitBoxes(
+  positions: Triangles['positions'],
+  indices: Uint32Array,
+  { order, nodes, boxes }: Tree,
+  last: number,
+  before: number,
+) {
+  for (let node = last; node > before; node--) {
+    const first = nodes[node * 2];
+    const count = nodes[node * 2 + 1];
+    for (let a = 0; a < 3; a++) {
+      let low = count ? Infinity : Math.min(boxes[first * 6 + a], boxes[first * 6 + 6 + a]);
+      let high = count ? -Infinity : Math.max(boxes[first * 6 + 3 + a], boxes[first * 6 + 9 + a]);
+      for (let i = first; i < first + count; i++) {
+        for (let corner = 0; corner < 3; corner++) {
+          const value = positions[indices[order[i] * 3 + corner] * 3 + a];
+          if (value < low) low = value;
+          if (value > high) high = value;
+        }
       }
+      boxes[node * 6 + a] = low;
+      boxes[node * 6 + 3 + a] = high;
     }
-    boxes[node * 6 + a] = low;
-    boxes[node * 6 + 3 + a] = high;
   }
 }

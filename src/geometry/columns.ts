@@ -1,5 +1,6 @@
 // Casts single lines along one axis, at any places. The triangles are listed by the square columns that they reach into,
 // which suits long thin ones far better than a tree of boxes does.
+import { addUp } from '../core/counting-sort.js';
 import type { Task } from '../core/task.js';
 import type { Axis, Box, Triangles } from '../core/types.js';
 import { clamp } from '../core/vector.js';
@@ -40,11 +41,9 @@ export class Columns {
     const columns = new Columns(mesh, axis, box);
     const starts = columns.#starts;
     const enterAll = (isCounting: boolean) =>
-      task.inSteps(mesh.indices.length / 3, 1 << 10, (from, to) => {
-        for (let triangle = from; triangle < to; triangle++) columns.#enter(triangle, isCounting);
-      });
+      task.inSteps(mesh.indices.length / 3, 1 << 10, (from, to) => columns.#enterSome(from, to, isCounting));
     await enterAll(true);
-    for (let i = 2; i < starts.length; i++) starts[i] += starts[i - 1];
+    addUp(starts, 2, starts.length);
     columns.#triangles = new Uint32Array(starts[starts.length - 1]);
     await enterAll(false);
     return columns;
@@ -80,6 +79,10 @@ export class Columns {
 
   #cellOf(coordinate: number, across: 0 | 1): number {
     return clamp((coordinate - this.#frame[across]) * this.#frame[2], 0, this.#side - 1) | 0;
+  }
+
+  #enterSome(from: number, to: number, isCounting: boolean): void {
+    for (let triangle = from; triangle < to; triangle++) this.#enter(triangle, isCounting);
   }
 
   #enter(triangle: number, isCounting: boolean): void {

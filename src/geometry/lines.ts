@@ -68,8 +68,10 @@ export const triangleOf = (code: number) => code >> 1;
 /** 1 where a line enters an outward face, and −1 where it leaves one. */
 export const stepOf = (code: number) => 2 * (code & 1) - 1;
 
-/** The line is valid only during the call. */
-export type VisitLine = (line: Line, column: number, row: number) => void;
+export interface LineVisitor {
+  /** The line is valid only during the call. */
+  visit(line: Line, column: number, row: number): void;
+}
 
 /** A band of this many lines is cast at a time, which stays in the cache. */
 const BAND_LINES = 1 << 12;
@@ -107,7 +109,7 @@ export class LineCaster {
   }
 
   /** Visits each line that crosses the mesh, row by row. */
-  async cast(bundle: LineBundle, visit: VisitLine, task: Task): Promise<void> {
+  async cast(bundle: LineBundle, visitor: LineVisitor, task: Task): Promise<void> {
     const { frame, columns, rows, stagger = 0, wanted } = bundle;
     if (columns * rows === 0) return;
     this.#bundle = { frame, columns: columns | 0, rows: rows | 0, stagger, wanted };
@@ -118,7 +120,7 @@ export class LineCaster {
     await task.inSteps(this.#nextTriangle.length, 1 << 17, (from, to) => this.#sortIntoBands(from, to));
     for (let band = 0; band < this.#waiting.length; band++) {
       while (this.#cutSome(band)) await task.pause();
-      for (let next = 0; next >= 0; await task.pause()) next = this.#sweepSome(band, next, visit);
+      for (let next = 0; next >= 0; await task.pause()) next = this.#sweepSome(band, next, visitor);
     }
   }
 
@@ -240,7 +242,7 @@ export class LineCaster {
   }
 
   /** Visits a chunk of the band's lines from `from` on. It tells where to go on, or −1 at the end. */
-  #sweepSome(band: number, from: number, visit: VisitLine): number {
+  #sweepSome(band: number, from: number, visitor: LineVisitor): number {
     const { columns, rows, wanted } = this.#bundle;
     const line = this.#line;
     const starting = this.#starting;
@@ -275,7 +277,7 @@ export class LineCaster {
         if (count === 0) continue;
         line.sort(Math.min(count, unsorted));
         unsorted = 0;
-        visit(line, i - start, row);
+        visitor.visit(line, i - start, row);
         if ((work += count) > CHUNK / 4) return i + 1;
       }
     }

@@ -1,5 +1,5 @@
 // Convex polygons in space, as x y z of each corner, in buffers that are used again and again.
-import { doubled } from '../core/buffers.js';
+import { counting, doubled } from '../core/buffers.js';
 import type { Triangles } from '../core/types.js';
 
 export class Polygon {
@@ -7,10 +7,7 @@ export class Polygon {
   /** Three times the number of corners. */
   length = 0;
 
-  setToTriangle(
-    { positions, indices }: { positions: ArrayLike<number>; indices: Triangles['indices'] },
-    triangle: number,
-  ): void {
+  setToTriangle(positions: ArrayLike<number>, indices: Uint32Array, triangle: number): void {
     for (let corner = 0; corner < 3; corner++) {
       for (let a = 0; a < 3; a++) this.points[corner * 3 + a] = positions[indices[triangle * 3 + corner] * 3 + a];
     }
@@ -101,7 +98,7 @@ export class Soup {
   }
 
   /** Adds a polygon as a fan. */
-  add({ points, length }: Pick<Polygon, 'points' | 'length'>): void {
+  add({ points, length }: Polygon): void {
     for (let corner = 6; corner < length; corner += 3) {
       if (this.#length === this.#positions.length) this.#positions = doubled(this.#positions);
       for (let a = 0; a < 3; a++) {
@@ -114,8 +111,6 @@ export class Soup {
   }
 
   get triangles(): Triangles & { positions: Float64Array } {
-    const indices = new Uint32Array(this.#length / 3);
-    for (let i = 0; i < indices.length; i++) indices[i] = i;
-    return { positions: this.#positions.subarray(0, this.#length), indices };
+    return { positions: this.#positions.subarray(0, this.#length), indices: counting(this.#length / 3) };
   }
 }

@@ -3,7 +3,8 @@ import type { Triangles } from '../core/types.js';
 
 /** Writes a triangle's unit normal at `at`, and gives twice its area. One of no area has the normal 0. */
 export function normalOf(
-  { positions, indices }: Triangles,
+  positions: Triangles['positions'],
+  indices: Uint32Array,
   triangle: number,
   normal: Float32Array | Float64Array,
   at = 0,
@@ -32,15 +33,27 @@ export function normalOf(
 export async function measureTriangles(mesh: Triangles, task: Task) {
   const normals = new Float32Array(mesh.indices.length);
   const areas = new Float64Array(mesh.indices.length / 3);
-  await task.inSteps(areas.length, 1 << 17, (from, to) => {
-    for (let triangle = from; triangle < to; triangle++)
-      areas[triangle] = normalOf(mesh, triangle, normals, 3 * triangle) / 2;
-  });
+  await task.inSteps(areas.length, 1 << 17, (from, to) => measureSome(mesh, normals, areas, from, to));
   return { normals, areas };
 }
 
+function measureSome(
+  { positions, indices }: Triangles,
+  normals: Float32Array,
+  areas: Float64Array,
+  from: number,
+  to: number,
+) {
+  for (let i = from; i < to; i++) areas[i] = normalOf(positions, indices, i, normals, 3 * i) / 2;
+}
+
 /** Six times the signed volume between a triangle and a vertex. Over a closed mesh that faces outward, the sum is positive. */
-export function coneVolume({ positions, indices }: Triangles, triangle: number, tip: number): number {
+export function coneVolume(
+  positions: Triangles['positions'],
+  indices: Uint32Array,
+  triangle: number,
+  tip: number,
+): number {
   const a = indices[triangle * 3] * 3;
   const b = indices[triangle * 3 + 1] * 3;
   const c = indices[triangle * 3 + 2] * 3;
@@ -51,6 +64,19 @@ export function coneVolume({ positions, indices }: Triangles, triangle: number, 
       (positions[b + k] - positions[a + k]) * (positions[c + j] - positions[a + j]);
     volume += shadow * (positions[a + i] - positions[tip * 3 + i]);
   }
+  return volume;
+}
+
+/** The same for all of a mesh's triangles, and its first vertex. */
+export async function meshConeVolume({ positions, indices }: Triangles, task: Task): Promise<number> {
+  let volume = 0;
+  await task.inSteps(indices.length / 3, 1 << 17, (from, to) => (volume += addCones(positions, indices, from, to)));
+  return volume;
+}
+
+function addCones(positions: Triangles['positions'], indices: Uint32Array, from: number, to: number): number {
+  let volume = 0;
+  for (let triangle = from; triangle < to; triangle++) volume += coneVolume(positions, indices, triangle, indices[0]);
   return volume;
 }
 

@@ -21,7 +21,7 @@ export async function cutAtGuard(far: Float64Array, indices: Uint32Array, dims: 
         if (passesBy(far, a, b, c, 0, dims) && passesBy(far, a, b, c, 1, dims) && passesBy(far, a, b, c, 2, dims))
           continue;
         const triangle = new Polygon();
-        triangle.setToTriangle({ positions: far, indices }, i / 3);
+        triangle.setToTriangle(far, indices, i / 3);
         for (const polygon of cutAtFaces(triangle)) soup.add(polygon);
       } else {
         for (let corner = i; corner < i + 3; corner++) kept[keptLength++] = indices[corner];

@@ -57,7 +57,7 @@ export async function findTrueSurface(body: Body, dims: Vec3, task: Task): Promi
       widen(u, column);
       widen(v, row);
     };
-    await caster.cast(centreLines(axis, [0, 0, 0, ...dims]), follow, task);
+    await caster.cast(centreLines(axis, [0, 0, 0, ...dims]), { visit: follow }, task);
   }
 
   let [area, unmet, metOnSmall, endsOnSmall] = [madeUp / CROSSINGS_PER_AREA, 0, 0, 0];

@@ -13,22 +13,15 @@ const SMALL = 4 * VOXEL_STEPS;
 const STEP = 3 << 16;
 
 /** Whether the solid is thick behind a point of its surface. `normal` is of length 1. */
-export function isBacked(centres: Spans, x: number, y: number, z: number, normal: Float64Array): boolean {
-  return isSetAt(centres, x, y, z, normal, -NEAR) && isSetAt(centres, x, y, z, normal, -NEAR - THICK);
+export function isBacked(centres: Spans, point: Float64Array, normal: Float64Array): boolean {
+  return isSetAt(centres, point, normal, -NEAR) && isSetAt(centres, point, normal, -NEAR - THICK);
 }
 
-export function isSetAt(
-  centres: Spans,
-  x: number,
-  y: number,
-  z: number,
-  normal: Float64Array,
-  height: number,
-): boolean {
+export function isSetAt(centres: Spans, point: Float64Array, normal: Float64Array, height: number): boolean {
   return centres.has(
-    Math.floor(x + height * normal[0]),
-    Math.floor(y + height * normal[1]),
-    Math.floor(z + height * normal[2]),
+    Math.floor(point[0] + height * normal[0]),
+    Math.floor(point[1] + height * normal[1]),
+    Math.floor(point[2] + height * normal[2]),
   );
 }
 

@@ -3,7 +3,7 @@
 import type { Task } from '../core/task.js';
 import type { Box, Triangles } from '../core/types.js';
 import { perAxis } from '../core/vector.js';
-import { coneVolume, reversed } from '../geometry/triangle.js';
+import { meshConeVolume, reversed } from '../geometry/triangle.js';
 import type { Engine, Fill } from '../grid/engine.js';
 import { withPadding, type Grid } from '../grid/grid.js';
 import { VOXEL_STEPS } from '../grid/lattice-units.js';
@@ -70,7 +70,7 @@ export async function findBody(
     const faces = { positions: points, indices: mesh.indices, roles: new Uint8Array(mesh.indices.length / 3) };
     asGiven = { faces, centres, closedBy: fill === 'parity' ? fill : 'nonzero', isPlain };
     if (isPlain) return asGiven;
-    if (await isWoundInward(faces, task)) faces.indices = await reversed(mesh.indices, task);
+    if ((await meshConeVolume(faces, task)) < 0) faces.indices = await reversed(mesh.indices, task);
     asGiven.survey = await surveyBody(asGiven, dims, coincident, task);
     if (!asGiven.survey.isMiswound || fill !== 'auto') return asGiven;
   }
@@ -89,11 +89,3 @@ export async function findBody(
 }
 
 export const NOWHERE: VoxelWindow = [0, 0, 0, 0, 0, 0];
-
-async function isWoundInward(faces: Faces, task: Task): Promise<boolean> {
-  let volume = 0;
-  await task.inSteps(faces.roles.length, 1 << 17, (from, to) => {
-    for (let triangle = from; triangle < to; triangle++) volume += coneVolume(faces, triangle, faces.indices[0]);
-  });
-  return volume < 0;
-}

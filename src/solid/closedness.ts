@@ -35,16 +35,25 @@ function addHashedAreas(start: number, indices: Uint32Array, keys: Int32Array, f
  * edge adds a hash of its end less that of its start, so cutting it in two changes nothing, and a closed mesh sums to 0.
  */
 export async function isClosedAtTJunctions({ steps, indices, keys }: Snapped, task: Task): Promise<boolean> {
-  function hashOfEdge(a: number, b: number): number {
-    const differs = (axis: number) => (steps[3 * a + axis] === steps[3 * b + axis] ? 0 : 1 << axis);
-    const axes = differs(0) | differs(1) | differs(2);
-    const isAlongAnAxis = (axes & (axes - 1)) === 0;
-    if (isAlongAnAxis) return hash3(keys[b], axes, 0) - hash3(keys[a], axes, 0);
-    return hash3(keys[b], keys[a], 1) - hash3(keys[a], keys[b], 1);
-  }
   let sum = 0;
-  await task.inSteps(indices.length, STEP / 4, (from, to) => {
-    for (let i = from; i < to; i++) sum = (sum + hashOfEdge(indices[i], indices[i % 3 === 2 ? i - 2 : i + 1])) | 0;
-  });
+  await task.inSteps(
+    indices.length,
+    STEP / 4,
+    (from, to) => (sum = addHashedEdges(sum, steps, indices.subarray(from, to), keys)),
+  );
   return sum === 0;
+}
+
+function addHashedEdges(start: number, steps: Snapped['steps'], indices: Uint32Array, keys: Int32Array): number {
+  let sum = start | 0;
+  for (let i = 0; i < indices.length; i++) {
+    const a = indices[i];
+    const b = indices[i % 3 === 2 ? i - 2 : i + 1];
+    let axes = 0;
+    for (let axis = 0; axis < 3; axis++) axes |= +(steps[3 * a + axis] !== steps[3 * b + axis]) << axis;
+    const isAlongAnAxis = (axes & (axes - 1)) === 0;
+    if (isAlongAnAxis) sum = (sum + hash3(keys[b], axes, 0) - hash3(keys[a], axes, 0)) | 0;
+    else sum = (sum + hash3(keys[b], keys[a], 1) - hash3(keys[a], keys[b], 1)) | 0;
+  }
+  return sum;
 }

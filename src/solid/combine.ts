@@ -7,8 +7,6 @@ import { columnsOf, Spans } from './spans.js';
 /** Which pairs of states are set in a result: bit 1 for the first set alone, 2 for the second alone, and 3 for both. */
 const UNION = 0b1110;
 const DIFFERENCE = 0b0010;
-/** Rows between two pauses. */
-const STEP = 16;
 
 /** The voxels of `window` that are in any of `added` and in none of `removed`. Each costs a pass over the window. */
 export async function combine(window: VoxelWindow, added: Spans[], removed: Spans[], task: Task): Promise<Spans> {
@@ -23,20 +21,20 @@ async function merge(first: Spans, second: Spans, rule: number, task: Task): Pro
   const { window } = first;
   const starts = new Uint32Array(columnsOf(window) + 2);
   const flips = new Uint16Array(first.flips.length + second.flips.length);
-  await task.inSteps(sideOf(window, 1), STEP, (from, to) => {
-    for (let y = window[1] + from; y < window[1] + to; y++) mergeRow(first, second, rule, y, starts, flips);
-  });
+  await task.inSteps(sideOf(window, 1), 1, (row) => mergeRow(first, second, rule, window[1] + row, starts, flips));
   const length = (starts[starts.length - 1] = starts[starts.length - 2]);
   return new Spans(window, starts, flips.subarray(0, length));
 }
 
 function mergeRow(first: Spans, second: Spans, rule: number, y: number, starts: Uint32Array, flips: Uint16Array) {
-  const [left, , bottom, right, , top] = Int32Array.from(first.window);
+  const left = first.window[0] | 0;
+  const bottom = first.window[2] | 0;
+  const top = first.window[5] | 0;
   const ones = first.flips;
   const others = second.flips;
   let column = first.columnOf(left, y);
   let at = starts[column];
-  for (let x = left, i = first.starts[column]; x < right; x++) {
+  for (let x = left, i = first.starts[column]; x < left + first.width; x++) {
     const end = first.starts[++column];
     const other = second.columnOf(x, y);
     // A place in a list of flips is odd within a span.

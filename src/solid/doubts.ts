@@ -51,6 +51,17 @@ export class Doubts {
     );
   }
 
+  /** Writes a 1 for each column of a row that may pass that near, and counts them. */
+  markColumns(y: number, row: Uint8Array): number {
+    const box = Float64Array.of(0, y, 0, 0, y + 1, Infinity);
+    let count = 0;
+    for (let x = 0; x < row.length; x++) {
+      box[3] = (box[0] = x) + 1;
+      count += row[x] = +this.areNear(box);
+    }
+    return count;
+  }
+
   #block(axis: number, voxels: number): number {
     return clamp(voxels * this.#scale, 0, this.#blocks[axis] - 1) | 0;
   }

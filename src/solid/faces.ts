@@ -38,17 +38,15 @@ const FARTHEST = 1e60;
 
 /** A mesh's positions in voxels. They are not rounded, so that a foil keeps its two sides apart. */
 export async function inVoxels(positions: Triangles['positions'], grid: Grid, task: Task): Promise<Float64Array> {
-  const points = new Float64Array(positions.length);
-  await task.inSteps(points.length, 3 << 18, (from, to) => {
-    const { origin, voxelSize, padding } = grid;
-    const frame = Float64Array.of(...origin, ...voxelSize);
-    for (let i = from; i < to; i += 3) {
-      points[i] = clamp((positions[i] - frame[0]) / frame[3] + padding, -FARTHEST, FARTHEST);
-      points[i + 1] = clamp((positions[i + 1] - frame[1]) / frame[4] + padding, -FARTHEST, FARTHEST);
-      points[i + 2] = clamp((positions[i + 2] - frame[2]) / frame[5] + padding, -FARTHEST, FARTHEST);
-    }
-  });
+  const points = new Float64Array(positions);
+  const frame = Float64Array.of(...grid.origin, ...grid.voxelSize, grid.padding);
+  await task.inSteps(points.length, 3 << 18, (from, to) => scale(points.subarray(from, to), frame));
   return points;
+}
+
+function scale(points: Float64Array, frame: Float64Array): void {
+  for (let i = 0, a = 0; i < points.length; i++, a = a === 2 ? 0 : a + 1)
+    points[i] = clamp((points[i] - frame[a]) / frame[3 + a] + frame[6], -FARTHEST, FARTHEST);
 }
 
 /**

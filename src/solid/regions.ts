@@ -1,121 +1,108 @@
 // The regions of a set of voxels, and of the empty space around it, that hold together face to face.
+import { counting } from '../core/buffers.js';
 import type { Task } from '../core/task.js';
-import { sideOf } from '../grid/window.js';
 import { SpanList } from './span-list.js';
-import type { Spans } from './spans.js';
+import { columnsOf, type Spans } from './spans.js';
 
 const STEP = 1 << 10;
 /** The region of the air outside. */
-const OUTSIDE = 0;
+export const OUTSIDE = 0;
 
-type VisitStack = (region: number, isSet: boolean, x: number, y: number, bottom: number, top: number) => void;
-
-/** Union–find over the segments into which its flips cut each column. */
+/**
+ * Union–find over the stacks into which its flips cut each column. The stack that ends at the flip `at` has that number,
+ * and is set if it is odd. The air over a column shares its number with the air under the next.
+ */
 export class Regions {
   readonly #spans: Spans;
-  /** The segment of column c that ends at the flip `at` is number `at + c + 1`. It is set if `at` is odd. */
   readonly #parents: Uint32Array;
 
   private constructor(spans: Spans) {
     this.#spans = spans;
-    this.#parents = new Uint32Array(spans.flips.length + spans.starts.length);
-    for (let i = 0; i < this.#parents.length; i++) this.#parents[i] = i;
+    this.#parents = counting(spans.flips.length + 1);
   }
 
   static async of(spans: Spans, task: Task): Promise<Regions> {
     const regions = new Regions(spans);
-    const { window, starts } = spans;
-    const width = sideOf(window, 0);
-    await regions.#eachColumn(task, (column) => {
-      regions.#join(OUTSIDE, starts[column] + column + 1);
-      regions.#join(OUTSIDE, starts[column + 1] + column + 1);
-      if (column % width > 0) regions.#joinColumns(column, column - 1);
-      if (column >= width) regions.#joinColumns(column, column - width);
-      const isOnBorder =
-        column % width === 0 || column % width === width - 1 || column < width || column >= starts.length - 2 - width;
-      if (isOnBorder)
-        for (let at = starts[column]; at < starts[column + 1]; at += 2) regions.#join(OUTSIDE, at + column + 1);
-    });
+    await task.inSteps(columnsOf(spans.window), STEP, (from, to) => regions.#joinToNeighbours(from, to));
     return regions;
   }
 
-  /** Regions have numbers under this. */
-  get limit(): number {
-    return this.#parents.length;
-  }
-
-  /** Visits each stack of set or of empty voxels in each column, but for the air outside. */
-  eachStack(visit: VisitStack, task: Task): Promise<void> {
-    const { window, starts, flips } = this.#spans;
-    const width = sideOf(window, 0);
-    return this.#eachColumn(task, (column) => {
-      for (let at = starts[column] + 1; at < starts[column + 1]; at++) {
-        const region = this.#rootOf(at + column + 1);
-        if (region === OUTSIDE) continue;
-        const row = (column / width) | 0;
-        visit(region, at % 2 === 1, window[0] + column - row * width, window[1] + row, flips[at - 1], flips[at]);
-      }
-    });
+  /** A stack's region has the number of its first stack. */
+  regionOf(stack: number): number {
+    const parents = this.#parents;
+    for (; parents[stack] !== stack; stack = parents[stack]) parents[stack] = parents[parents[stack]];
+    return stack;
   }
 
   /** The voxels that join two regions of set voxels wherever they meet at an edge or a corner. */
   async bridges(task: Task): Promise<Spans> {
-    const spans = this.#spans;
-    const { window, starts, flips } = spans;
+    const { window } = this.#spans;
     const list = new SpanList(window);
-    const bridgeSpan = (own: number, x: number, y: number, bottom: number, top: number) => {
-      for (let around = 0; around < 9; around++) {
-        const besideX = x + (around % 3) - 1;
-        const column = spans.columnOf(besideX, y + ((around / 3) | 0) - 1);
-        for (let at = starts[column] + 1; at < starts[column + 1] && flips[at - 1] <= top; at += 2) {
-          if (flips[at] < bottom || this.#rootOf(own) === this.#rootOf(at + column + 1)) continue;
-          const z = Math.min(flips[at] - 1, Math.max(flips[at - 1], bottom));
-          list.add(x, y, z);
-          list.add(besideX, y, z);
-          this.#join(own, at + column + 1);
-        }
-      }
-    };
-    // Of two regions that meet, one is not the largest, so that one's many stacks need no look around.
-    const stacks = new Uint32Array(this.limit);
-    let largest = OUTSIDE;
-    await this.eachStack((region, isSet) => isSet && ++stacks[region] > stacks[largest] && (largest = region), task);
-    const others: number[][] = [];
-    await this.eachStack(
-      (region, isSet, ...stack) => isSet && region !== largest && others.push([region, ...stack]),
-      task,
-    );
-    await task.inSteps(others.length, STEP, (from, to) => {
-      for (const [region, x, y, bottom, top] of others.slice(from, to)) bridgeSpan(region, x, y, bottom, top);
-    });
+    const minor = this.#minorStacks();
+    await task.inSteps(columnsOf(window), STEP, (from, to) => this.#bridgeColumns(from, to, minor, list));
     return list.toSpans(task);
   }
 
-  #eachColumn(task: Task, visit: (column: number) => void): Promise<void> {
-    return task.inSteps(this.#spans.starts.length - 2, STEP, (from, to) => {
-      for (let column = from; column < to; column++) visit(column);
-    });
+  /** A 1 for each set stack but those of the largest region. Of two regions that meet, one has such stacks. */
+  #minorStacks(): Uint32Array {
+    const counts = new Uint32Array(this.#parents.length);
+    let largest = OUTSIDE;
+    for (let stack = 1; stack < counts.length; stack += 2)
+      if (++counts[this.regionOf(stack)] > counts[largest]) largest = this.regionOf(stack);
+    for (let stack = 1; stack < counts.length; stack += 2) counts[stack] = +(this.regionOf(stack) !== largest);
+    return counts;
+  }
+
+  #bridgeColumns(from: number, to: number, minor: Uint32Array, list: SpanList): void {
+    const spans = this.#spans;
+    const { starts, flips } = spans;
+    for (let own = starts[from] + 1, column = from; own < starts[to]; own += 2) {
+      if (minor[own] === 0) continue;
+      while (starts[column + 1] < own) column++;
+      const x = spans.xOf(column);
+      const y = spans.yOf(column);
+      for (let around = 0; around < 9; around++) {
+        const besideX = x + (around % 3) - 1;
+        const beside = spans.columnOf(besideX, y + ((around / 3) | 0) - 1);
+        for (let at = starts[beside] + 1; at < starts[beside + 1] && flips[at - 1] <= flips[own]; at += 2) {
+          if (flips[at] < flips[own - 1] || this.regionOf(own) === this.regionOf(at)) continue;
+          const z = Math.min(flips[at] - 1, Math.max(flips[at - 1], flips[own - 1]));
+          list.add(x, y, z);
+          list.add(besideX, y, z);
+          this.#join(own, at);
+        }
+      }
+    }
+  }
+
+  /** Beyond the window, all is air. */
+  #joinToNeighbours(from: number, to: number): void {
+    const spans = this.#spans;
+    const { starts, width } = spans;
+    const none = starts.length - 2;
+    for (let column = from, x = from % width; column < to; column++, x = x + 1 === width ? 0 : x + 1) {
+      this.#parents[starts[column + 1]] = OUTSIDE;
+      this.#joinColumns(column, x > 0 ? column - 1 : none);
+      this.#joinColumns(column, column >= width ? column - width : none);
+      if (x + 1 === width || column + width >= none) this.#joinColumns(column, none);
+    }
   }
 
   #joinColumns(one: number, other: number): void {
     const { starts, flips } = this.#spans;
-    for (let i = starts[one], j = starts[other]; i < starts[one + 1] || j < starts[other + 1];) {
-      const order = i === starts[one + 1] ? 1 : j === starts[other + 1] ? -1 : flips[i] - flips[j];
+    const end = starts[one + 1];
+    const otherEnd = starts[other + 1];
+    for (let i = starts[one], j = starts[other]; i < end || j < otherEnd;) {
+      const order = i === end ? 1 : j === otherEnd ? -1 : flips[i] - flips[j];
       if (order <= 0) i++;
       if (order >= 0) j++;
-      if (((i ^ j) & 1) === 0) this.#join(i + one + 1, j + other + 1);
+      if (((i ^ j) & 1) === 0) this.#join(i, j === otherEnd ? OUTSIDE : j);
     }
   }
 
-  #rootOf(segment: number): number {
-    const parents = this.#parents;
-    for (; parents[segment] !== segment; segment = parents[segment]) parents[segment] = parents[parents[segment]];
-    return segment;
-  }
-
   #join(one: number, other: number): void {
-    const a = this.#rootOf(one);
-    const b = this.#rootOf(other);
+    const a = this.regionOf(one);
+    const b = this.regionOf(other);
     this.#parents[Math.max(a, b)] = Math.min(a, b);
   }
 }

@@ -17,9 +17,10 @@ import type { Faces } from './faces.js';
 import type { NamedFill } from './named-rules.js';
 import { objectsOf } from './objects.js';
 import { Regions } from './regions.js';
-import { doubtBuriedRods, findRods } from './rods/rods.js';
+import { NarrowPoints } from './rods/narrow-points.js';
+import { BuriedRods, findRods } from './rods/rods.js';
 import { SpanList } from './span-list.js';
-import { Spans } from './spans.js';
+import { Spans, type StackVisitor } from './spans.js';
 import type { Body } from './stretches.js';
 import { surveyBody } from './survey.js';
 
@@ -79,7 +80,7 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
     [await survey.specks.toSpans(task)],
     task,
   );
-  if (setting.isFor !== 'bits') await doubtBuriedRods({ faces, centres, doubts }, task);
+  if (setting.isFor !== 'bits') await new NarrowPoints(faces, window).visit(new BuriedRods(centres, doubts), task);
   const cuts = new SpanList(window);
   for (const { cut } of objects) if (cut) await cuts.addAll(cut.centres, task);
   const withThinParts =
@@ -163,8 +164,15 @@ async function joinFaces(list: (Faces | undefined)[], task: Task): Promise<Faces
 
 /** The faces between set and empty voxels. */
 async function countFaces(spans: Spans, task: Task): Promise<number> {
-  let count = 0;
-  for (const axis of [0, 1, 2] as const)
-    await spans.eachFace(axis, (_x, _y, bottom, top) => (count += top - bottom), task);
-  return count;
+  const counter = new VoxelCounter();
+  for (const axis of [0, 1] as const) await spans.eachFace(axis, counter, task);
+  return counter.count + spans.flips.length;
+}
+
+class VoxelCounter implements StackVisitor {
+  count = 0;
+
+  visitStack(_x: number, _y: number, bottom: number, top: number): void {
+    this.count += top - bottom;
+  }
 }

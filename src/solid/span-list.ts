@@ -1,14 +1,12 @@
 import { doubled } from '../core/buffers.js';
+import { countingSort } from '../core/counting-sort.js';
 import type { Task } from '../core/task.js';
 import type { Axis } from '../core/types.js';
 import type { VoxelWindow } from '../grid/window.js';
-import { columnsOf, Spans } from './spans.js';
-
-/** Columns between two pauses. In foliage, each has hundreds of spans. */
-const STEP = 1 << 11;
+import { columnsOf, Spans, STEP, type StackVisitor } from './spans.js';
 
 /** Gathers spans in any order. A voxel is set where any of them holds it. */
-export class SpanList {
+export class SpanList implements StackVisitor {
   readonly window: VoxelWindow;
   /** The same in integers, which are quicker. */
   readonly #bounds: Int32Array;
@@ -62,44 +60,25 @@ export class SpanList {
   }
 
   addAll(spans: Spans, task: Task): Promise<void> {
-    return spans.eachSpan((x, y, bottom, top) => this.add(x, y, bottom, top), task);
+    return spans.eachSpan(this, task);
+  }
+
+  visitStack(x: number, y: number, bottom: number, top: number): void {
+    this.add(x, y, bottom, top);
   }
 
   /** A counting sort by column, and then a sweep up each column, in place. */
   async toSpans(task: Task): Promise<Spans> {
-    const [columns, changes] = [this.#columns, this.#changes];
     const count = columnsOf(this.window);
-    const starts = new Uint32Array(count + 2);
-    const flips = new Uint16Array(this.#length);
+    const changes = this.#changes.subarray(0, this.#length);
+    const { starts, sorted: flips } = await countingSort(changes, this.#columns, count, task);
     if (this.isEmpty) return new Spans(this.window, starts, flips);
-    await task.inSteps(flips.length, 256 * STEP, (from, to) => tally(columns, from, to, starts));
-    await task.inSteps(count, 1024 * STEP, (from, to) => addUp(starts, from + 2, to + 2));
-    await task.inSteps(flips.length, 256 * STEP, (from, to) => place(columns, changes, from, to, starts, flips));
     let read = 0;
     await task.inSteps(count, STEP, (from, to) => (read = sweepColumns(starts, flips, from, to, read)));
     const written = starts[count];
     starts[count + 1] = written;
     return new Spans(this.window, starts, flips.subarray(0, written));
   }
-}
-
-function tally(columns: Uint32Array, from: number, to: number, starts: Uint32Array): void {
-  for (let i = from; i < to; i++) starts[columns[i] + 2]++;
-}
-
-function addUp(counts: Uint32Array, from: number, to: number): void {
-  for (let i = from; i < to; i++) counts[i] += counts[i - 1];
-}
-
-function place(
-  columns: Uint32Array,
-  changes: Uint16Array,
-  from: number,
-  to: number,
-  starts: Uint32Array,
-  list: Uint16Array,
-) {
-  for (let i = from; i < to; i++) list[starts[columns[i] + 1]++] = changes[i];
 }
 
 /** `read` is where the first column's changes start. It tells where the last one's end. */

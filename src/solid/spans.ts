@@ -1,8 +1,12 @@
 // A set of voxels as spans along z. Its memory follows the surface, so it can be held whole where the bits cannot.
 import type { Task } from '../core/task.js';
 import type { Axis } from '../core/types.js';
-
 import { sideOf, type VoxelWindow } from '../grid/window.js';
+
+export interface StackVisitor {
+  /** Takes the voxels of a column from `bottom` up to `top`. */
+  visitStack(x: number, y: number, bottom: number, top: number): void;
+}
 
 export class Spans {
   /** No voxel outside it is set. */
@@ -13,24 +17,41 @@ export class Spans {
   readonly flips: Uint16Array;
   readonly #left: number;
   readonly #front: number;
-  readonly #width: number;
+  readonly width: number;
   readonly #rows: number;
 
-  constructor(window: VoxelWindow, starts = new Uint32Array(columnsOf(window) + 2), flips = new Uint16Array(0)) {
+  constructor(
+    window: VoxelWindow,
+    starts: Uint32Array = new Uint32Array(columnsOf(window) + 2),
+    flips: Uint16Array = new Uint16Array(0),
+  ) {
     this.window = window;
     this.starts = starts;
     this.flips = flips;
     this.#left = window[0] | 0;
     this.#front = window[1] | 0;
-    this.#width = sideOf(window, 0) | 0;
+    this.width = sideOf(window, 0) | 0;
     this.#rows = sideOf(window, 1) | 0;
+  }
+
+  /** Spans that were sent to another thread arrive without their methods. */
+  static copied({ window, starts, flips }: Spans): Spans {
+    return new Spans(window, starts, flips);
   }
 
   /** A column's place in `starts`. All outside the window share a spare one, which is empty. */
   columnOf(x: number, y: number): number {
     const across = (x - this.#left) | 0;
     const row = (y - this.#front) | 0;
-    return across >>> 0 < this.#width && row >>> 0 < this.#rows ? row * this.#width + across : this.#rows * this.#width;
+    return across >>> 0 < this.width && row >>> 0 < this.#rows ? row * this.width + across : this.#rows * this.width;
+  }
+
+  xOf(column: number): number {
+    return this.#left + (column % this.width);
+  }
+
+  yOf(column: number): number {
+    return this.#front + ((column / this.width) | 0);
   }
 
   /** `z` must fit in 31 bits. */
@@ -48,13 +69,6 @@ export class Spans {
   /** The same by the axes of a line along `axis`: u and v across it, and w along it. */
   hasOnLine(axis: Axis, u: number, v: number, w: number): boolean {
     return axis === 2 ? this.has(u, v, w) : axis === 0 ? this.has(w, u, v) : this.has(v, w, u);
-  }
-
-  eachInColumn(x: number, y: number, visit: (z: number) => unknown): void {
-    const { starts, flips } = this;
-    const column = this.columnOf(x, y);
-    for (let at = starts[column]; at < starts[column + 1]; at += 2)
-      for (let z = flips[at]; z < flips[at + 1]; z++) visit(z);
   }
 
   /** How many voxels are set in the cube of `side` voxels whose lowest is (x, y, z). */
@@ -83,41 +97,44 @@ export class Spans {
     return count;
   }
 
-  eachSpan(visit: (x: number, y: number, bottom: number, top: number) => void, task: Task): Promise<void> {
-    const { starts, flips } = this;
-    return task.inSteps(this.#rows, 16, (from, to) => {
-      for (let row = from, column = from * this.#width; row < to; row++) {
-        for (let x = this.#left; x < this.#left + this.#width; x++, column++) {
-          for (let at = starts[column]; at < starts[column + 1]; at += 2)
-            visit(x, this.#front + row, flips[at], flips[at + 1]);
-        }
-      }
-    });
+  eachSpan(visitor: StackVisitor, task: Task): Promise<void> {
+    return task.inSteps(this.#rows * this.width, STEP, (from, to) => this.#visitSpans(from, to, visitor));
   }
 
-  /** Visits each stack of voxels, from `bottom` up to `top`, that differ from the voxel before them on an axis. */
-  async eachFace(axis: Axis, visit: (x: number, y: number, bottom: number, top: number) => void, task: Task) {
-    const { starts, flips, window } = this;
-    const visitColumn = (x: number, y: number) => {
+  /** Visits each stack of voxels that differ from the voxel before them on an axis. */
+  eachFace(axis: Axis, visitor: StackVisitor, task: Task): Promise<void> {
+    return task.inSteps(this.#rows + 1, 1, (row) => this.#visitFaces(this.#front + row, axis, visitor));
+  }
+
+  #visitSpans(from: number, to: number, visitor: StackVisitor): void {
+    const { starts, flips } = this;
+    for (let at = starts[from], column = from; at < starts[to]; at += 2) {
+      while (starts[column + 1] <= at) column++;
+      visitor.visitStack(this.xOf(column), this.yOf(column), flips[at], flips[at + 1]);
+    }
+  }
+
+  #visitFaces(y: number, axis: Axis, visitor: StackVisitor): void {
+    const { starts, flips } = this;
+    for (let x = this.#left; x <= this.#left + this.width; x++) {
       const own = this.columnOf(x, y);
+      const end = starts[own + 1];
       if (axis === 2) {
-        for (let at = starts[own]; at < starts[own + 1]; at++) visit(x, y, flips[at], flips[at] + 1);
-        return;
+        for (let at = starts[own]; at < end; at++) visitor.visitStack(x, y, flips[at], flips[at] + 1);
+        continue;
       }
       const other = axis === 0 ? this.columnOf(x - 1, y) : this.columnOf(x, y - 1);
-      for (let i = starts[own], j = starts[other], last = 0; i < starts[own + 1] || j < starts[other + 1];) {
+      for (let i = starts[own], j = starts[other], otherEnd = starts[other + 1], last = 0; i < end || j < otherEnd;) {
         const differs = (i ^ j) & 1;
-        const isOwnNext = j === starts[other + 1] || (i < starts[own + 1] && flips[i] < flips[j]);
-        const z = flips[isOwnNext ? i++ : j++];
-        if (differs && z > last) visit(x, y, last, z);
+        const z = flips[j === otherEnd || (i < end && flips[i] < flips[j]) ? i++ : j++];
+        if (differs && z > last) visitor.visitStack(x, y, last, z);
         last = z;
       }
-    };
-    await task.inSteps(this.#rows + 1, 2, (from, to) => {
-      for (let y = window[1] + from; y < window[1] + to; y++)
-        for (let x = window[0]; x <= window[3]; x++) visitColumn(x, y);
-    });
+    }
   }
 }
+
+/** Columns between two pauses. In foliage, each has hundreds of spans. */
+export const STEP = 1 << 11;
 
 export const columnsOf = (window: VoxelWindow) => sideOf(window, 0) * sideOf(window, 1);

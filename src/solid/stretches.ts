@@ -1,7 +1,7 @@
 // Which stretches of a line are inside. A line's crossings cut it into gaps: gap i lies before crossing i, and the last
 // one after all. On a closed mesh the count of crossings decides each gap. On an open one the solid's centres do, and
 // the count only where they are too far apart to tell.
-import type { Axis, Triangles } from '../core/types.js';
+import type { Axis } from '../core/types.js';
 import { clamp } from '../core/vector.js';
 import { stepOf, triangleOf, type Line } from '../geometry/lines.js';
 import { normalOf } from '../geometry/triangle.js';
@@ -29,21 +29,28 @@ export const NO_FACE = -1;
 /**
  * Writes for each gap how many of its two rays say inside. A ray does if it has ever left more faces than it has
  * entered. Unlike a sum, that does not grow under nested covers. `steps` has 1 where the line enters a face, −1 where it
- * leaves one, and 0 for a face that does not count.
+ * leaves one, and 0 for a face that does not count. The votes of the gap before crossing i go to i + `shift`.
  */
-export function voteOnGaps(depths: Float64Array, steps: Int8Array, count: number, votes: Uint8Array): void {
+export function voteOnGaps(
+  depths: Float64Array,
+  steps: Int8Array,
+  from: number,
+  to: number,
+  votes: Uint8Array,
+  shift = 0,
+) {
   let level = 0;
-  votes[0] = 0;
-  for (let i = 0, lowest = 0; i < count; i++) {
+  votes[shift + from] = 0;
+  for (let i = from, lowest = 0; i < to; i++) {
     level += steps[i];
-    votes[i + 1] = +(level > lowest);
+    votes[shift + i + 1] = +(level > lowest);
     // Between faces in contact the order is chance.
-    if (level < lowest && (i + 1 === count || depths[i + 1] - depths[i] > CONTACT)) lowest = level;
+    if (level < lowest && (i + 1 === to || depths[i + 1] - depths[i] > CONTACT)) lowest = level;
   }
-  for (let i = count - 1, lowest = level; i >= 0; i--) {
+  for (let i = to - 1, lowest = level; i >= from; i--) {
     level -= steps[i];
-    votes[i] += +(level > lowest);
-    if (level < lowest && (i === 0 || depths[i] - depths[i - 1] > CONTACT)) lowest = level;
+    votes[shift + i] += +(level > lowest);
+    if (level < lowest && (i === from || depths[i] - depths[i - 1] > CONTACT)) lowest = level;
   }
 }
 
@@ -62,7 +69,8 @@ export class Stretches {
   readonly normal = new Float32Array(3);
 
   // Bodies come in many shapes, from which properties are slow to read. So they are read once.
-  readonly #mesh: Triangles;
+  readonly #positions: Float64Array;
+  readonly #indices: Uint32Array;
   readonly #roles: Uint8Array;
   readonly #bodies?: Uint32Array;
   readonly #centres: Spans;
@@ -90,7 +98,7 @@ export class Stretches {
 
   /** Without `closesGaps`, faces in contact keep the gap between them, as true shares need. */
   constructor({ faces: { positions, indices, roles, bodies }, centres, closedBy }: Body, closesGaps = true) {
-    this.#mesh = { positions, indices };
+    [this.#positions, this.#indices] = [positions, indices];
     this.#roles = roles;
     this.#bodies = bodies;
     this.#centres = centres;
@@ -156,7 +164,7 @@ export class Stretches {
   #normalAt(triangle: number): number {
     const at = 3 * triangle;
     // A face that a line crosses is not parallel to it.
-    if (this.#normals[at + this.#axis] === 0) normalOf(this.#mesh, triangle, this.#normals, at);
+    if (this.#normals[at + this.#axis] === 0) normalOf(this.#positions, this.#indices, triangle, this.#normals, at);
     return at;
   }
 
@@ -207,7 +215,7 @@ export class Stretches {
     const isCounted = insideBits !== 0 && (level & insideBits) === 0;
     this.isUnbalanced ||= level !== 0;
     if (isCounted) this.isInsideOut ||= isInsideOut;
-    else voteOnGaps(depths, steps, count, votes);
+    else voteOnGaps(depths, steps, 0, count, votes);
     return isCounted;
   }
 

@@ -3,7 +3,7 @@
 import type { Task } from '../core/task.js';
 import type { Axis, Vec3 } from '../core/types.js';
 import { clamp } from '../core/vector.js';
-import { LineCaster, stepOf, triangleOf, type Line } from '../geometry/lines.js';
+import { LineCaster, stepOf, triangleOf, type Line, type LineVisitor } from '../geometry/lines.js';
 import { across, ENDLESS } from '../grid/window.js';
 import { Doubts } from './doubts.js';
 import { CAP, centreLines, CONTACT, PARALLEL, ROUNDING, SHEET } from './faces.js';
@@ -46,13 +46,12 @@ export async function surveyBody(body: Body, dims: Vec3, coincident: number, tas
   };
   const caster = new LineCaster(body.faces);
   for (const axis of [0, 1, 2] as const) {
-    const surveyor = new Surveyor(body, axis, coincident, survey);
-    await caster.cast(centreLines(axis, window), (line, column, row) => surveyor.follow(line, column, row), task);
+    await caster.cast(centreLines(axis, window), new Surveyor(body, axis, coincident, survey), task);
   }
   return survey;
 }
 
-class Surveyor {
+class Surveyor implements LineVisitor {
   readonly #roles: Uint8Array;
   readonly #bodies?: Uint32Array;
   readonly #centres: Spans;
@@ -80,7 +79,7 @@ class Surveyor {
     this.#stretches = new Stretches(body);
   }
 
-  follow(line: Line, column: number, row: number): void {
+  visit(line: Line, column: number, row: number): void {
     this.#u = this.#window[this.#across[0]] + column;
     this.#v = this.#window[this.#across[1]] + row;
     const agreed = this.#isOpen ? this.#countRealFaces(line) : line.count;

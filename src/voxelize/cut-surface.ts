@@ -4,7 +4,7 @@ import type { Triangles } from '../core/types.js';
 import type { SurfaceRule } from '../grid/engine.js';
 import { withPadding } from '../grid/grid.js';
 import { snapBox, snapMesh } from '../grid/lattice.js';
-import { sideOf, type VoxelWindow } from '../grid/window.js';
+import type { VoxelWindow } from '../grid/window.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { findBody, NOWHERE, type Setting } from '../solid/body.js';
@@ -42,13 +42,10 @@ export async function cutSurface(
     const [cutCentres, walls] = [await centresOf(cut), await surfaceOf(cut)];
     await all.addAll(await combine(own.window, [own], [cutCentres, walls], task), task);
     const remains = await combine(own.window, [await centresOf(plain)], [cutCentres], task);
-    await task.inSteps(sideOf(own.window, 1), 4, (from, to) => {
-      for (let y = own.window[1] + from; y < own.window[1] + to; y++) {
-        for (let x = own.window[0]; x < own.window[3]; x++) {
-          walls.eachInColumn(x, y, (z) => remains.countInCube(x - 1, y - 1, z - 1, 3) > 0 && all.add(x, y, z));
-        }
-      }
-    });
+    const visitStack = (x: number, y: number, bottom: number, top: number) => {
+      for (let z = bottom; z < top; z++) if (remains.countInCube(x - 1, y - 1, z - 1, 3) > 0) all.add(x, y, z);
+    };
+    await (await combine(own.window, [walls], [], task)).eachSpan({ visitStack }, task);
   }
   return all.toSpans(task);
 }

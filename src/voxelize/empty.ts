@@ -2,7 +2,7 @@
 import type { Task } from '../core/task.js';
 import type { Warning } from '../core/types.js';
 import { say, worded, type Wording } from '../core/wording.js';
-import { coneVolume, measureTriangles } from '../geometry/triangle.js';
+import { measureTriangles, meshConeVolume } from '../geometry/triangle.js';
 import { VOXEL_STEPS } from '../grid/lattice-units.js';
 import { snapBox, snapMesh } from '../grid/lattice.js';
 import { isCut } from '../mesh/parts.js';
@@ -50,11 +50,7 @@ async function causeOf(
       : fill === 'auto'
         ? say`{surface: "conservative"}`
         : say`{fill: "auto"}`;
-  let volume = 0;
-  await task.inSteps(mesh.indices.length / 3, 1 << 17, (from, to) => {
-    for (let triangle = from; triangle < to; triangle++) volume += coneVolume(mesh, triangle, mesh.indices[0]);
-  });
-  if (Math.abs(volume) < FLAT * area * Math.sqrt(area)) {
+  if (Math.abs(await meshConeVolume(mesh, task)) < FLAT * area * Math.sqrt(area)) {
     const cancels =
       fill !== 'auto' && (await isClosed(mesh.indices, (await snapMesh(mesh, grid, reach, task)).keys, task));
     if (cancels) return say`under this fill, faces that are stored twice cancel each other. Use {fill: "auto"}.`;

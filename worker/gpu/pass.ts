@@ -5,7 +5,7 @@ import { anyCrowded } from './slab.js';
 import { createTable, fillTable } from './tables.js';
 import { cutIntoTiles, TileRenderer } from './tiles.js';
 
-export interface GpuPass extends Required<Pass> {
+export interface GpuPass extends Required<Omit<Pass, 'listChanges'>> {
   /** The voxels that the last `draw` has set. They are right even if it then failed. */
   added: number;
 }

@@ -1,4 +1,4 @@
-import type { Task } from '../task.js';
+import { Task } from '../task.js';
 import type { Kernel, KernelName } from './kernel.js';
 import { ThreadTeam } from './team.js';
 
@@ -35,4 +35,11 @@ export async function* inPieces<Input, Piece, Result>(
   } finally {
     team.close();
   }
+}
+
+/** All those results at once, for a step within a longer job, which reports its own progress. */
+export async function resultsOf<Input, Piece, Result>(work: Work<Input, Piece, Result>, { signal, threads }: Task) {
+  const results: Result[] = [];
+  for await (const result of inPieces(work, new Task('voxelize', { signal, threads }))) results.push(result);
+  return results;
 }

@@ -21,6 +21,7 @@ export type KernelName =
   | 'splat'
   | 'wholeDistance'
   | 'fraction'
+  | 'lines'
   | 'changes'
   | 'withinDistance'
   | 'rectangles'

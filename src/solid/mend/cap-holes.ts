@@ -25,8 +25,11 @@ export async function capHoles(snapped: Snapped, welded: Uint32Array, task: Task
       if (place >= 0) {
         const loop = path.splice(place);
         for (const visited of loop) placeInPath[visited] = -1;
-        if (loop.length === 3) cap.push(loop[2], loop[1], loop[0]);
-        else await clipEars(loop, snapped.steps, cap, task);
+        for (let longest = 1; loop.length > 3;) {
+          longest = clipEars(loop, longest, snapped.steps, cap);
+          if (loop.length > 1 << 10) await task.pause();
+        }
+        cap.push(loop[2], loop[1], loop[0]);
         ends.push(cap.length / 3);
       } else {
         placeInPath[vertex] = path.push(vertex) - 1;
@@ -87,52 +90,50 @@ async function findRims(welded: Uint32Array, vertices: number, task: Task): Prom
   const firsts = await matchEdges(welded, vertices, task);
   /** At an edge's first corner, how many more times it runs from its lower vertex than from its higher. */
   const surplus = new Int32Array(welded.length);
-  await task.inSteps(welded.length, 4 * STEP, (from, to) => {
-    for (let corner = from; corner < to; corner++) {
-      surplus[firsts[corner]] += Math.sign(welded[nextCorner(corner)] - welded[corner]);
-    }
-  });
+  await task.inSteps(welded.length, 4 * STEP, (from, to) => countSurplus(welded, firsts, surplus, from, to));
   const rims = new Rims(vertices);
-  await task.inSteps(welded.length, STEP, (from, to) => {
-    for (let corner = from; corner < to; corner++) {
-      if (surplus[corner] === 0) continue;
-      const lower = Math.min(welded[corner], welded[nextCorner(corner)]);
-      const higher = Math.max(welded[corner], welded[nextCorner(corner)]);
-      for (let left = surplus[corner]; left > 0; left--) rims.add(lower, higher);
-      for (let left = surplus[corner]; left < 0; left++) rims.add(higher, lower);
-    }
-  });
+  await task.inSteps(welded.length, STEP, (from, to) => addSurplus(welded, surplus, rims, from, to));
   return rims;
 }
 
-/** Spans a loop by cutting off corners, in rounds that allow ever longer cuts. That zips up a crack from its tips. */
-async function clipEars(loop: number[], steps: Snapped['steps'], cap: number[], task: Task): Promise<void> {
-  const span = (a: number, b: number) =>
-    Math.abs(steps[a * 3] - steps[b * 3]) +
-    Math.abs(steps[a * 3 + 1] - steps[b * 3 + 1]) +
-    Math.abs(steps[a * 3 + 2] - steps[b * 3 + 2]);
-  for (let longest = 1; loop.length > 3; longest *= 1.5) {
-    // The loop is rewritten in place, and its last vertex goes to the front so that the next round can cut there too.
-    let kept = 0;
-    let shortestRefused = Infinity;
-    for (let i = 0; i < loop.length; i++) {
-      const vertex = loop[i];
-      while (kept >= 2 && kept + loop.length - i > 3) {
-        const cut = span(loop[kept - 2], vertex);
-        if (cut > longest) {
-          shortestRefused = Math.min(shortestRefused, cut);
-          break;
-        }
-        cap.push(vertex, loop[kept - 1], loop[kept - 2]);
-        kept--;
-      }
-      loop[kept++] = vertex;
-    }
-    const last = loop[kept - 1];
-    loop.length = kept - 1;
-    loop.unshift(last);
-    longest = Math.max(longest, shortestRefused);
-    if (kept > 1 << 10) await task.pause();
+function countSurplus(welded: Uint32Array, firsts: Uint32Array, surplus: Int32Array, from: number, to: number): void {
+  for (let corner = from; corner < to; corner++)
+    surplus[firsts[corner]] += Math.sign(welded[nextCorner(corner)] - welded[corner]);
+}
+
+function addSurplus(welded: Uint32Array, surplus: Int32Array, rims: Rims, from: number, to: number): void {
+  for (let corner = from; corner < to; corner++) {
+    const lower = Math.min(welded[corner], welded[nextCorner(corner)]);
+    const higher = Math.max(welded[corner], welded[nextCorner(corner)]);
+    for (let left = surplus[corner]; left > 0; left--) rims.add(lower, higher);
+    for (let left = surplus[corner]; left < 0; left++) rims.add(higher, lower);
   }
-  cap.push(loop[2], loop[1], loop[0]);
+}
+
+/**
+ * Spans a loop by cutting off corners, in rounds that allow ever longer cuts. That zips up a crack from its tips. This is
+ * one round, with cuts up to `longest`, and it tells how long those of the next may be.
+ */
+function clipEars(loop: number[], longest: number, steps: Snapped['steps'], cap: number[]): number {
+  // The loop is rewritten in place, and its last vertex goes to the front so that the next round can cut there too.
+  let kept = 0;
+  let shortestRefused = Infinity;
+  for (let i = 0; i < loop.length; i++) {
+    const vertex = loop[i];
+    while (kept >= 2 && kept + loop.length - i > 3) {
+      let cut = 0;
+      for (let a = 0; a < 3; a++) cut += Math.abs(steps[3 * loop[kept - 2] + a] - steps[3 * vertex + a]);
+      if (cut > longest) {
+        shortestRefused = Math.min(shortestRefused, cut);
+        break;
+      }
+      cap.push(vertex, loop[kept - 1], loop[kept - 2]);
+      kept--;
+    }
+    loop[kept++] = vertex;
+  }
+  const last = loop[kept - 1];
+  loop.length = kept - 1;
+  loop.unshift(last);
+  return 1.5 * Math.max(longest, shortestRefused);
 }

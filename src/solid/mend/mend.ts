@@ -1,17 +1,17 @@
 // Makes of any triangles a surface that faces outward, with a cap on each hole: weld, close cracks, gather into
 // patches, orient, cap.
 import type { Task } from '../../core/task.js';
-import type { Box, Triangles } from '../../core/types.js';
+import type { Box } from '../../core/types.js';
 import { normalOf } from '../../geometry/triangle.js';
 import type { Snapped } from '../../grid/lattice.js';
 import { isClosed } from '../closedness.js';
 import { CAP, ROUNDING, SHEET, WALL, type Faces } from '../faces.js';
 import { capHoles } from './cap-holes.js';
 import { closeCracks } from './cracks.js';
-import { orientPatches } from './orient.js';
-import { findPatches, isPanel } from './patches.js';
+import { orientPatches, type Verdict } from './orient.js';
+import { findPatches, isPanel, type Patches } from './patches.js';
 import { STEP } from './topology.js';
-import { weldFaces } from './weld.js';
+import { weldFaces, type Welded } from './weld.js';
 
 /** Triangles that close one rim, from `from` up to `to`. */
 export interface Cap {
@@ -54,48 +54,29 @@ export async function mend(
   coincident: number,
   task: Task,
 ): Promise<Mended> {
-  const welded = await weldFaces(given, points, task);
+  const { steps, keys } = given;
+  const senses = new Int32Array(given.indices.length / 3).fill(1);
+  const welded = await weldFaces({ steps, keys, indices: given.indices, positions: points, senses }, task);
   const hadCracks = await closeCracks(welded, task);
-  const mesh = hadCracks ? await weldFaces(welded, welded.positions, task) : welded;
+  const mesh = hadCracks ? await weldFaces(welded, task) : welded;
   const patches = await findPatches(mesh, task);
   const verdicts = await orientPatches(mesh, patches, box, coincident, task);
 
-  const counts = { outward: 0, inward: 0, twoSided: 0 };
-  const lists = { walls: new Uint32Array(mesh.indices.length), sheets: [] as number[] };
-  const patchAt = new Uint32Array(mesh.keys.length);
-  const patchOfWall = new Uint32Array(mesh.senses.length);
-  let wallsEnd = 0;
-  let hadOpenEdges = hadCracks;
-  await task.inSteps(mesh.senses.length, STEP, (from, to) => {
-    for (let face = from; face < to; face++) {
-      const verdict = verdicts[patches.patchOf[face]];
-      const [a, b, c] = [mesh.indices[3 * face], mesh.indices[3 * face + 1], mesh.indices[3 * face + 2]];
-      if (verdict === 'sheet') lists.sheets.push(a, b, c);
-      hadOpenEdges ||=
-        verdict === 'sheet' && mesh.senses[face] !== 0 && patches.list[patches.patchOf[face]].freeEdges > 0;
-      if (verdict === 'back') counts.twoSided++;
-      if (typeof verdict !== 'number') continue;
-      const turn = verdict * patches.turns[face];
-      patchOfWall[wallsEnd / 3] = patches.patchOf[face];
-      lists.walls[wallsEnd++] = a;
-      lists.walls[wallsEnd++] = turn > 0 ? b : c;
-      lists.walls[wallsEnd++] = turn > 0 ? c : b;
-      patchAt[a] = patchAt[b] = patchAt[c] = patches.patchOf[face];
-      counts[mesh.senses[face] === 0 ? 'twoSided' : mesh.senses[face] * turn > 0 ? 'outward' : 'inward']++;
-    }
-  });
-  const walls = lists.walls.subarray(0, wallsEnd);
+  const sorter = new FaceSorter(mesh, patches, verdicts);
+  await task.inSteps(mesh.senses.length, STEP, (from, to) => sorter.sort(from, to));
+  const { sheets, patchAt, patchOfWall, outward, inward, twoSided } = sorter;
+  const walls = sorter.walls.subarray(0, 3 * sorter.wallCount);
 
   const { positions } = mesh;
   const spanned = (await isClosed(walls, mesh.keys, task)) ? undefined : await capHoles(mesh, walls, task);
   const capCorners: number[] = [];
   const caps: Cap[] = [];
-  const firstCap = (walls.length + lists.sheets.length) / 3;
+  const firstCap = (walls.length + sheets.length) / 3;
   let hasHoles = false;
   await task.inSteps(spanned?.ends.length ?? 0, 1 << 12, (from, to) => {
     for (let rim = from; spanned && rim < to; rim++) {
       const [start, end] = [spanned.ends[rim - 1] ?? 0, spanned.ends[rim]];
-      const { area, isFlat, isSlit } = measureCap({ positions, indices: spanned.indices }, start, end);
+      const { area, isFlat, isSlit } = measureCap(positions, spanned.indices, start, end);
       const patch = patchAt[spanned.indices[3 * start]];
       const patchArea = patches.list[patch].area;
       hasHoles ||= !isSlit;
@@ -108,39 +89,79 @@ export async function mend(
     }
   });
 
-  const indices = joined([walls, lists.sheets, capCorners]);
+  const indices = joined([walls, sheets, capCorners]);
   const roles = new Uint8Array(indices.length / 3)
     .fill(WALL)
     .fill(SHEET, walls.length / 3)
     .fill(CAP, firstCap);
   const snapped = { steps: mesh.steps, keys: mesh.keys, indices: joined([walls, capCorners]) };
-  return {
-    faces: { positions, indices, roles },
-    snapped,
-    caps,
-    patchOfWall,
-    hadOpenEdges,
-    isClosed: !hasHoles,
-    ...counts,
-  };
+  const faces = { positions, indices, roles };
+  const hadOpenEdges = hadCracks || sorter.hasOpenSheet;
+  return { faces, snapped, caps, patchOfWall, hadOpenEdges, isClosed: !hasHoles, outward, inward, twoSided };
+}
+
+/** Parts the faces into sheets and walls, and turns the walls outward. */
+class FaceSorter {
+  readonly walls: Uint32Array;
+  wallCount = 0;
+  readonly sheets: number[] = [];
+  readonly patchOfWall: Uint32Array;
+  /** For each vertex, the patch of a wall that it belongs to. */
+  readonly patchAt: Uint32Array;
+  hasOpenSheet = false;
+  outward = 0;
+  inward = 0;
+  twoSided = 0;
+
+  constructor(
+    private readonly mesh: Welded,
+    private readonly patches: Patches,
+    private readonly verdicts: Verdict[],
+  ) {
+    this.walls = new Uint32Array(mesh.indices.length);
+    this.patchOfWall = new Uint32Array(mesh.senses.length);
+    this.patchAt = new Uint32Array(mesh.keys.length);
+  }
+
+  sort(from: number, to: number): void {
+    const { indices, senses } = this.mesh;
+    const { list, patchOf, turns } = this.patches;
+    for (let face = from, at = 3 * from; face < to; face++, at += 3) {
+      const patch = patchOf[face];
+      const verdict = this.verdicts[patch];
+      if (verdict === 'back') this.twoSided++;
+      else if (verdict === 'sheet') {
+        this.sheets.push(indices[at], indices[at + 1], indices[at + 2]);
+        this.hasOpenSheet ||= senses[face] !== 0 && list[patch].freeEdges > 0;
+      } else {
+        const turn = verdict * turns[face];
+        for (let corner = 0; corner < 3; corner++) {
+          this.walls[3 * this.wallCount + ((3 + turn * corner) % 3)] = indices[at + corner];
+          this.patchAt[indices[at + corner]] = patch;
+        }
+        this.patchOfWall[this.wallCount++] = patch;
+        if (senses[face] === 0) this.twoSided++;
+        else if (senses[face] * turn > 0) this.outward++;
+        else this.inward++;
+      }
+    }
+  }
 }
 
 const normal = new Float64Array(3);
 const sum = new Float64Array(3);
 
 /** A slit is a rim with no width, as a T-junction leaves. */
-function measureCap(cap: Triangles, from: number, to: number) {
-  const { positions, indices } = cap;
-  const along = (corner: number, other: number, a: number) =>
-    Math.abs(positions[3 * indices[corner] + a] - positions[3 * indices[other] + a]);
+function measureCap(positions: Float64Array, indices: Uint32Array, from: number, to: number) {
   let [area, isSlit] = [0, true];
   sum.fill(0);
   for (let triangle = from; triangle < to; triangle++) {
-    const twiceArea = normalOf(cap, triangle, normal);
+    const twiceArea = normalOf(positions, indices, triangle, normal);
     let size = 0;
     for (let a = 0; a < 3; a++) {
       sum[a] += (normal[a] * twiceArea) / 2;
-      size = Math.max(size, along(3 * triangle, 3 * triangle + 1, a), along(3 * triangle, 3 * triangle + 2, a));
+      for (let corner = 3 * triangle + 1; corner < 3 * triangle + 3; corner++)
+        size = Math.max(size, Math.abs(positions[3 * indices[3 * triangle] + a] - positions[3 * indices[corner] + a]));
     }
     area += twiceArea / 2;
     isSlit &&= twiceArea <= ROUNDING * size;
@@ -150,7 +171,9 @@ function measureCap(cap: Triangles, from: number, to: number) {
   let shadow = 0;
   for (let triangle = from; triangle < to; triangle++) {
     shadow +=
-      (normalOf(cap, triangle, normal) * Math.abs(normal[0] * sum[0] + normal[1] * sum[1] + normal[2] * sum[2])) / 2;
+      (normalOf(positions, indices, triangle, normal) *
+        Math.abs(normal[0] * sum[0] + normal[1] * sum[1] + normal[2] * sum[2])) /
+      2;
   }
   return { area, isSlit, isFlat: area * enclosed < FLAT * shadow };
 }

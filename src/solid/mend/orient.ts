@@ -2,7 +2,7 @@
 // 2014). A patch keeps the direction that its file gives it, unless it is seen almost only from behind.
 import type { Task } from '../../core/task.js';
 import type { Box } from '../../core/types.js';
-import { LineCaster, stepOf, triangleOf, type Line } from '../../geometry/lines.js';
+import { LineCaster, stepOf, triangleOf, type Line, type LineVisitor } from '../../geometry/lines.js';
 import { slantedBundles } from '../slanted.js';
 import { isPanel, type Patch, type Patches } from './patches.js';
 import type { Welded } from './weld.js';
@@ -48,8 +48,10 @@ export async function orientPatches(
   task: Task,
 ): Promise<Verdict[]> {
   const { list } = patches;
-  const sights = await look(mesh, patches, box, coincident, task);
   const areaOf = (some: Patch[]) => some.reduce((sum, { area }) => sum + area, 0);
+  const [caster, looker] = [new LineCaster(mesh), new Looker(mesh, patches, coincident)];
+  for (const bundle of slantedBundles(DIRECTIONS, box, areaOf(list))) await caster.cast(bundle, looker, task);
+  const { sights } = looker;
   const isOneSided = areaOf(list.filter(senseOf)) > areaOf(list) / 2;
   // In a one-sided file, a face that is stored both ways between junctions is the wall of two parts, unless it is well seen.
   const leaksOf = (patch: Patch) => (isOneSided && senseOf(patch) === 0 && isJoint(patch) ? WELL_SEEN : LEAKS);
@@ -97,22 +99,35 @@ function verdictBySight(patch: Patch, sight: Sight, leaks: number): Verdict | un
   return sight.covered > sight.lines / 2 ? 'back' : (-sense as Verdict);
 }
 
-/** A patch that no line meets has no sight. */
-async function look(mesh: Welded, { list, patchOf, turns }: Patches, box: Box, coincident: number, task: Task) {
-  const sights = new Array<Sight | undefined>(list.length).fill(undefined);
-  function visit({ count, depths, codes }: Line): void {
+class Looker implements LineVisitor {
+  /** A patch that no line meets has no sight. */
+  readonly sights: (Sight | undefined)[];
+  readonly #senses: Int32Array;
+  readonly #patches: Patches;
+  readonly #coincident: number;
+
+  constructor({ senses }: Welded, patches: Patches, coincident: number) {
+    this.sights = new Array<Sight | undefined>(patches.list.length).fill(undefined);
+    this.#senses = senses;
+    this.#patches = patches;
+    this.#coincident = coincident;
+  }
+
+  visit({ count, depths, codes }: Line): void {
+    const { patchOf, turns } = this.#patches;
+    const coincident = this.#coincident;
     // Faces that lie on each other are one layer.
     let layers = 1;
     for (let i = 1; i < count; i++) if (depths[i] - depths[i - 1] > coincident) layers++;
     for (let first = 0, layer = 0; first < count; layer++) {
       let end = first;
       let wound = 0;
-      do wound += stepOf(codes[end]) * Math.sign(mesh.senses[triangleOf(codes[end])]);
+      do wound += stepOf(codes[end]) * Math.sign(this.#senses[triangleOf(codes[end])]);
       while (++end < count && depths[end] - depths[end - 1] <= coincident);
       const isCovered = end - first > 1 && wound === 0;
       for (; first < end; first++) {
         const face = triangleOf(codes[first]);
-        const sight = (sights[patchOf[face]] ??= new Sight());
+        const sight = (this.sights[patchOf[face]] ??= new Sight());
         const meetsFront = stepOf(codes[first]) === turns[face];
         const front = +(layer === (meetsFront ? 0 : layers - 1));
         const back = +(layer === (meetsFront ? layers - 1 : 0));
@@ -129,8 +144,4 @@ async function look(mesh: Welded, { list, patchOf, turns }: Patches, box: Box, c
       }
     }
   }
-  const caster = new LineCaster(mesh);
-  const area = list.reduce((sum, patch) => sum + patch.area, 0);
-  for (const bundle of slantedBundles(DIRECTIONS, box, area)) await caster.cast(bundle, visit, task);
-  return sights;
 }

@@ -37,83 +37,102 @@ export const isPanel = ({ x, y, z, area }: Patch) => x * x + y * y + z * z > PAN
 
 export async function findPatches(mesh: Welded, task: Task): Promise<Patches> {
   const { indices, senses } = mesh;
-  const edgeOf = await matchEdges(indices, mesh.keys.length, task);
-  // At an edge's first corner: how many corners share the edge, up to `JUNCTION`, and the last of them.
-  const sharing = new Uint8Array(indices.length);
-  const lasts = new Uint32Array(indices.length);
-  await task.inSteps(indices.length, 4 * STEP, (from, to) => {
+  const finder = new PatchFinder(mesh, await matchEdges(indices, mesh.keys.length, task));
+  await task.inSteps(indices.length, 4 * STEP, (from, to) => finder.share(from, to));
+  await task.inSteps(indices.length, 4 * STEP, (from, to) => finder.countClashes(from, to));
+  await task.inSteps(senses.length, STEP / 2, (from, to) => finder.spread(from, to));
+  return finder;
+}
+
+class PatchFinder implements Patches {
+  readonly list: Patch[] = [];
+  readonly patchOf: Uint32Array;
+  readonly turns: Int8Array;
+  readonly #mesh: Welded;
+  readonly #edgeOf: Uint32Array;
+  /** At an edge's first corner: how many corners share the edge, up to `JUNCTION`, and the last of them. */
+  readonly #sharing: Uint8Array;
+  readonly #lasts: Uint32Array;
+  /** How many edges have one face, how many have two, and how many of those clash. */
+  #free = 0;
+  #pairs = 0;
+  #clashes = 0;
+  /** The faces in the order in which they are reached. The patch in hand has spread from `#seed`. */
+  readonly #queue: Uint32Array;
+  #queued = 0;
+  #seed = 0;
+  readonly #normal = new Float64Array(3);
+
+  constructor(mesh: Welded, edgeOf: Uint32Array) {
+    this.patchOf = new Uint32Array(mesh.senses.length);
+    this.turns = new Int8Array(mesh.senses.length);
+    this.#mesh = mesh;
+    this.#edgeOf = edgeOf;
+    this.#sharing = new Uint8Array(edgeOf.length);
+    this.#lasts = new Uint32Array(edgeOf.length);
+    this.#queue = new Uint32Array(mesh.senses.length);
+  }
+
+  share(from: number, to: number): void {
     for (let corner = from; corner < to; corner++) {
-      if (sharing[edgeOf[corner]] < JUNCTION) sharing[edgeOf[corner]]++;
-      lasts[edgeOf[corner]] = corner;
+      if (this.#sharing[this.#edgeOf[corner]] < JUNCTION) this.#sharing[this.#edgeOf[corner]]++;
+      this.#lasts[this.#edgeOf[corner]] = corner;
     }
-  });
-  await splitAtRareClashes(mesh, sharing, lasts, task);
+  }
 
-  const list: Patch[] = [];
-  const patchOf = new Uint32Array(senses.length);
-  const turns = new Int8Array(senses.length);
-  const queue = new Uint32Array(senses.length);
-  const normal = new Float64Array(3);
-  let [queued, seed] = [0, 0];
+  countClashes(from: number, to: number): void {
+    for (let edge = from; edge < to; edge++) {
+      this.#free += +(this.#sharing[edge] === 1);
+      this.#pairs += +(this.#sharing[edge] === 2);
+      this.#clashes += +(this.#sharing[edge] === 2 && this.#isClash(edge));
+    }
+  }
 
-  function add(face: number, patch: Patch): void {
-    const area = normalOf(mesh, face, normal) / 2;
-    patchOf[face] = list.length - 1;
+  spread(from: number, to: number): void {
+    for (let place = from; place < to; place++) {
+      if (place === this.#queued) {
+        while (this.turns[this.#seed] !== 0) this.#seed++;
+        this.list.push({ area: 0, wound: 0, x: 0, y: 0, z: 0, volume: 0, freeEdges: 0, junctionEdges: 0 });
+        this.turns[this.#seed] = 1;
+        this.#queue[this.#queued++] = this.#seed;
+      }
+      this.#add(this.#queue[place], this.list[this.list.length - 1]);
+    }
+  }
+
+  /** Whether the file runs both faces of an edge the same way along it. Mostly one of them is flipped. */
+  #isClash(edge: number): boolean {
+    const { indices, senses } = this.#mesh;
+    const sense = senses[(edge / 3) | 0] * senses[(this.#lasts[edge] / 3) | 0];
+    return indices[edge] === indices[this.#lasts[edge]] ? sense > 0 : sense < 0;
+  }
+
+  #add(face: number, patch: Patch): void {
+    const { positions, indices, senses } = this.#mesh;
+    const { turns } = this;
+    const normal = this.#normal;
+    const area = normalOf(positions, indices, face, normal) / 2;
+    this.patchOf[face] = this.list.length - 1;
     patch.area += area;
     patch.wound += area * Math.sign(senses[face]) * turns[face];
     patch.x += area * turns[face] * normal[0];
     patch.y += area * turns[face] * normal[1];
     patch.z += area * turns[face] * normal[2];
-    patch.volume += turns[face] * coneVolume(mesh, face, indices[3 * seed]);
+    patch.volume += turns[face] * coneVolume(positions, indices, face, indices[3 * this.#seed]);
+    // Where clashes are rare and free edges common, two faces that clash more likely belong to different solids, whose
+    // other faces there are missing or end at T-junctions.
+    const areClashesRare = this.#clashes <= Math.min(this.#free / 4, this.#pairs / 16);
     for (let corner = face * 3; corner < face * 3 + 3; corner++) {
-      const edge = edgeOf[corner];
-      if (sharing[edge] === 1) patch.freeEdges++;
-      else if (sharing[edge] === JUNCTION) patch.junctionEdges++;
+      const edge = this.#edgeOf[corner];
+      if (this.#sharing[edge] === 1) patch.freeEdges++;
+      else if (this.#sharing[edge] === JUNCTION || (areClashesRare && this.#isClash(edge))) patch.junctionEdges++;
       else {
-        const partner = corner === edge ? lasts[edge] : edge;
+        const partner = corner === edge ? this.#lasts[edge] : edge;
         const neighbour = (partner / 3) | 0;
         if (turns[neighbour] !== 0) continue;
         turns[neighbour] = indices[partner] === indices[corner] ? -turns[face] : turns[face];
-        queue[queued++] = neighbour;
+        this.#queue[this.#queued++] = neighbour;
       }
     }
   }
-
-  await task.inSteps(queue.length, STEP / 2, (from, to) => {
-    for (let place = from; place < to; place++) {
-      if (place === queued) {
-        while (turns[seed] !== 0) seed++;
-        list.push({ area: 0, wound: 0, x: 0, y: 0, z: 0, volume: 0, freeEdges: 0, junctionEdges: 0 });
-        turns[seed] = 1;
-        queue[queued++] = seed;
-      }
-      add(queue[place], list[list.length - 1]);
-    }
-  });
-  return { list, patchOf, turns };
-}
-
-/**
- * Two faces clash if the file runs both the same way along their edge. Mostly one is flipped. But where clashes are rare
- * and free edges common, the two more likely belong to different solids, whose other faces there are missing or end at
- * T-junctions. Such an edge is made a junction.
- */
-async function splitAtRareClashes({ indices, senses }: Welded, sharing: Uint8Array, lasts: Uint32Array, task: Task) {
-  const clashes = (edge: number) => {
-    const sense = senses[(edge / 3) | 0] * senses[(lasts[edge] / 3) | 0];
-    return indices[edge] === indices[lasts[edge]] ? sense > 0 : sense < 0;
-  };
-  const counts = { free: 0, pairs: 0, clashes: 0 };
-  await task.inSteps(indices.length, 4 * STEP, (from, to) => {
-    for (let edge = from; edge < to; edge++) {
-      if (sharing[edge] === 1) counts.free++;
-      if (sharing[edge] !== 2) continue;
-      counts.pairs++;
-      if (clashes(edge)) counts.clashes++;
-    }
-  });
-  if (counts.clashes === 0 || counts.clashes > Math.min(counts.free / 4, counts.pairs / 16)) return;
-  await task.inSteps(indices.length, 4 * STEP, (from, to) => {
-    for (let edge = from; edge < to; edge++) if (sharing[edge] === 2 && clashes(edge)) sharing[edge] = JUNCTION;
-  });
 }

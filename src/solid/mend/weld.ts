@@ -1,10 +1,12 @@
 // Brings a mesh into a form that does not depend on the order of its file: vertices that round alike are one, so are
 // triangles on the same three vertices, and both are sorted by their place.
+import { counting } from '../../core/buffers.js';
+import { countingSort } from '../../core/counting-sort.js';
 import type { Task } from '../../core/task.js';
 import { clamp } from '../../core/vector.js';
 import { GUARD } from '../../grid/lattice-units.js';
 import type { Snapped } from '../../grid/lattice.js';
-import { STEP, weld } from './topology.js';
+import { renumber, STEP, weld } from './topology.js';
 
 export interface Welded extends Snapped {
   /** The vertices in voxels, not rounded. */
@@ -13,120 +15,132 @@ export interface Welded extends Snapped {
   senses: Int32Array;
 }
 
-/** `points` are the mesh's vertices in voxels. Triangles that round to a line are left out. */
-export async function weldFaces(
-  mesh: Snapped & { senses?: Int32Array },
-  points: Float64Array,
-  task: Task,
-): Promise<Welded> {
-  const corners = await weld(mesh, mesh.indices, task);
-  const { numbers, ...vertices } = await sortVertices(mesh, points, corners, task);
+/** Triangles that round to a line are left out. */
+export async function weldFaces(given: Welded, task: Task): Promise<Welded> {
+  const welder = new Welder(given, await weld(given, task));
+  const { corners } = welder;
+  await task.inSteps(corners.length, 2 * STEP, (from, to) => welder.pickVertices(from, to));
+  const vertices = await sortByThrees(welder.places.subarray(0, 3 * welder.count), task);
+  const mesh: Welded = {
+    steps: given.steps.slice(0, 3 * vertices.length),
+    keys: new Int32Array(vertices.length),
+    indices: new Uint32Array(corners.length),
+    positions: new Float64Array(3 * vertices.length),
+    senses: new Int32Array(corners.length / 3),
+  };
+  await task.inSteps(vertices.length, STEP, (from, to) => welder.copyVertices(vertices, mesh, from, to));
+  await task.inSteps(corners.length, 2 * STEP, (from, to) => welder.sortCorners(from, to));
+  const order = await sortByThrees(corners, task);
+  let faces = 0;
+  await task.inSteps(
+    order.length,
+    STEP,
+    (from, to) => (faces = welder.copyFaces(order.subarray(from, to), mesh, faces)),
+  );
+  mesh.indices = mesh.indices.subarray(0, 3 * faces);
+  mesh.senses = mesh.senses.subarray(0, faces);
+  return mesh;
+}
 
-  // Each triangle's corners in rising order, and whether that turns it over.
-  const count = corners.length / 3;
-  const signs = new Int8Array(count);
-  await task.inSteps(count, 2 * STEP, (from, to) => {
-    for (let at = 3 * from; at < 3 * to; at += 3) {
-      const a = numbers[corners[at]];
-      const b = numbers[corners[at + 1]];
-      const c = numbers[corners[at + 2]];
+class Welder {
+  /** The welded vertices that triangles use: how many, and z y x of each, from the guard box's corner. */
+  count = 0;
+  readonly places: Uint32Array;
+  readonly #given: Welded;
+  /** For each of them, the lowest of the vertices that were welded into it, which gives its position. */
+  readonly #lowest: Uint32Array;
+  /** For each first vertex of a weld, its number among them + 1, and in the end its sorted number. */
+  readonly #numbers: Uint32Array;
+  readonly #firsts: Uint32Array;
+  readonly #senses: Int32Array;
+
+  constructor(
+    given: Welded,
+    readonly corners: Uint32Array,
+  ) {
+    this.places = new Uint32Array(given.steps.length);
+    this.#given = given;
+    [this.#lowest, this.#numbers, this.#firsts] = [0, 1, 2].map(() => new Uint32Array(given.keys.length));
+    this.#senses = given.senses.slice();
+  }
+
+  pickVertices(from: number, to: number): void {
+    const { indices, steps, positions: at } = this.#given;
+    for (let corner = from; corner < to; corner++) {
+      const first = this.corners[corner];
+      const own = 3 * indices[corner];
+      if (this.#numbers[first] === 0) {
+        for (let a = 0; a < 3; a++) this.places[3 * this.count + 2 - a] = clamp(steps[own + a], -GUARD, GUARD) + GUARD;
+        this.#firsts[this.count] = first;
+        this.#lowest[this.count] = indices[corner];
+        this.#numbers[first] = ++this.count;
+      }
+      const other = 3 * this.#lowest[this.#numbers[first] - 1];
+      if ((at[own] - at[other] || at[own + 1] - at[other + 1] || at[own + 2] - at[other + 2]) < 0)
+        this.#lowest[this.#numbers[first] - 1] = indices[corner];
+    }
+  }
+
+  copyVertices(order: Uint32Array, { steps, keys, positions }: Welded, from: number, to: number): void {
+    const given = this.#given;
+    for (let i = from; i < to; i++) {
+      const vertex = this.#lowest[order[i]];
+      this.#numbers[this.#firsts[order[i]]] = i;
+      keys[i] = given.keys[vertex];
+      for (let a = 0; a < 3; a++) {
+        steps[3 * i + a] = given.steps[3 * vertex + a];
+        positions[3 * i + a] = given.positions[3 * vertex + a];
+      }
+    }
+  }
+
+  /** Puts each triangle's corners in rising order, which may turn it over. */
+  sortCorners(from: number, to: number): void {
+    const { corners } = this;
+    renumber(corners.subarray(from, to), this.#numbers);
+    for (let at = from; at < to; at += 3) {
+      const a = corners[at];
+      const b = corners[at + 1];
+      const c = corners[at + 2];
       corners[at] = Math.min(a, b, c);
       corners[at + 2] = Math.max(a, b, c);
       corners[at + 1] = a + b + c - corners[at] - corners[at + 2];
-      signs[at / 3] = Math.sign(b - a) * Math.sign(c - a) * Math.sign(c - b);
+      this.#senses[at / 3] *= 1 - 2 * (+(a > b) ^ +(a > c) ^ +(b > c));
     }
-  });
-  const order = await sortByThrees(corners, task);
+  }
 
-  const indices = new Uint32Array(corners.length);
-  const senses = new Int32Array(count);
-  let faces = 0;
-  await task.inSteps(count, 2 * STEP, (from, to) => {
-    for (let i = from; i < to; i++) {
+  /** Adds sorted triangles to the `faces` that the mesh has, and tells how many it then has. */
+  copyFaces(order: Uint32Array, { indices, senses }: Welded, faces: number): number {
+    const { corners } = this;
+    for (let i = 0; i < order.length; i++) {
       const at = 3 * order[i];
-      const last = 3 * (faces - 1);
-      if (signs[order[i]] === 0) continue;
-      if (
-        faces === 0 ||
-        indices[last] !== corners[at] ||
-        indices[last + 1] !== corners[at + 1] ||
-        indices[last + 2] !== corners[at + 2]
-      ) {
-        for (let corner = 0; corner < 3; corner++) indices[3 * faces + corner] = corners[at + corner];
-        faces++;
-      }
-      senses[faces - 1] += signs[order[i]] * (mesh.senses?.[order[i]] ?? 1);
+      if (corners[at] === corners[at + 1] || corners[at + 1] === corners[at + 2]) continue;
+      let isNew = faces === 0;
+      for (let corner = 0; corner < 3; corner++) isNew ||= indices[3 * faces - 3 + corner] !== corners[at + corner];
+      faces += +isNew;
+      for (let corner = 0; corner < 3; corner++) indices[3 * faces - 3 + corner] = corners[at + corner];
+      senses[faces - 1] += this.#senses[order[i]];
     }
-  });
-  return { ...vertices, indices: indices.subarray(0, 3 * faces), senses: senses.subarray(0, faces) };
-}
-
-/** The vertices that `corners` uses, sorted, and the new number of each. */
-async function sortVertices(mesh: Snapped, points: Float64Array, corners: Uint32Array, task: Task) {
-  // Of those that were welded, the lowest gives its place. Each is held as its number + 1.
-  const lowest = new Uint32Array(mesh.keys.length);
-  const used: number[] = [];
-  await task.inSteps(corners.length, 2 * STEP, (from, to) => {
-    for (let corner = from; corner < to; corner++) {
-      const own = 3 * mesh.indices[corner];
-      const other = 3 * (lowest[corners[corner]] - 1);
-      if (other < 0) used.push(corners[corner]);
-      else if (
-        (points[own] - points[other] || points[own + 1] - points[other + 1] || points[own + 2] - points[other + 2]) >= 0
-      )
-        continue;
-      lowest[corners[corner]] = mesh.indices[corner] + 1;
-    }
-  });
-
-  const places = new Int32Array(3 * used.length);
-  await task.inSteps(used.length, 2 * STEP, (from, to) => {
-    for (let i = from; i < to; i++)
-      for (let a = 0; a < 3; a++) places[3 * i + 2 - a] = clamp(mesh.steps[3 * used[i] + a], -GUARD, GUARD);
-  });
-  const order = await sortByThrees(places, task);
-
-  const steps = mesh.steps instanceof Int32Array ? new Int32Array(places.length) : new Float64Array(places.length);
-  const sorted = {
-    steps,
-    keys: new Int32Array(used.length),
-    positions: new Float64Array(places.length),
-    numbers: new Uint32Array(lowest.length),
-  };
-  await task.inSteps(used.length, STEP, (from, to) => {
-    for (let i = from; i < to; i++) {
-      const vertex = used[order[i]];
-      sorted.numbers[vertex] = i;
-      sorted.keys[i] = mesh.keys[vertex];
-      for (let a = 0; a < 3; a++) {
-        steps[3 * i + a] = mesh.steps[3 * vertex + a];
-        sorted.positions[3 * i + a] = points[3 * (lowest[vertex] - 1) + a];
-      }
-    }
-  });
-  return sorted;
+    return faces;
+  }
 }
 
 /** The order of groups of three whole numbers: by the first, then the second, then the third. It is a radix sort. */
-async function sortByThrees(keys: Int32Array | Uint32Array, task: Task): Promise<Uint32Array> {
-  const count = keys.length / 3;
-  let [order, next] = [new Uint32Array(count), new Uint32Array(count)];
-  for (let i = 0; i < count; i++) order[i] = i;
-  for (let place = 2; place >= 0 && count > 0; place--) {
-    let [least, most] = [keys[place], keys[place]];
-    for (let at = place; at < keys.length; at += 3) {
-      if (keys[at] < least) least = keys[at];
-      if (keys[at] > most) most = keys[at];
-    }
-    const starts = new Uint32Array(most - least + 2);
-    await task.inSteps(count, 4 * STEP, (from, to) => {
-      for (let i = from; i < to; i++) starts[keys[3 * i + place] - least + 1]++;
-    });
-    for (let i = 1; i < starts.length; i++) starts[i] += starts[i - 1];
-    await task.inSteps(count, 2 * STEP, (from, to) => {
-      for (let i = from; i < to; i++) next[starts[keys[3 * order[i] + place] - least]++] = order[i];
-    });
-    [order, next] = [next, order];
+async function sortByThrees(threes: Uint32Array, task: Task): Promise<Uint32Array> {
+  let order = counting(threes.length / 3);
+  const keys = new Uint32Array(order.length);
+  for (let place = 2; place >= 0; place--) {
+    const limit = findKeys(threes, place, order, keys);
+    order = (await countingSort(order, keys, limit, task)).sorted;
   }
   return order;
+}
+
+/** Writes one number of each group, less the least of them, and tells what they are all under. */
+function findKeys(threes: Uint32Array, place: number, order: Uint32Array, keys: Uint32Array): number {
+  let least = threes[place];
+  let limit = 0;
+  for (let at = place; at < threes.length; at += 3) least = Math.min(least, threes[at]);
+  for (let i = 0; i < order.length; i++) limit = Math.max(limit, 1 + (keys[i] = threes[3 * order[i] + place] - least));
+  return limit;
 }

@@ -1,24 +1,44 @@
 import type { Task } from '../../core/task.js';
 import type { Box } from '../../core/types.js';
+import { keepCrossings, type Crossings } from '../../geometry/crossings.js';
+import { LineCaster } from '../../geometry/lines.js';
+import { measureTriangles } from '../../geometry/triangle.js';
 import type { VoxelWindow } from '../../grid/window.js';
+import { CAP } from '../faces.js';
 import { joined, type Mended } from '../mend/mend.js';
+import { slantedBundles } from '../slanted.js';
 import type { Body } from '../stretches.js';
-import { Panorama } from './panorama.js';
+import { findNeededCaps } from './needed-caps.js';
+import { DIRECTIONS, LEFT_OUT, View } from './panorama.js';
 import { voteOnCentres } from './vote.js';
 
 /** The body of a mesh that has holes or loose faces, with the caps that it needs. `box` holds it, in voxels. */
 export async function openBody(mended: Mended, box: Box, window: VoxelWindow, task: Task): Promise<Body> {
   const { faces: all, snapped } = mended;
-  const panorama = await Panorama.of(mended, box, task);
+  const { areas } = await measureTriangles(all, task);
+  const bundles = slantedBundles(
+    DIRECTIONS,
+    box,
+    areas.reduce((sum, area) => sum + area, 0),
+  );
+  const caster = new LineCaster(all);
+  const crossings: Crossings[] = [];
+  for (const bundle of bundles) crossings.push(await keepCrossings(caster, bundle, task));
+
   // The caps come last, and those that are left out give way to the others.
   const firstCap = mended.caps[0]?.from ?? all.roles.length;
-  const kept = mended.caps.filter(({ from }) => panorama.counts[from] === 1);
+  const needed = await findNeededCaps(mended, crossings, task);
+  const seen = all.roles.slice().fill(LEFT_OUT, firstCap);
+  for (const { from, to } of needed) seen.fill(CAP, from, to);
+  const panorama: View[] = [];
+  await task.inSteps(DIRECTIONS, 1, (i) => panorama.push(new View(bundles[i], crossings[i], seen)));
+
   const indices = joined([
     all.indices.subarray(0, 3 * firstCap),
-    ...kept.map(({ from, to }) => all.indices.subarray(3 * from, 3 * to)),
+    ...needed.map(({ from, to }) => all.indices.subarray(3 * from, 3 * to)),
   ]);
   const roles = all.roles.subarray(0, indices.length / 3);
-  const onLattice = { positions: Float64Array.from(snapped.steps), indices };
+  const onLattice = { positions: new Float64Array(snapped.steps), indices };
   return {
     faces: { positions: all.positions, indices, roles },
     centres: await voteOnCentres(onLattice, roles, panorama, window, task),

@@ -4,14 +4,14 @@ import { doubled } from '../../core/buffers.js';
 import type { Task } from '../../core/task.js';
 import type { Axis, Triangles, Vec3 } from '../../core/types.js';
 import { clamp, perAxis } from '../../core/vector.js';
-import { LineCaster, stepOf, triangleOf, type Line } from '../../geometry/lines.js';
+import { LineCaster, stepOf, triangleOf, type Line, type LineVisitor } from '../../geometry/lines.js';
 import { VOXEL_STEPS } from '../../grid/lattice-units.js';
 import { sideOf, type VoxelWindow } from '../../grid/window.js';
 import { centreLines, SHEET } from '../faces.js';
 import { SpanList } from '../span-list.js';
 import type { Spans } from '../spans.js';
 import { voteOnGaps } from '../stretches.js';
-import type { Panorama } from './panorama.js';
+import { shareInside, spacingOf, type View } from './panorama.js';
 import { settleRegions } from './settle.js';
 
 /** A centre is inside if more than this share says so. Just behind a lone flat sheet, half does. */
@@ -33,7 +33,7 @@ const PLANES = 10;
 export async function voteOnCentres(
   mesh: Triangles,
   roles: Uint8Array,
-  panorama: Panorama,
+  panorama: View[],
   window: VoxelWindow,
   task: Task,
 ): Promise<Spans> {
@@ -70,14 +70,13 @@ async function findChanges(mesh: Triangles, roles: Uint8Array, window: VoxelWind
   const rows = Array.from({ length: sideOf(window, 1) }, () => new Changes());
   const caster = new LineCaster(mesh);
   for (const axis of [0, 1, 2] as const) {
-    const voter = new Voter(rows, roles, window, axis);
-    await caster.cast(centreLines(axis, window, NUDGED, VOXEL_STEPS), (line, u, v) => voter.vote(line, u, v), task);
+    await caster.cast(centreLines(axis, window, NUDGED, VOXEL_STEPS), new Voter(rows, roles, window, axis), task);
   }
   return rows;
 }
 
 /** Notes what the lines along one axis say of their centres. */
-class Voter {
+class Voter implements LineVisitor {
   readonly #rows: Changes[];
   readonly #roles: Uint8Array;
   readonly #axis: Axis;
@@ -95,14 +94,14 @@ class Voter {
     this.#length = sideOf(window, axis) | 0;
   }
 
-  vote({ count, depths, codes }: Line, u: number, v: number): void {
+  visit({ count, depths, codes }: Line, u: number, v: number): void {
     if (count > this.#steps.length)
       [this.#steps, this.#votes] = [new Int8Array(2 * count), new Uint8Array(2 * count + 1)];
     const steps = this.#steps;
     const votes = this.#votes;
     const length = this.#length;
     for (let i = 0; i < count; i++) steps[i] = +(this.#roles[triangleOf(codes[i])] !== SHEET) * stepOf(codes[i]);
-    voteOnGaps(depths, steps, count, votes);
+    voteOnGaps(depths, steps, 0, count, votes);
 
     // The gap before crossing i holds the centres from `from` up to `to`.
     for (let i = 0, from = 0, before = 0, lastCrossed = -1; from < length || i < count; i++) {
@@ -243,7 +242,7 @@ function carriedUp(changes: number, below: number): number {
 
 /** The panorama's share at a window's centres, interpolated between points that are sampled when they are first needed. */
 class Blurred {
-  readonly #panorama: Panorama;
+  readonly #panorama: View[];
   readonly #window: VoxelWindow;
   /** Voxels between two points. */
   readonly #spacing: number;
@@ -251,11 +250,11 @@ class Blurred {
   /** −1 where not yet sampled. */
   readonly #shares: Float32Array;
 
-  constructor(panorama: Panorama, window: VoxelWindow) {
+  constructor(panorama: View[], window: VoxelWindow) {
     const sides = perAxis((a) => sideOf(window, a));
     this.#panorama = panorama;
     this.#window = window;
-    this.#spacing = Math.max(1, panorama.spacing, Math.max(...sides) / MOST_SAMPLES);
+    this.#spacing = Math.max(1, spacingOf(panorama[0]), Math.max(...sides) / MOST_SAMPLES);
     this.#points = perAxis((a) => Math.floor(sides[a] / this.#spacing) + 2);
     this.#shares = new Float32Array(this.#points[0] * this.#points[1] * this.#points[2]).fill(-1);
   }
@@ -281,7 +280,8 @@ class Blurred {
     if (this.#shares[at] < 0) {
       const [x, y, z] = this.#window;
       const spacing = this.#spacing;
-      this.#shares[at] = this.#panorama.shareInside(
+      this.#shares[at] = shareInside(
+        this.#panorama,
         x + 0.5 + i * spacing,
         y + 0.5 + j * spacing,
         z + 0.5 + k * spacing,

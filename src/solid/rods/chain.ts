@@ -3,14 +3,11 @@ import type { SpanList } from '../span-list.js';
 
 /** Sets the voxels that segments pass through, which hold together face to face (Amanatides and Woo 1987). */
 export class Chain {
-  readonly #list: SpanList;
   readonly #from = new Float64Array(3);
   readonly #to = new Float64Array(3);
   readonly #voxel = new Float64Array(3);
 
-  constructor(list: SpanList) {
-    this.#list = list;
-  }
+  constructor(readonly list: SpanList) {}
 
   /** Lays the segment at a depth behind its face. */
   lay(segment: Float64Array, normal: Float64Array, depth: number): void {
@@ -21,7 +18,7 @@ export class Chain {
       voxel[a] = Math.floor(from[a]);
     }
     for (;;) {
-      this.#list.add(voxel[0], voxel[1], voxel[2]);
+      this.list.add(voxel[0], voxel[1], voxel[2]);
       let axis = -1;
       let soonest = Infinity;
       for (let a = 0; a < 3; a++) {
@@ -36,7 +33,7 @@ export class Chain {
 
   /** A coordinate whose floor is its voxel, with ties broken as for walls. */
   #inGrid(axis: number, value: number): number {
-    const { window } = this.#list;
+    const { window } = this.list;
     return Math.abs(value - window[axis]) < ROUNDING ? window[axis] : value + 0.5 - CENTRE[axis];
   }
 }

@@ -19,29 +19,22 @@ const SIDES = 1.2;
 const enoughAlong = (x: number, y: number, z: number) => Math.abs(x) + Math.abs(y) + Math.abs(z) - HEAD_START / 2;
 
 export class Gauge {
-  readonly #mesh: Triangles;
-  readonly #search: TreeSearch;
   /** A point, and then a direction. */
   readonly #ray = new Float64Array(6);
   readonly #sum = new Float64Array(3);
   /** Of the face that the last look met. */
   readonly #exit = new Float64Array(3);
 
-  constructor(mesh: Triangles, search: TreeSearch) {
-    this.#mesh = mesh;
-    this.#search = search;
-  }
+  constructor(
+    private readonly mesh: Triangles,
+    private readonly search: TreeSearch,
+  ) {}
 
   /** How far behind a point of the surface the middle of a rod lies, or −1 if there is none. `along` lies in the face. */
-  depthOfMiddle(x: number, y: number, z: number, normal: Float64Array, along: Float64Array): number {
+  depthOfMiddle(point: Float64Array, normal: Float64Array, along: Float64Array): number {
     const ray = this.#ray;
     const sum = this.#sum;
-    const startAt = (depth: number) => {
-      ray[0] = x - depth * normal[0];
-      ray[1] = y - depth * normal[1];
-      ray[2] = z - depth * normal[2];
-    };
-    startAt(-HEAD_START);
+    for (let a = 0; a < 3; a++) ray[a] = point[a] + HEAD_START * normal[a];
     sum.set(normal);
     let depth = -1;
     for (let faces = 1, length = 1; length >= CANCELLED; faces++) {
@@ -57,25 +50,27 @@ export class Gauge {
     }
     // A strip that is wide enough is a wall, which grid lines find. One of no thickness has no sides to measure it by.
     if (depth < ROUNDING) return depth;
-    startAt(depth);
-    const isNarrow = (u: number, v: number, w: number) => {
-      const reach = this.#look(u, v, w);
-      const [a, b, c] = this.#exit;
-      if (reach + this.#look(-u, -v, -w) >= enoughAlong(u, v, w)) return false;
-      sum.set([a + this.#exit[0], b + this.#exit[1], c + this.#exit[2]]);
-      return dot(sum, sum) < SIDES * SIDES;
-    };
+    for (let a = 0; a < 3; a++) ray[a] = point[a] - depth * normal[a];
     const [u, v, w] = along;
-    return isNarrow(normal[1] * w - normal[2] * v, normal[2] * u - normal[0] * w, normal[0] * v - normal[1] * u) ||
-      isNarrow(u, v, w)
-      ? depth
-      : -1;
+    const isNarrow =
+      this.#isNarrow(normal[1] * w - normal[2] * v, normal[2] * u - normal[0] * w, normal[0] * v - normal[1] * u) ||
+      this.#isNarrow(u, v, w);
+    return isNarrow ? depth : -1;
+  }
+
+  /** Whether the ray's point lies between the two sides of a strip, in a direction. */
+  #isNarrow(u: number, v: number, w: number): boolean {
+    const reach = this.#look(u, v, w);
+    this.#sum.set(this.#exit);
+    if (reach + this.#look(-u, -v, -w) >= enoughAlong(u, v, w)) return false;
+    for (let a = 0; a < 3; a++) this.#sum[a] += this.#exit[a];
+    return dot(this.#sum, this.#sum) < SIDES * SIDES;
   }
 
   /** How far the body reaches from the ray's point in a direction, up to `THICK`. */
   #look(u: number, v: number, w: number): number {
     const ray = this.#ray;
-    const search = this.#search;
+    const search = this.search;
     ray[3] = u;
     ray[4] = v;
     ray[5] = w;
@@ -90,7 +85,7 @@ export class Gauge {
       const reached = search.distanceToExit(ray, triangle);
       if (reached >= distance) continue;
       distance = reached;
-      normalOf(this.#mesh, triangle, this.#exit);
+      normalOf(this.mesh.positions, this.mesh.indices, triangle, this.#exit);
     }
     return distance;
   }

@@ -5,13 +5,13 @@ import { TreeSearch } from '../../geometry/rays.js';
 import { buildTree } from '../../geometry/bvh.js';
 import { isBacked, isSetAt } from '../backing.js';
 import type { Doubts } from '../doubts.js';
-import { CAP, ROUNDING, SHEET } from '../faces.js';
+import { CAP, ROUNDING, SHEET, type Faces } from '../faces.js';
 import { SpanList } from '../span-list.js';
 import type { Spans } from '../spans.js';
 import type { Body } from '../stretches.js';
 import { Chain } from './chain.js';
 import { Gauge } from './gauge.js';
-import { NarrowPoints } from './narrow-points.js';
+import { NarrowPoints, type PointVisitor } from './narrow-points.js';
 
 /** Of the 27 voxels around a point, a wall or a body sets at least this many, and a rod fewer. */
 const WALL_VOXELS = 9;
@@ -19,75 +19,114 @@ const WALL_VOXELS = 9;
 const REACH = 3;
 
 /** The voxels that keep a body's rods whole. `kept` has its centres and its walls. */
-export async function findRods(
-  { faces, centres, closedBy, isClipped }: Body & { isClipped: boolean },
-  kept: Spans,
-  task: Task,
-): Promise<SpanList> {
+export async function findRods(body: Body & { isClipped: boolean }, kept: Spans, task: Task): Promise<SpanList> {
+  const { faces, centres } = body;
   const points = new NarrowPoints(faces, centres.window);
-  const { normal } = points;
-  const isHeld = (x: number, y: number, z: number) =>
-    (isSetAt(kept, x, y, z, normal, -0.5) || isSetAt(kept, x, y, z, normal, 0)) &&
-    countAround(kept, x, y, z, 3) >= WALL_VOXELS;
+  const suspects = new Suspects(faces, centres, kept);
+  await points.visit(suspects, task);
+  const rods = new SpanList(centres.window);
+  if (suspects.loose.length === 0) return rods;
 
   // The far side of a rod is as unbacked as the near one, so only such triangles go into the tree.
-  const [unbacked, loose]: number[][] = [[], []];
-  function sort(triangle: number, x: number, y: number, z: number): boolean {
-    if (isBacked(centres, x, y, z, normal)) return !isSetAt(centres, x, y, z, normal, 1);
-    if (unbacked[unbacked.length - 1] !== triangle) unbacked.push(triangle);
-    if (loose[loose.length - 1] !== triangle && faces.roles[triangle] !== CAP && !isHeld(x, y, z)) loose.push(triangle);
-    return false;
-  }
-  await points.visit(faces.roles.length, (i) => i, task, sort);
-  const rods = new SpanList(centres.window);
-  if (loose.length === 0) return rods;
-
-  const indices = new Uint32Array(3 * unbacked.length).map(
-    (_, i) => faces.indices[3 * unbacked[(i / 3) | 0] + (i % 3)],
-  );
-  const suspects = { positions: faces.positions, indices };
-  const gauge = new Gauge(suspects, new TreeSearch(suspects, await buildTree(suspects, task)));
-  const chain = new Chain(rods);
-  function depthAt(triangle: number, x: number, y: number, z: number): number {
-    if (faces.roles[triangle] === SHEET) return 0;
-    points.aim();
-    const depth = gauge.depthOfMiddle(x, y, z, normal, points.along);
-    if (depth >= 0) return depth;
-    // A face of an open mesh with nothing behind it is a sheet too.
-    if (!closedBy && countAround(centres, x - normal[0] / 2, y - normal[1] / 2, z - normal[2] / 2, 2) === 0) return 0;
-    // On a grid that cuts the mesh, a point may belong to a body outside it.
-    return !isClipped && countAround(kept, x, y, z, 3) === 0 && countAround(kept, x, y, z, 2 * REACH + 1) === 0
-      ? ROUNDING
-      : -1;
-  }
-  function lay(triangle: number, x: number, y: number, z: number): boolean {
-    const depth = isBacked(centres, x, y, z, normal) || isHeld(x, y, z) ? -1 : depthAt(triangle, x, y, z);
-    if (depth >= 0) points.eachSegment((segment) => chain.lay(segment, normal, depth));
-    return false;
-  }
-  await points.visit(loose.length, (i) => loose[i], task, lay);
+  const mesh = { positions: faces.positions, indices: Uint32Array.from(suspects.unbacked) };
+  const gauge = new Gauge(mesh, new TreeSearch(mesh, await buildTree(mesh, task)));
+  const layer = new RodLayer(suspects, !body.closedBy, body.isClipped, gauge, new Chain(rods));
+  await points.visit(layer, task, Uint32Array.from(suspects.loose));
   return rods;
 }
 
-/** Marks the narrow triangles that lie amid the centres, where no grid line need have met them. */
-export async function doubtBuriedRods(
-  { faces, centres, doubts }: Body & { doubts: Doubts },
-  task: Task,
-): Promise<void> {
-  const points = new NarrowPoints(faces, centres.window);
-  function mark(_: number, x: number, y: number, z: number): boolean {
-    if (!isSetAt(centres, x, y, z, points.normal, 1)) return isBacked(centres, x, y, z, points.normal);
-    if (countAround(centres, x, y, z, 2) === 8) doubts.mark(x, y, z);
+class Suspects implements PointVisitor {
+  /** The corners of the triangles that have no thick body behind some point. */
+  readonly unbacked: number[] = [];
+  /** The numbers of those that no wall holds there either. */
+  readonly loose: number[] = [];
+  readonly roles: Uint8Array;
+  readonly #indices: Uint32Array;
+  #lastUnbacked = -1;
+  #lastLoose = -1;
+
+  constructor(
+    { roles, indices }: Faces,
+    readonly centres: Spans,
+    readonly kept: Spans,
+  ) {
+    [this.roles, this.#indices] = [roles, indices];
+  }
+
+  visit({ triangle, point, normal }: NarrowPoints): boolean {
+    if (isBacked(this.centres, point, normal)) return !isSetAt(this.centres, point, normal, 1);
+    for (let corner = 0; corner < 3 && triangle !== this.#lastUnbacked; corner++)
+      this.unbacked.push(this.#indices[3 * triangle + corner]);
+    this.#lastUnbacked = triangle;
+    if (triangle !== this.#lastLoose && this.roles[triangle] !== CAP && !this.isHeld(point, normal))
+      this.loose.push((this.#lastLoose = triangle));
     return false;
   }
-  await points.visit(faces.roles.length, (i) => i, task, mark);
+
+  isHeld(point: Float64Array, normal: Float64Array): boolean {
+    const isInWall = isSetAt(this.kept, point, normal, -0.5) || isSetAt(this.kept, point, normal, 0);
+    return isInWall && countAround(this.kept, point, 3) >= WALL_VOXELS;
+  }
+}
+
+class RodLayer implements PointVisitor {
+  readonly #segment = new Float64Array(6);
+  readonly #behind = new Float64Array(3);
+
+  constructor(
+    private readonly suspects: Suspects,
+    private readonly isOpen: boolean,
+    private readonly isClipped: boolean,
+    private readonly gauge: Gauge,
+    private readonly chain: Chain,
+  ) {}
+
+  visit(points: NarrowPoints): boolean {
+    const { point, normal } = points;
+    if (isBacked(this.suspects.centres, point, normal) || this.suspects.isHeld(point, normal)) return false;
+    const depth = this.#depthAt(points);
+    for (let spoke = 0; spoke < 3 && depth >= 0; spoke++)
+      if (points.findSegment(spoke, this.#segment)) this.chain.lay(this.#segment, normal, depth);
+    return false;
+  }
+
+  /** How far behind the point its chain lies, or −1 if it gets none. */
+  #depthAt(points: NarrowPoints): number {
+    const { triangle, point, normal, along } = points;
+    const { roles, centres, kept } = this.suspects;
+    if (roles[triangle] === SHEET) return 0;
+    points.aim();
+    const depth = this.gauge.depthOfMiddle(point, normal, along);
+    if (depth >= 0) return depth;
+    // A face of an open mesh with nothing behind it is a sheet too.
+    for (let a = 0; a < 3; a++) this.#behind[a] = point[a] - normal[a] / 2;
+    if (this.isOpen && countAround(centres, this.#behind, 2) === 0) return 0;
+    // On a grid that cuts the mesh, a point may belong to a body outside it.
+    const isCrumb =
+      !this.isClipped && countAround(kept, point, 3) === 0 && countAround(kept, point, 2 * REACH + 1) === 0;
+    return isCrumb ? ROUNDING : -1;
+  }
+}
+
+/** Marks the narrow triangles that lie amid the centres, where no grid line need have met them. */
+export class BuriedRods implements PointVisitor {
+  constructor(
+    private readonly centres: Spans,
+    private readonly doubts: Doubts,
+  ) {}
+
+  visit({ point, normal }: NarrowPoints): boolean {
+    if (!isSetAt(this.centres, point, normal, 1)) return isBacked(this.centres, point, normal);
+    if (countAround(this.centres, point, 2) === 8) this.doubts.mark(point[0], point[1], point[2]);
+    return false;
+  }
 }
 
 /** How many voxels are set in the cube of `side` voxels whose middle is nearest to a point. */
-const countAround = (spans: Spans, x: number, y: number, z: number, side: number) =>
+const countAround = (spans: Spans, point: Float64Array, side: number) =>
   spans.countInCube(
-    Math.floor(x + 0.5 - side / 2),
-    Math.floor(y + 0.5 - side / 2),
-    Math.floor(z + 0.5 - side / 2),
+    Math.floor(point[0] + 0.5 - side / 2),
+    Math.floor(point[1] + 0.5 - side / 2),
+    Math.floor(point[2] + 0.5 - side / 2),
     side,
   );

@@ -1,6 +1,5 @@
 import type { Axis } from '../../core/types.js';
 import { normalOf } from '../../geometry/triangle.js';
-import type { Faces } from '../faces.js';
 
 /** The plane of the triangle that is being trimmed. */
 export class Plane {
@@ -13,12 +12,11 @@ export class Plane {
   v = 1;
 
   /** It gives twice the triangle's area. */
-  setTo(faces: Faces, triangle: number): number {
+  setTo(positions: Float64Array, indices: Uint32Array, triangle: number): number {
     const { normal } = this;
-    const twiceArea = normalOf(faces, triangle, normal);
-    const at = 3 * faces.indices[3 * triangle];
-    normal[3] =
-      normal[0] * faces.positions[at] + normal[1] * faces.positions[at + 1] + normal[2] * faces.positions[at + 2];
+    const twiceArea = normalOf(positions, indices, triangle, normal);
+    const at = 3 * indices[3 * triangle];
+    normal[3] = normal[0] * positions[at] + normal[1] * positions[at + 1] + normal[2] * positions[at + 2];
     const x = Math.abs(normal[0]);
     const y = Math.abs(normal[1]);
     const z = Math.abs(normal[2]);

@@ -59,7 +59,7 @@ export class Seams {
       // A face that leans against this one is in contact as far as the gap is narrow.
       if (low >= CONTACT || high <= CONTACT) continue;
       const facing = this.#normal;
-      normalOf(this.#mesh, other, facing);
+      normalOf(positions, indices, other, facing);
       if (normal[0] * facing[0] + normal[1] * facing[1] + normal[2] * facing[2] <= -PARALLEL)
         end = this.#add(other, CONTACT, end);
     }

@@ -3,7 +3,7 @@
 import type { Task } from '../../core/task.js';
 import { buildTree } from '../../geometry/bvh.js';
 import { Polygon, type Soup } from '../../geometry/polygon.js';
-import type { Faces } from '../faces.js';
+import type { Doubts } from '../doubts.js';
 import type { Solid } from '../solid.js';
 import { Exposure } from './exposure.js';
 import { Plane } from './plane.js';
@@ -31,18 +31,16 @@ class Piece extends Polygon {
   droppedBefore = 0;
 }
 
-/** Whether a box, in voxels, may hold a part of a face that does not bound the solid. */
-export type IsInDoubt = (box: Float64Array) => boolean;
-
 export class Trimmer {
   /** Whether some piece was judged by the centres. */
   hasGuessed = false;
-  readonly #faces: Faces;
+  readonly #positions: Float64Array;
+  readonly #indices: Uint32Array;
+  readonly #doubts: Doubts;
   readonly #window: Float64Array;
+  readonly #isClipped: boolean;
   readonly #largest: number;
-  readonly #isInDoubt: IsInDoubt;
-  readonly #isRough: boolean;
-  readonly #kept: Soup;
+  #isRough = false;
   readonly #plane = new Plane();
   #seams!: Seams;
   #exposure!: Exposure;
@@ -55,28 +53,52 @@ export class Trimmer {
   /** Whether the triangle is halved into small pieces with no regard to seams. */
   #isDiced = false;
 
-  private constructor(solid: Solid, isInDoubt: IsInDoubt, isRough: boolean, kept: Soup) {
-    this.#faces = solid.faces;
+  /** It adds what it keeps to `kept`. */
+  constructor(
+    private readonly solid: Solid,
+    private readonly kept: Soup,
+  ) {
+    [this.#positions, this.#indices] = [solid.faces.positions, solid.faces.indices];
+    this.#doubts = solid.doubts;
     this.#window = Float64Array.from(solid.centres.window);
+    this.#isClipped = solid.isClipped;
     this.#largest = solid.closedBy ? Infinity : LARGEST_OPEN;
-    this.#isInDoubt = isInDoubt;
+  }
+
+  /** Keeps the triangles that are not in doubt, and lists the others. */
+  sort(from: number, to: number, doubtful: number[]): void {
+    const [whole] = this.#stack;
+    for (let triangle = from; triangle < to; triangle++) {
+      whole.setToTriangle(this.#positions, this.#indices, triangle);
+      if (this.#isInDoubt(whole)) doubtful.push(triangle);
+      else this.kept.add(whole);
+    }
+  }
+
+  /** If it `isRough`, it judges every small piece by the centres. */
+  async trim(triangles: number[], isRough: boolean, task: Task): Promise<void> {
+    const { solid } = this;
     this.#isRough = isRough;
-    this.#kept = kept;
+    this.#seams = new Seams(solid.faces, await buildTree(solid.faces, task), this.#plane);
+    this.#exposure = await Exposure.of(solid, this.#plane, task);
+    while (this.#trimSome(triangles)) await task.pause();
   }
 
-  /** It adds what it keeps to `kept`. If it `isRough`, it judges every small piece by the centres. */
-  static async of(solid: Solid, isInDoubt: IsInDoubt, isRough: boolean, kept: Soup, task: Task): Promise<Trimmer> {
-    const trimmer = new Trimmer(solid, isInDoubt, isRough, kept);
-    trimmer.#seams = new Seams(solid.faces, await buildTree(solid.faces, task), trimmer.#plane);
-    trimmer.#exposure = await Exposure.of(solid, trimmer.#plane, task);
-    return trimmer;
+  /** Whether a piece may have a part that does not bound the solid. It finds the piece's box. */
+  #isInDoubt(piece: Piece): boolean {
+    const box = this.#box;
+    piece.findBox(box);
+    // No grid line has met what lies beyond the grid.
+    for (let a = 0; a < 3 && this.#isClipped; a++)
+      if (box[a] - 1 < this.#window[a] || box[3 + a] + 1 > this.#window[3 + a]) return true;
+    return this.#doubts.areNear(box);
   }
 
-  start(triangle: number): void {
-    const twiceArea = this.#plane.setTo(this.#faces, triangle);
+  #start(triangle: number): void {
+    const twiceArea = this.#plane.setTo(this.#positions, this.#indices, triangle);
     if (twiceArea === 0) return;
     const whole = this.#stack[0];
-    whole.setToTriangle(this.#faces, triangle);
+    whole.setToTriangle(this.#positions, this.#indices, triangle);
     whole.findBox(this.#box);
     this.#isDiced = this.#isRough && twiceArea <= NARROW * this.#size();
     whole.seamsTo = this.#isDiced ? 0 : this.#seams.find(this.#box);
@@ -85,21 +107,22 @@ export class Trimmer {
     this.#waiting = 1;
   }
 
-  /** Works on the triangle, and tells whether it stopped for a pause. */
-  trimSome(): boolean {
+  /** Takes triangles off a list, and tells whether it stopped for a pause. */
+  #trimSome(triangles: number[]): boolean {
     for (const exposure = this.#exposure; exposure.work < CHUNK; exposure.work++) {
+      while (this.#waiting === 0 && triangles.length > 0) this.#start(triangles.pop() as number);
       if (this.#waiting === 0) return false;
       const piece = this.#stack[this.#waiting - 1];
       if (piece.keptBefore >= 0 && piece.droppedBefore === this.#dropped) {
-        this.#kept.count = piece.keptBefore;
-        this.#kept.add(piece);
+        this.kept.count = piece.keptBefore;
+        this.kept.add(piece);
       } else if (piece.keptBefore < 0 && piece.length >= 9) {
         const isExposed = this.#judge(piece);
         if (isExposed === undefined) {
           this.#cut(piece);
           continue;
         }
-        if (isExposed) this.#kept.add(piece);
+        if (isExposed) this.kept.add(piece);
         else this.#dropped++;
       }
       this.#waiting--;
@@ -111,8 +134,7 @@ export class Trimmer {
   /** Whether a piece is exposed, or nothing if it must be cut. */
   #judge(piece: Piece): boolean | undefined {
     const exposure = this.#exposure;
-    piece.findBox(this.#box);
-    if (!this.#isInDoubt(this.#box)) return true;
+    if (!this.#isInDoubt(piece)) return true;
     const size = this.#size();
     const seams = (piece.seamsTo - piece.seamsFrom) / SEAM;
     exposure.work += seams;
@@ -154,7 +176,7 @@ export class Trimmer {
     below.seamsFrom = above.seamsTo = seams.clip(seamsFrom, seamsTo, above.seamsFrom, a, b, level);
     below.seamsTo = seams.clip(seamsFrom, seamsTo, below.seamsFrom, -a, -b, -level);
     above.keptBefore = below.keptBefore = -1;
-    piece.keptBefore = this.#kept.count;
+    piece.keptBefore = this.kept.count;
     piece.droppedBefore = this.#dropped;
   }
 

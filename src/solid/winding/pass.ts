@@ -26,7 +26,7 @@ export async function windingPass(
   work: Omit<Work, 'lattice'>,
 ): Promise<Pass> {
   const { window, task } = work;
-  const { indices: cap } = await capHoles(mesh, await weld(mesh, mesh.indices, task), task);
+  const { indices: cap } = await capHoles(mesh, await weld(mesh, task), task);
   const indices = new Uint32Array(mesh.indices.length + cap.length);
   indices.set(mesh.indices);
   indices.set(cap, mesh.indices.length);

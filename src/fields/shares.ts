@@ -1,0 +1,87 @@
+// The share of each cell that triangles pass through: the volume under them, or in doubtful columns what lines count.
+import type { Task } from '../core/task.js';
+import { resultsOf, spansOf } from '../core/threads/in-pieces.js';
+import type { Vec3 } from '../core/types.js';
+import type { Solid } from '../solid/solid.js';
+import type { FieldData } from '../volume/field.js';
+import { CELL } from './cell-meter.js';
+import { AGREED, linesKernel, type CountedRows } from './line-meter.js';
+
+/** 16 lines place a wall along z to 1/32 voxel. Fewer columns can afford more. Each step spreads its lines evenly. */
+const PATTERNS = [
+  { mostColumns: 1 << 11, lines: 64, step: 19 },
+  { mostColumns: 1 << 13, lines: 32, step: 7 },
+  { mostColumns: Infinity, lines: 16, step: 5 },
+];
+/** The lines of a cell miss or overcount no more than about so many lines' worth. */
+const LINES_OFF = 2;
+/** Threads share the grid in this many strips of rows. */
+const STRIPS = 24;
+/** Lines in a ms, at best. */
+const SPEED = 10_000;
+/** Less than this is what rounding leaves of sums that cancel. */
+const NOISE = 1e-9;
+
+export class Shares {
+  /** For each column, the shadow of all triangles so far, and how many of its counted changes lie below. */
+  readonly #shadows: Float64Array;
+  readonly #passed: Uint16Array;
+
+  /** Each of the `strips` has `stripColumns`, unless it is the last. */
+  private constructor(
+    private readonly wanted: Uint8Array,
+    private readonly strips: CountedRows[],
+    private readonly stripColumns: number,
+    private readonly tolerance: number,
+  ) {
+    this.#shadows = new Float64Array(wanted.length);
+    this.#passed = new Uint16Array(wanted.length);
+  }
+
+  static async of({ faces, centres, closedBy, doubts }: Solid, dims: Vec3, task: Task): Promise<Shares> {
+    const [nx, ny] = dims;
+    const wanted = new Uint8Array(nx * ny);
+    let columns = 0;
+    await task.inSteps(
+      doubts.isEmpty ? 0 : ny,
+      1,
+      (y) => (columns += doubts.markColumns(y, wanted.subarray(y * nx, (y + 1) * nx))),
+    );
+    const { lines, step } = PATTERNS.filter(({ mostColumns }) => columns <= mostColumns)[0];
+    const rows = Math.ceil(ny / STRIPS);
+    const input = { faces, centres, closedBy, dims, wanted, lines, step };
+    const pieces = spansOf(columns > 0 ? ny : 0, rows);
+    const strips = await resultsOf(
+      { name: 'lines', kernel: linesKernel, input, pieces, milliseconds: (columns * lines) / SPEED },
+      task,
+    );
+    return new Shares(wanted, strips, (rows * nx) | 0, LINES_OFF / lines);
+  }
+
+  /** Takes the touched cells of each slice in turn, writes their shares unless it lies under the grid, and gives their sum. */
+  write(cells: Float64Array, z: number, slice?: FieldData): number {
+    let sum = 0;
+    for (let at = 0; at < cells.length; at += CELL.length) {
+      const column = cells[at + CELL.column] | 0;
+      let share = Math.abs((this.#shadows[column] += cells[at + CELL.shadow]) - cells[at + CELL.under]);
+      if (!slice) continue;
+      if (this.wanted[column]) {
+        const counted = this.#countedAt(column, z);
+        // Where lines agree with them, the triangles are exact, unless an overlap of many layers lies between the lines.
+        if (counted >= 0) share = counted;
+        else if (Math.abs(share - (counted + AGREED)) >= this.tolerance) share = counted + AGREED;
+      }
+      sum += slice[column] = share < NOISE ? 0 : Math.min(1, share);
+    }
+    return sum;
+  }
+
+  #countedAt(column: number, z: number): number {
+    const { starts, slices, shares } = this.strips[(column / this.stripColumns) | 0];
+    const own = column % this.stripColumns;
+    let at = starts[own] + this.#passed[column];
+    while (at < starts[own + 1] && slices[at] <= z) at++;
+    this.#passed[column] = at - starts[own];
+    return at > starts[own] ? shares[at - 1] : -AGREED;
+  }
+}

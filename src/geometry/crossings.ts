@@ -1,0 +1,43 @@
+import { doubled } from '../core/buffers.js';
+import type { Task } from '../core/task.js';
+import type { Line, LineBundle, LineCaster, LineVisitor } from './lines.js';
+
+/** The crossings of all lines of a bundle, row by row. Those of line i are from `starts[i]` up to `starts[i + 1]`. */
+export interface Crossings {
+  starts: Uint32Array;
+  depths: Float64Array;
+  codes: Int32Array;
+}
+
+export async function keepCrossings(caster: LineCaster, bundle: LineBundle, task: Task): Promise<Crossings> {
+  const keeper = new Keeper(bundle);
+  await caster.cast(bundle, keeper, task);
+  const { starts, depths, codes, length, lines } = keeper;
+  return { starts: starts.fill(length, lines), depths: depths.subarray(0, length), codes: codes.subarray(0, length) };
+}
+
+class Keeper implements LineVisitor {
+  readonly starts: Uint32Array;
+  depths = new Float64Array(1 << 13);
+  codes = new Int32Array(1 << 13);
+  length = 0;
+  /** How many have their start. */
+  lines = 0;
+  readonly #columns: number;
+
+  constructor({ columns, rows }: LineBundle) {
+    this.starts = new Uint32Array(columns * rows + 1);
+    this.#columns = columns | 0;
+  }
+
+  visit({ count, depths, codes }: Line, column: number, row: number): void {
+    const { length } = this;
+    while (length + count > this.codes.length) [this.depths, this.codes] = [doubled(this.depths), doubled(this.codes)];
+    while (this.lines <= row * this.#columns + column) this.starts[this.lines++] = length;
+    for (let i = 0; i < count; i++) {
+      this.depths[length + i] = depths[i];
+      this.codes[length + i] = codes[i];
+    }
+    this.length += count;
+  }
+}
