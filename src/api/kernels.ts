@@ -3,6 +3,10 @@ import type { Kernel, KernelName } from '../core/threads/kernel.js';
 
 export const KERNELS: Record<KernelName, () => Promise<Kernel<never, never, unknown>>> = {
   strip: async () => (await import('../cpu/strip-kernel.js')).stripKernel,
+  crossings: async () => (await import('../geometry/crossings.js')).crossingsKernel,
+  votes: async () => (await import('../solid/open/own-rays.js')).votesKernel,
+  survey: async () => (await import('../solid/survey.js')).surveyKernel,
+  trim: async () => (await import('../solid/surface/trimmer.js')).trimKernel,
   corrections: async () => (await import('../solid/winding/corrections.js')).correctionsKernel,
   paint: async () => (await import('../color/paint-kernel.js')).paintKernel,
   image: async () => (await import('../formats/mesh/kernels.js')).imageKernel,

@@ -7,8 +7,7 @@ import type { Vec3 } from '../core/types.js';
 import { clamp } from '../core/vector.js';
 import { LineCaster, stepOf, triangleOf, type Line, type LineVisitor } from '../geometry/lines.js';
 import { CENTRE, SHEET } from '../solid/faces.js';
-import { Spans } from '../solid/spans.js';
-import { Stretches, type Body } from '../solid/stretches.js';
+import { copiedBody, Stretches, type Body } from '../solid/stretches.js';
 
 export interface LinePlan extends Body {
   dims: Vec3;
@@ -43,8 +42,13 @@ export const linesKernel: Kernel<LinePlan, Span, CountedRows> = async (plan, tas
   } = plan;
   const [caster, meter] = [new LineCaster(plan.faces), new LineMeter(plan)];
   return async ([from, to]) => {
-    const frame = [1, 0, 0, -0.5 / lines, 0, lines, 0, -0.5 - from * lines, 0, 0, 1, -CENTRE[2]];
-    const rows = { rows: (to - from) * lines, stagger: step / lines, wanted: wanted.subarray(from * nx, to * nx) };
+    const frame = [1, 0, 0, -0.5 / lines, 0, lines, 0, -0.5, 0, 0, 1, -CENTRE[2]];
+    const rows = {
+      firstRow: from * lines,
+      rows: to * lines,
+      stagger: step / lines,
+      wanted: { lines: wanted, repeats: lines },
+    };
     meter.start(from, to);
     await caster.cast({ frame, columns: nx, ...rows }, meter, task);
     return meter.finish();
@@ -71,9 +75,15 @@ class LineMeter implements LineVisitor {
   #slices = new Uint16Array(1 << 10);
   #shares = new Float32Array(1 << 10);
 
-  constructor({ faces, centres, closedBy, dims: [nx, , nz], lines, step }: LinePlan) {
+  constructor(plan: LinePlan) {
+    const {
+      faces,
+      dims: [nx, , nz],
+      lines,
+      step,
+    } = plan;
     [this.#roles, this.#bodies] = [faces.roles, faces.bodies];
-    this.#stretches = new Stretches({ faces, centres: Spans.copied(centres), closedBy }, false);
+    this.#stretches = new Stretches(copiedBody(plan), false);
     [this.#nx, this.#nz, this.#lines, this.#step] = [nx | 0, nz | 0, lines, step];
     this.#words = (nz + 2 + 31) >> 5;
     this.#changes = new Float64Array(2 * 32 * this.#words * nx);
@@ -94,10 +104,10 @@ class LineMeter implements LineVisitor {
 
   visit(line: Line, x: number, row: number): void {
     const lines = this.#lines;
-    while (row >= (this.#row + 1) * lines) this.#endRow();
+    while (row >= (this.#first + this.#row + 1) * lines) this.#endRow();
     const stretches = this.#stretches;
     const across = x + (((row * this.#step) % lines) + 0.5) / lines;
-    stretches.find(line, 2, across - CENTRE[0], this.#first + (row + 0.5) / lines - CENTRE[1]);
+    stretches.find(line, 2, across - CENTRE[0], (row + 0.5) / lines - CENTRE[1]);
     const { ends, count } = stretches;
     const bodies = this.#bodies;
     let at = 0;

@@ -1,6 +1,7 @@
 // The share of each cell that triangles pass through: the volume under them, or in doubtful columns what lines count.
 import type { Task } from '../core/task.js';
-import { resultsOf, spansOf } from '../core/threads/in-pieces.js';
+import { spansOf } from '../core/threads/in-pieces.js';
+import { share } from '../core/threads/share.js';
 import type { Vec3 } from '../core/types.js';
 import type { Solid } from '../solid/solid.js';
 import type { FieldData } from '../volume/field.js';
@@ -51,10 +52,15 @@ export class Shares {
     const rows = Math.ceil(ny / STRIPS);
     const input = { faces, centres, closedBy, dims, wanted, lines, step };
     const pieces = spansOf(columns > 0 ? ny : 0, rows);
-    const strips = await resultsOf(
-      { name: 'lines', kernel: linesKernel, input, pieces, milliseconds: (columns * lines) / SPEED },
-      task,
-    );
+    const work = {
+      name: 'lines' as const,
+      kernel: linesKernel,
+      input,
+      pieces,
+      milliseconds: (columns * lines) / SPEED,
+    };
+    const strips: CountedRows[] = [];
+    for await (const strip of share(work, task)) strips.push(strip);
     return new Shares(wanted, strips, (rows * nx) | 0, LINES_OFF / lines);
   }
 
@@ -63,15 +69,15 @@ export class Shares {
     let sum = 0;
     for (let at = 0; at < cells.length; at += CELL.length) {
       const column = cells[at + CELL.column] | 0;
-      let share = Math.abs((this.#shadows[column] += cells[at + CELL.shadow]) - cells[at + CELL.under]);
+      let part = Math.abs((this.#shadows[column] += cells[at + CELL.shadow]) - cells[at + CELL.under]);
       if (!slice) continue;
       if (this.wanted[column]) {
         const counted = this.#countedAt(column, z);
         // Where lines agree with them, the triangles are exact, unless an overlap of many layers lies between the lines.
-        if (counted >= 0) share = counted;
-        else if (Math.abs(share - (counted + AGREED)) >= this.tolerance) share = counted + AGREED;
+        if (counted >= 0) part = counted;
+        else if (Math.abs(part - (counted + AGREED)) >= this.tolerance) part = counted + AGREED;
       }
-      sum += slice[column] = share < NOISE ? 0 : Math.min(1, share);
+      sum += slice[column] = part < NOISE ? 0 : Math.min(1, part);
     }
     return sum;
   }

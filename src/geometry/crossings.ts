@@ -1,6 +1,9 @@
 import { doubled } from '../core/buffers.js';
 import type { Task } from '../core/task.js';
-import type { Line, LineBundle, LineCaster, LineVisitor } from './lines.js';
+import type { Kernel } from '../core/threads/kernel.js';
+import { share } from '../core/threads/share.js';
+import type { Triangles } from '../core/types.js';
+import { LineCaster, type Line, type LineBundle, type LineVisitor } from './lines.js';
 
 /** The crossings of all lines of a bundle, row by row. Those of line i are from `starts[i]` up to `starts[i + 1]`. */
 export interface Crossings {
@@ -9,17 +12,34 @@ export interface Crossings {
   codes: Int32Array;
 }
 
-export async function keepCrossings(caster: LineCaster, bundle: LineBundle, task: Task): Promise<Crossings> {
-  const keeper = new Keeper(bundle);
-  await caster.cast(bundle, keeper, task);
-  const { starts, depths, codes, length, lines } = keeper;
-  return { starts: starts.fill(length, lines), depths: depths.subarray(0, length), codes: codes.subarray(0, length) };
+/** What a triangle takes in each bundle, and a line, in ms at best. */
+const PER_TRIANGLE = 3e-5;
+const PER_LINE = 2e-5;
+
+export const crossingsKernel: Kernel<Triangles, LineBundle, Crossings> = async (mesh, task) => {
+  const caster = new LineCaster(mesh);
+  return async (bundle) => {
+    const keeper = new Keeper(bundle);
+    await caster.cast(bundle, keeper, task);
+    const { starts, depths, codes, length, lines } = keeper;
+    return { starts: starts.fill(length, lines), depths: depths.subarray(0, length), codes: codes.subarray(0, length) };
+  };
+};
+
+/** Those of each bundle in turn. Threads share the bundles. */
+export function crossingsOf({ positions, indices }: Triangles, pieces: LineBundle[], task: Task) {
+  const lines = pieces.reduce((sum, { columns, rows }) => sum + columns * rows, 0);
+  const milliseconds = (PER_TRIANGLE * pieces.length * indices.length) / 3 + PER_LINE * lines;
+  return share(
+    { name: 'crossings', kernel: crossingsKernel, input: { positions, indices }, pieces, milliseconds },
+    task,
+  );
 }
 
 class Keeper implements LineVisitor {
   readonly starts: Uint32Array;
-  depths = new Float64Array(1 << 13);
-  codes = new Int32Array(1 << 13);
+  depths = new Float64Array(1 << 14);
+  codes = new Int32Array(1 << 14);
   length = 0;
   /** How many have their start. */
   lines = 0;

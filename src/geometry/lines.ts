@@ -14,10 +14,12 @@ export interface LineBundle {
   frame: number[];
   columns: number;
   rows: number;
+  /** The rows before this one are left out. */
+  firstRow?: number;
   /** Each row is shifted along u by this much more than the one before, less any whole number. */
   stagger?: number;
-  /** If given, only the lines with a 1 here are cast. Each of its rows stands for as many of the bundle's. */
-  wanted?: Uint8Array;
+  /** If given, only the lines with a 1 here are cast. Each of its rows stands for `repeats` of the bundle's. */
+  wanted?: { lines: Uint8Array; repeats: number };
 }
 
 /** The crossings of one line, by rising depth. */
@@ -82,7 +84,12 @@ const CHUNK = 1 << 16;
 export class LineCaster {
   readonly #positions: Triangles['positions'];
   readonly #indices: Uint32Array;
-  #bundle: LineBundle = { frame: [], columns: 0, rows: 0, stagger: 0, wanted: undefined };
+  readonly #frame = new Float64Array(12);
+  #columns = 0;
+  #firstRow = 0;
+  #rows = 0;
+  #stagger = 0;
+  #wanted: LineBundle['wanted'];
   #bandRows = 0;
   /** u, v and w of each vertex. */
   readonly #points: Float64Array;
@@ -110,11 +117,13 @@ export class LineCaster {
 
   /** Visits each line that crosses the mesh, row by row. */
   async cast(bundle: LineBundle, visitor: LineVisitor, task: Task): Promise<void> {
-    const { frame, columns, rows, stagger = 0, wanted } = bundle;
-    if (columns * rows === 0) return;
-    this.#bundle = { frame, columns: columns | 0, rows: rows | 0, stagger, wanted };
-    this.#bandRows = Math.min(rows, Math.ceil(BAND_LINES / columns)) | 0;
-    this.#waiting = new Int32Array(Math.ceil(rows / this.#bandRows));
+    const { frame, columns, rows, firstRow = 0, stagger = 0, wanted } = bundle;
+    if (columns * (rows - firstRow) === 0) return;
+    this.#frame.set(frame);
+    [this.#columns, this.#firstRow, this.#rows] = [columns | 0, firstRow | 0, rows | 0];
+    [this.#stagger, this.#wanted] = [stagger, wanted];
+    this.#bandRows = Math.min(rows - firstRow, Math.ceil(BAND_LINES / columns)) | 0;
+    this.#waiting = new Int32Array(Math.ceil((rows - firstRow) / this.#bandRows));
     if (this.#starting.length < this.#bandRows * columns) this.#starting = new Int32Array(this.#bandRows * columns);
     await task.inSteps(this.#points.length / 3, 1 << 17, (from, to) => this.#project(from, to));
     await task.inSteps(this.#nextTriangle.length, 1 << 17, (from, to) => this.#sortIntoBands(from, to));
@@ -128,8 +137,7 @@ export class LineCaster {
     const positions = this.#positions;
     const points = this.#points;
     const cells = this.#cells;
-    const { columns, rows } = this.#bundle;
-    const frame = Float64Array.from(this.#bundle.frame);
+    const frame = this.#frame;
     for (let i = 3 * from; i < 3 * to; i += 3) {
       const x = positions[i];
       const y = positions[i + 1];
@@ -137,8 +145,8 @@ export class LineCaster {
       const u = (points[i] = frame[0] * x + frame[1] * y + frame[2] * z + frame[3]);
       const v = (points[i + 1] = frame[4] * x + frame[5] * y + frame[6] * z + frame[7]);
       points[i + 2] = frame[8] * x + frame[9] * y + frame[10] * z + frame[11];
-      cells[i] = firstLineFrom(u, columns);
-      cells[i + 1] = firstLineFrom(v, rows);
+      cells[i] = firstLineFrom(u, this.#columns);
+      cells[i + 1] = Math.max(this.#firstRow, firstLineFrom(v, this.#rows));
     }
   }
 
@@ -146,7 +154,7 @@ export class LineCaster {
   #sortIntoBands(from: number, to: number): void {
     const indices = this.#indices;
     const cells = this.#cells;
-    const staggered = +(this.#bundle.stagger !== 0);
+    const staggered = +(this.#stagger !== 0);
     for (let triangle = from; triangle < to; triangle++) {
       const a = indices[triangle * 3] * 3;
       const b = indices[triangle * 3 + 1] * 3;
@@ -154,7 +162,10 @@ export class LineCaster {
       const spansColumns = (cells[a] ^ cells[b]) | (cells[a] ^ cells[c]) | staggered;
       const spansRows = (cells[a + 1] ^ cells[b + 1]) | (cells[a + 1] ^ cells[c + 1]);
       if ((-spansColumns & -spansRows) >= 0) continue;
-      this.#wait(triangle, (Math.min(cells[a + 1], cells[b + 1], cells[c + 1]) / this.#bandRows) | 0);
+      this.#wait(
+        triangle,
+        ((Math.min(cells[a + 1], cells[b + 1], cells[c + 1]) - this.#firstRow) / this.#bandRows) | 0,
+      );
     }
   }
 
@@ -177,7 +188,8 @@ export class LineCaster {
   /** Adds a triangle's segments within a band, and tells how many rows that took. */
   #cutTriangle(triangle: number, band: number): number {
     const indices = this.#indices;
-    const { columns, rows, stagger = 0 } = this.#bundle;
+    const columns = this.#columns;
+    const stagger = this.#stagger;
     const points = this.#points;
     const a = indices[triangle * 3] * 3;
     const b = indices[triangle * 3 + 1] * 3;
@@ -191,8 +203,8 @@ export class LineCaster {
     const middle = a + b + c - low - high;
     const turned = aOverB ^ aOverC ^ bOverC;
 
-    const bandStart = band * this.#bandRows;
-    const bandEnd = Math.min(rows, bandStart + this.#bandRows);
+    const bandStart = this.#firstRow + band * this.#bandRows;
+    const bandEnd = Math.min(this.#rows, bandStart + this.#bandRows);
     const cells = this.#cells;
     const first = Math.max(bandStart, cells[low + 1]);
     const end = Math.min(bandEnd, cells[high + 1]);
@@ -243,7 +255,8 @@ export class LineCaster {
 
   /** Visits a chunk of the band's lines from `from` on. It tells where to go on, or −1 at the end. */
   #sweepSome(band: number, from: number, visitor: LineVisitor): number {
-    const { columns, rows, wanted } = this.#bundle;
+    const columns = this.#columns;
+    const wanted = this.#wanted;
     const line = this.#line;
     const starting = this.#starting;
     const links = this.#links;
@@ -252,9 +265,9 @@ export class LineCaster {
     let unsorted = 0;
     let work = 0;
     for (let own = (from / columns) | 0; own < this.#bandRows && this.#used > 4; own++) {
-      const row = band * this.#bandRows + own;
+      const row = this.#firstRow + band * this.#bandRows + own;
       const start = own * columns;
-      const wantedStart = wanted === undefined ? 0 : ((row / ((rows * columns) / wanted.length)) | 0) * columns - start;
+      const wantedStart = wanted === undefined ? 0 : ((row / wanted.repeats) | 0) * columns - start;
       for (let i = Math.max(from, start); i < start + columns; i++) {
         if ((starting[i] | line.count) === 0) continue;
         for (let at = starting[i]; at !== 0; at = links[at], unsorted++) {
@@ -262,7 +275,7 @@ export class LineCaster {
           line.segments[line.count++] = at;
         }
         starting[i] = 0;
-        if (wanted !== undefined && wanted[wantedStart + i] === 0) continue;
+        if (wanted !== undefined && wanted.lines[wantedStart + i] === 0) continue;
 
         const { segments, codes, depths: lineDepths } = line;
         let count = 0;

@@ -110,7 +110,18 @@ export class Soup {
     }
   }
 
+  /** Adds triangles, as x y z of each corner. */
+  append(positions: Float64Array): void {
+    while (this.#length + positions.length > this.#positions.length) this.#positions = doubled(this.#positions);
+    this.#positions.set(positions, this.#length);
+    this.#length += positions.length;
+  }
+
+  get positions(): Float64Array {
+    return this.#positions.subarray(0, this.#length);
+  }
+
   get triangles(): Triangles & { positions: Float64Array } {
-    return { positions: this.#positions.subarray(0, this.#length), indices: counting(this.#length / 3) };
+    return { positions: this.positions, indices: counting(this.#length / 3) };
   }
 }

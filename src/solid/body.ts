@@ -71,8 +71,8 @@ export async function findBody(
     asGiven = { faces, centres, closedBy: fill === 'parity' ? fill : 'nonzero', isPlain };
     if (isPlain) return asGiven;
     if ((await meshConeVolume(faces, task)) < 0) faces.indices = await reversed(mesh.indices, task);
-    asGiven.survey = await surveyBody(asGiven, dims, coincident, task);
-    if (!asGiven.survey.isMiswound || fill !== 'auto') return asGiven;
+    const survey = await surveyBody(asGiven, dims, task, fill === 'auto' ? coincident : undefined);
+    if (!survey.isMiswound) return { ...asGiven, survey };
   }
 
   points ??= await inVoxels(mesh.positions, grid, task);

@@ -2,52 +2,61 @@ import type { Axis, Vec3 } from '../core/types.js';
 import { clamp } from '../core/vector.js';
 
 /** Blocks along the grid's longest side, at most. */
-const MOST_BLOCKS = 64;
+const MOST_BLOCKS = 63;
 
 /** The places where faces are buried, touch or are cut, in coarse blocks. Everywhere else a face is the solid's surface. */
 export class Doubts {
   isEmpty = true;
-  readonly #blocks: Int32Array;
-  /** Blocks to a voxel. */
+  /** A bit for each marked block. Each axis has 64 places, of which the first is spare. */
+  readonly marks = new Int32Array(2 ** 13);
+  /** Blocks to a voxel, and the last block on each axis. */
   readonly #scale: number;
-  /** A 1 for each marked block, after a spare layer on each axis. The first query turns it into running sums. */
-  readonly #counts: Int32Array;
-  #isSummed = false;
+  readonly #lasts: Int32Array;
+  /** At the same places, how many are marked up to there on all axes. The first query finds them. */
+  #sums?: Int32Array;
 
-  constructor(dims: Vec3) {
+  constructor(readonly dims: Vec3) {
     this.#scale = 1 / Math.max(2, Math.ceil(Math.max(...dims) / MOST_BLOCKS));
-    this.#blocks = Int32Array.from(dims, (voxels) => Math.ceil(voxels * this.#scale));
-    this.#counts = new Int32Array(this.#blocks.reduce((product, blocks) => product * (blocks + 1), 1));
+    this.#lasts = Int32Array.from(dims, (voxels) => Math.ceil(voxels * this.#scale) - 1);
   }
 
   /** Takes a point in voxels. One outside the grid marks the nearest block. */
   mark(x: number, y: number, z: number): void {
+    const at = this.#place(0, x) + this.#place(1, y) + this.#place(2, z);
+    this.marks[at >> 5] |= 1 << at;
     this.isEmpty = false;
-    this.#counts[this.#at(this.#block(0, x) + 1, this.#block(1, y) + 1, this.#block(2, z) + 1)] = 1;
   }
 
   /** Marks a voxel, by the axes of a line along `axis`. */
   markOnLine(axis: Axis, u: number, v: number, w: number): void {
-    this.mark(
-      (axis === 0 ? w : axis === 1 ? v : u) + 0.5,
-      (axis === 0 ? u : axis === 1 ? w : v) + 0.5,
-      (axis === 0 ? v : axis === 1 ? u : w) + 0.5,
-    );
+    if (axis === 2) this.mark(u + 0.5, v + 0.5, w + 0.5);
+    else if (axis === 0) this.mark(w + 0.5, u + 0.5, v + 0.5);
+    else this.mark(v + 0.5, w + 0.5, u + 0.5);
+  }
+
+  /** The others may come from another thread. */
+  addAll({ isEmpty, marks }: Doubts): this {
+    this.isEmpty &&= isEmpty;
+    for (let i = 0; i < marks.length && !isEmpty; i++) this.marks[i] |= marks[i];
+    return this;
   }
 
   /** Whether a box in voxels may lie within a voxel of a marked point. Nothing may be marked after this. */
   areNear(box: Float64Array): boolean {
     if (this.isEmpty) return false;
-    if (!this.#isSummed) this.#sum();
-    const counts = this.#counts;
-    const low = this.#at(this.#block(0, box[0] - 1), this.#block(1, box[1] - 1), 0);
-    const x = this.#block(0, box[3] + 1) + 1 - this.#block(0, box[0] - 1);
-    const y = this.#at(0, this.#block(1, box[4] + 1) + 1 - this.#block(1, box[1] - 1), 0);
-    const bottom = low + this.#at(0, 0, this.#block(2, box[2] - 1));
-    const top = low + this.#at(0, 0, this.#block(2, box[5] + 1) + 1);
+    const sums = (this.#sums ??= this.#sum());
+    const left = this.#place(0, box[0] - 1) - 1;
+    const right = this.#place(0, box[3] + 1);
+    const front = this.#place(1, box[1] - 1) - 64;
+    const back = this.#place(1, box[4] + 1);
+    const bottom = this.#place(2, box[2] - 1) - 64 * 64;
+    const top = this.#place(2, box[5] + 1);
     return (
-      counts[top + x + y] - counts[top + x] - counts[top + y] + counts[top] >
-      counts[bottom + x + y] - counts[bottom + x] - counts[bottom + y] + counts[bottom]
+      sums[top + back + right] - sums[top + back + left] - sums[top + front + right] + sums[top + front + left] >
+      sums[bottom + back + right] -
+        sums[bottom + back + left] -
+        sums[bottom + front + right] +
+        sums[bottom + front + left]
     );
   }
 
@@ -62,22 +71,21 @@ export class Doubts {
     return count;
   }
 
-  #block(axis: number, voxels: number): number {
-    return clamp(voxels * this.#scale, 0, this.#blocks[axis] - 1) | 0;
+  /** What one coordinate adds to its block's place. */
+  #place(axis: number, voxels: number): number {
+    return (1 + (clamp(voxels * this.#scale, 0, this.#lasts[axis]) | 0)) << (6 * axis);
   }
 
-  #at(x: number, y: number, z: number): number {
-    return (z * (this.#blocks[1] + 1) + y) * (this.#blocks[0] + 1) + x;
-  }
-
-  #sum(): void {
-    const counts = this.#counts;
-    for (let axis = 0, stride = 1; axis < 3; stride *= this.#blocks[axis++] + 1) {
-      const length = stride * (this.#blocks[axis] + 1);
-      for (let start = 0; start < counts.length; start += length) {
-        for (let i = start + stride; i < start + length; i++) counts[i] += counts[i - stride];
+  #sum(): Int32Array {
+    const sums = new Int32Array(64 * 64 * (this.#lasts[2] + 2));
+    for (let z = 1; z <= this.#lasts[2] + 1; z++) {
+      for (let y = 1; y <= this.#lasts[1] + 1; y++) {
+        for (let row = 64 * (64 * z + y), at = row + 1, inRow = 0; at <= row + this.#lasts[0] + 1; at++) {
+          inRow += (this.marks[at >> 5] >>> at) & 1;
+          sums[at] = inRow + sums[at - 64] + sums[at - 64 * 64] - sums[at - 65 * 64];
+        }
       }
     }
-    this.#isSummed = true;
+    return sums;
   }
 }

@@ -68,3 +68,19 @@ export function centreLines(axis: Axis, window: VoxelWindow, centre = CENTRE, un
     rows: sideOf(window, v),
   };
 }
+
+/** Some rows of the lines along an axis. */
+export type Strip = [axis: Axis, firstRow: number, rows: number];
+
+/** All grid lines of a window, in strips for threads to share. Each strip takes a pass over the triangles. */
+export function stripsOf(window: VoxelWindow, triangles: number): Strip[] {
+  return ([0, 1, 2] as const).flatMap((axis) => {
+    const rows = sideOf(window, across(axis)[1]);
+    const count = clamp(Math.floor((rows * sideOf(window, across(axis)[0])) / (4 * triangles + 4096)), 1, 4);
+    return Array.from({ length: count }, (_, i): Strip => [
+      axis,
+      Math.floor((i * rows) / count),
+      Math.floor(((i + 1) * rows) / count),
+    ]);
+  });
+}

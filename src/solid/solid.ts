@@ -71,7 +71,7 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
       slits: new SpanList(NOWHERE),
     };
 
-  const { doubts, slits, ...survey } = body.survey ?? (await surveyBody(body, dims, 0, task));
+  const { doubts, slits, ...survey } = body.survey ?? (await surveyBody(body, dims, task));
   if (setting.fill !== 'auto') return { ...found, centres: body.centres, withThinParts: body.centres, doubts, slits };
   const { window } = body.centres;
   const centres = await combine(

@@ -10,10 +10,11 @@ export class SpanList implements StackVisitor {
   readonly window: VoxelWindow;
   /** The same in integers, which are quicker. */
   readonly #bounds: Int32Array;
-  #columns = new Uint32Array(1 << 10);
+  /** The first `length` are in use. */
+  columns = new Uint32Array(1 << 10);
   /** Twice a slice, plus 1 if a span starts there and does not end. */
-  #changes = new Uint16Array(1 << 10);
-  #length = 0;
+  changes = new Uint16Array(1 << 10);
+  length = 0;
 
   constructor(window: VoxelWindow) {
     this.window = window;
@@ -21,7 +22,7 @@ export class SpanList implements StackVisitor {
   }
 
   get isEmpty(): boolean {
-    return this.#length === 0;
+    return this.length === 0;
   }
 
   /** Adds the voxels from `bottom` up to `top`, as far as they lie in the window. */
@@ -45,10 +46,10 @@ export class SpanList implements StackVisitor {
 
   /** At slice `z` of a column of the window, a span starts or ends. */
   addChange(column: number, z: number, starts: boolean): void {
-    if (this.#length === this.#columns.length)
-      [this.#columns, this.#changes] = [doubled(this.#columns), doubled(this.#changes)];
-    this.#columns[this.#length] = column;
-    this.#changes[this.#length++] = 2 * z + +starts;
+    if (this.length === this.columns.length)
+      [this.columns, this.changes] = [doubled(this.columns), doubled(this.changes)];
+    this.columns[this.length] = column;
+    this.changes[this.length++] = 2 * z + +starts;
   }
 
   /** Takes the 32 slices from `z` up, given the bit `under` them, and gives their highest bit. */
@@ -57,6 +58,15 @@ export class SpanList implements StackVisitor {
       this.addChange(column, z + 31 - Math.clz32(flips & -flips), (word & flips & -flips) !== 0);
     }
     return word >>> 31;
+  }
+
+  /** The other list has the same window, and may come from another thread. */
+  append({ columns, changes, length }: SpanList): void {
+    while (this.length + length > this.columns.length)
+      [this.columns, this.changes] = [doubled(this.columns), doubled(this.changes)];
+    this.columns.set(columns.subarray(0, length), this.length);
+    this.changes.set(changes.subarray(0, length), this.length);
+    this.length += length;
   }
 
   addAll(spans: Spans, task: Task): Promise<void> {
@@ -70,8 +80,8 @@ export class SpanList implements StackVisitor {
   /** A counting sort by column, and then a sweep up each column, in place. */
   async toSpans(task: Task): Promise<Spans> {
     const count = columnsOf(this.window);
-    const changes = this.#changes.subarray(0, this.#length);
-    const { starts, sorted: flips } = await countingSort(changes, this.#columns, count, task);
+    const changes = this.changes.subarray(0, this.length);
+    const { starts, sorted: flips } = await countingSort(changes, this.columns, count, task);
     if (this.isEmpty) return new Spans(this.window, starts, flips);
     let read = 0;
     await task.inSteps(count, STEP, (from, to) => (read = sweepColumns(starts, flips, from, to, read)));

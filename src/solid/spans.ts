@@ -34,11 +34,6 @@ export class Spans {
     this.#rows = sideOf(window, 1) | 0;
   }
 
-  /** Spans that were sent to another thread arrive without their methods. */
-  static copied({ window, starts, flips }: Spans): Spans {
-    return new Spans(window, starts, flips);
-  }
-
   /** A column's place in `starts`. All outside the window share a spare one, which is empty. */
   columnOf(x: number, y: number): number {
     const across = (x - this.#left) | 0;

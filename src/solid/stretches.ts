@@ -7,7 +7,7 @@ import { stepOf, triangleOf, type Line } from '../geometry/lines.js';
 import { normalOf } from '../geometry/triangle.js';
 import { ENDLESS } from '../grid/window.js';
 import { CAP, CONTACT, PARALLEL, ROUNDING, SHEET, type Faces } from './faces.js';
-import type { Spans } from './spans.js';
+import { Spans } from './spans.js';
 
 /** The faces, and the voxel centres that they hold. */
 export interface Body {
@@ -15,6 +15,11 @@ export interface Body {
   centres: Spans;
   /** For a closed mesh, the counts that are inside: all but 0, or the odd ones. */
   closedBy?: 'nonzero' | 'parity';
+}
+
+/** Spans that were sent to another thread arrive without their methods. */
+export function copiedBody({ faces, centres: { window, starts, flips }, closedBy }: Body): Body {
+  return { faces, centres: new Spans(window, starts, flips), closedBy };
 }
 
 /** A centre that is nearer to a face than this, along a line, may have been rounded to its other side. In voxels. */

@@ -1,15 +1,17 @@
 // Follows every grid line through a body, along all three axes, for what its centres alone do not show: walls between
 // them, centres in a joint, and faces that are buried or wound wrongly.
 import type { Task } from '../core/task.js';
+import type { Kernel } from '../core/threads/kernel.js';
+import { share } from '../core/threads/share.js';
 import type { Axis, Vec3 } from '../core/types.js';
 import { clamp } from '../core/vector.js';
 import { LineCaster, stepOf, triangleOf, type Line, type LineVisitor } from '../geometry/lines.js';
 import { across, ENDLESS } from '../grid/window.js';
 import { Doubts } from './doubts.js';
-import { CAP, centreLines, CONTACT, PARALLEL, ROUNDING, SHEET } from './faces.js';
+import { CAP, centreLines, CONTACT, PARALLEL, ROUNDING, SHEET, stripsOf, type Strip } from './faces.js';
 import { SpanList } from './span-list.js';
 import type { Spans } from './spans.js';
-import { NO_FACE, Stretches, type Body } from './stretches.js';
+import { copiedBody, NO_FACE, Stretches, type Body } from './stretches.js';
 
 export interface Survey {
   /** Empty centres in a gap between faces in contact. */
@@ -32,23 +34,49 @@ const SQUARELY = 0.9;
 /** No wall that is this long on its squarest line needs more voxels than its own. */
 const THICK_WALL = 2;
 
-/** Faces that are nearer than `coincident` voxels lie on each other. */
-export async function surveyBody(body: Body, dims: Vec3, coincident: number, task: Task): Promise<Survey> {
-  const { window } = body.centres;
-  const survey: Survey = {
-    pinholes: new SpanList(window),
-    specks: new SpanList(window),
-    walls: new SpanList(window),
-    slits: new SpanList(window),
-    doubts: new Doubts(dims),
-    isMiswound: false,
-    realFaces: 0,
-  };
-  const caster = new LineCaster(body.faces);
-  for (const axis of [0, 1, 2] as const) {
-    await caster.cast(centreLines(axis, window), new Surveyor(body, axis, coincident, survey), task);
+/** What a span of the centres takes, and a triangle, in ms at best. */
+const PER_SPAN = 4e-4;
+const PER_TRIANGLE = 1e-4;
+
+interface SurveyPlan extends Body {
+  dims: Vec3;
+  /** Faces that are nearer than this, in voxels, lie on each other. If it is given, a survey ends once it `isMiswound`. */
+  coincident?: number;
+}
+
+export async function surveyBody(
+  { faces, centres, closedBy }: Body,
+  dims: Vec3,
+  task: Task,
+  coincident?: number,
+): Promise<Survey> {
+  const input = { faces, centres, closedBy, dims, coincident };
+  const pieces = stripsOf(centres.window, faces.roles.length);
+  const milliseconds = (PER_SPAN * centres.flips.length) / 2 + PER_TRIANGLE * faces.roles.length;
+  const survey = emptySurvey(input);
+  for await (const found of share({ name: 'survey', kernel: surveyKernel, input, pieces, milliseconds }, task)) {
+    for (const list of ['pinholes', 'specks', 'walls', 'slits'] as const) survey[list].append(found[list]);
+    survey.doubts.addAll(found.doubts);
+    survey.realFaces += found.realFaces;
+    if ((survey.isMiswound = found.isMiswound && coincident !== undefined)) break;
   }
   return survey;
+}
+
+export const surveyKernel: Kernel<SurveyPlan, Strip, Survey> = async (plan, task) => {
+  const body = copiedBody(plan);
+  const [caster, stretches] = [new LineCaster(body.faces), new Stretches(body)];
+  return async ([axis, firstRow, rows]) => {
+    const survey = emptySurvey(plan);
+    const surveyor = new Surveyor(body, stretches, axis, plan.coincident ?? 0, survey);
+    await caster.cast({ ...centreLines(axis, body.centres.window), firstRow, rows }, surveyor, task);
+    return survey;
+  };
+};
+
+function emptySurvey({ centres, dims }: SurveyPlan): Survey {
+  const [pinholes, specks, walls, slits] = [0, 1, 2, 3].map(() => new SpanList(centres.window));
+  return { pinholes, specks, walls, slits, doubts: new Doubts(dims), isMiswound: false, realFaces: 0 };
 }
 
 class Surveyor implements LineVisitor {
@@ -57,26 +85,24 @@ class Surveyor implements LineVisitor {
   readonly #centres: Spans;
   readonly #isOpen: boolean;
   readonly #window: Int32Array;
-  readonly #axis: Axis;
   readonly #across: [Axis, Axis];
-  readonly #coincident: number;
-  readonly #survey: Survey;
-  readonly #stretches: Stretches;
   /** The line's voxels on the two axes across it. */
   #u = 0;
   #v = 0;
 
-  constructor(body: Body, axis: Axis, coincident: number, survey: Survey) {
+  constructor(
+    body: Body,
+    private readonly stretches: Stretches,
+    private readonly axis: Axis,
+    private readonly coincident: number,
+    private readonly survey: Survey,
+  ) {
     this.#roles = body.faces.roles;
     this.#bodies = body.faces.bodies;
     this.#centres = body.centres;
     this.#isOpen = !body.closedBy;
     this.#window = Int32Array.from(body.centres.window);
-    this.#axis = axis;
     this.#across = across(axis);
-    this.#coincident = coincident;
-    this.#survey = survey;
-    this.#stretches = new Stretches(body);
   }
 
   visit(line: Line, column: number, row: number): void {
@@ -84,13 +110,13 @@ class Surveyor implements LineVisitor {
     this.#v = this.#window[this.#across[1]] + row;
     const agreed = this.#isOpen ? this.#countRealFaces(line) : line.count;
     if (agreed === line.count && this.#isPlain(line)) return;
-    const stretches = this.#stretches;
-    stretches.find(line, this.#axis, this.#u, this.#v);
-    if (stretches.isInsideOut) this.#survey.isMiswound = true;
+    const { stretches } = this;
+    stretches.find(line, this.axis, this.#u, this.#v);
+    if (stretches.isInsideOut) this.survey.isMiswound = true;
     const { ends, triangles, count } = stretches;
     for (let at = 0; at < 2 * count; at += 2) {
       if (at > 0 && Math.ceil(ends[at - 1]) > ends[at])
-        this.#survey.slits.addOnLine(this.#axis, this.#u, this.#v, nearestCentre(ends[at]));
+        this.survey.slits.addOnLine(this.axis, this.#u, this.#v, nearestCentre(ends[at]));
       if (ends[at + 1] - ends[at] < THICK_WALL) this.#keepIfThin(at);
     }
 
@@ -104,7 +130,7 @@ class Surveyor implements LineVisitor {
       while (end < 2 * count && ends[end] === depth && triangles[end] !== triangle) end++;
       const isEnd = end < 2 * count && ends[end] === depth;
       if (!isEnd || stretches.isUnbalanced || (bodies && bodies[triangle] & 1))
-        this.#survey.doubts.markOnLine(this.#axis, this.#u, this.#v, w);
+        this.survey.doubts.markOnLine(this.axis, this.#u, this.#v, w);
       if (!isEnd && Math.abs(w - depth) <= 2 * CONTACT) this.#settleCentre(w, next);
     }
   }
@@ -124,18 +150,18 @@ class Surveyor implements LineVisitor {
    * thinner one gets that thickness, around its middle. Lines that meet it aslant only make sure that it has no hole.
    */
   #keepIfThin(at: number): void {
-    const { ends, triangles } = this.#stretches;
+    const { ends, triangles } = this.stretches;
     if (triangles[at] === NO_FACE || triangles[at + 1] === NO_FACE) return;
     const from = ends[at];
     const to = ends[at + 1];
-    const axis = this.#axis;
-    const cosine = this.#stretches.cosineBetween(triangles[at], triangles[at + 1]);
+    const { axis } = this;
+    const cosine = this.stretches.cosineBetween(triangles[at], triangles[at + 1]);
     if (cosine < PARALLEL) return;
-    const { normal } = this.#stretches;
+    const { normal } = this.stretches;
     const along = Math.abs(normal[axis]);
     const aside = Math.max(Math.abs(normal[this.#across[0]]), Math.abs(normal[this.#across[1]]));
     const isSquare = along > SQUARELY * aside;
-    if (isSquare && to - from < this.#coincident && cosine > 0.999) this.#survey.isMiswound = true;
+    if (isSquare && to - from < this.coincident && cosine > 0.999) this.survey.isMiswound = true;
     const thickness = isSquare ? 1 + aside / along : 1;
     if (isSquare ? to - from >= thickness : Math.ceil(from) < to) return;
 
@@ -147,7 +173,7 @@ class Surveyor implements LineVisitor {
     if (Math.abs(middle - highest) < ROUNDING) middle = highest - ROUNDING;
     if (middle < lowest - 1 || middle > highest + 1) return;
     for (let w = Math.ceil(middle - thickness / 2) | 0; w < middle + thickness / 2; w++) {
-      this.#survey.walls.addOnLine(axis, this.#u, this.#v, w);
+      this.survey.walls.addOnLine(axis, this.#u, this.#v, w);
     }
   }
 
@@ -156,11 +182,11 @@ class Surveyor implements LineVisitor {
    * the first end of a stretch from that face on.
    */
   #settleCentre(w: number, next: number): void {
-    const { ends, count } = this.#stretches;
+    const { ends, count } = this.stretches;
     if ((next > 0 && w < ends[next - 1] + 2 * ROUNDING) || (next < 2 * count && w > ends[next] - 2 * ROUNDING)) return;
     const isInside = next % 2 === 1;
-    if (isInside === this.#centres.hasOnLine(this.#axis, this.#u, this.#v, w)) return;
-    (isInside ? this.#survey.pinholes : this.#survey.specks).addOnLine(this.#axis, this.#u, this.#v, w);
+    if (isInside === this.#centres.hasOnLine(this.axis, this.#u, this.#v, w)) return;
+    (isInside ? this.survey.pinholes : this.survey.specks).addOnLine(this.axis, this.#u, this.#v, w);
   }
 
   /** Adds to `realFaces`, and tells at how many crossings the centres change as their face says. */
@@ -170,15 +196,15 @@ class Surveyor implements LineVisitor {
     for (let i = 0, last = -2 * ENDLESS, change = 0, isAboveSet = false, isCounted = false; i < count; i++) {
       const w = Math.ceil(clamp(depths[i], -ENDLESS, ENDLESS)) | 0;
       if (w !== last) {
-        const isBelowSet = w - 1 === last ? isAboveSet : centres.hasOnLine(this.#axis, this.#u, this.#v, w - 1);
-        isAboveSet = centres.hasOnLine(this.#axis, this.#u, this.#v, (last = w));
+        const isBelowSet = w - 1 === last ? isAboveSet : centres.hasOnLine(this.axis, this.#u, this.#v, w - 1);
+        isAboveSet = centres.hasOnLine(this.axis, this.#u, this.#v, (last = w));
         change = +isAboveSet - +isBelowSet;
         isCounted = change === 0;
       }
       agreed += +(change === stepOf(codes[i]));
       if (isCounted || this.#roles[triangleOf(codes[i])] === CAP) continue;
       isCounted = true;
-      this.#survey.realFaces++;
+      this.survey.realFaces++;
     }
     return agreed;
   }

@@ -1,5 +1,5 @@
-import { Task } from '../task.js';
-import type { Kernel, KernelName } from './kernel.js';
+import type { Task } from '../task.js';
+import type { Work } from './kernel.js';
 import { ThreadTeam } from './team.js';
 
 /** From the first up to, but without, the second. */
@@ -8,15 +8,6 @@ export type Span = [from: number, to: number];
 /** Cuts 0 to `count` into spans of `length`. */
 export function spansOf(count: number, length: number): Span[] {
   return Array.from({ length: Math.ceil(count / length) }, (_, n) => [n * length, Math.min(count, (n + 1) * length)]);
-}
-
-interface Work<Input, Piece, Result> {
-  name: KernelName;
-  kernel: Kernel<Input, Piece, Result>;
-  input: Input;
-  pieces: Piece[];
-  /** A low guess at the time that one thread would take, so that helpers need not wait for the first piece. */
-  milliseconds: number;
 }
 
 /** The results of a kernel's pieces in their order, from as many threads as help, with the progress reported. */
@@ -35,11 +26,4 @@ export async function* inPieces<Input, Piece, Result>(
   } finally {
     team.close();
   }
-}
-
-/** All those results at once, for a step within a longer job, which reports its own progress. */
-export async function resultsOf<Input, Piece, Result>(work: Work<Input, Piece, Result>, { signal, threads }: Task) {
-  const results: Result[] = [];
-  for await (const result of inPieces(work, new Task('voxelize', { signal, threads }))) results.push(result);
-  return results;
 }

@@ -11,6 +11,10 @@ export type Kernel<Input, Piece, Result> = (input: Input, task: Task) => Promise
 /** Each has a row in src/api/kernels.ts, by which a helper finds its code. */
 export type KernelName =
   | 'strip'
+  | 'crossings'
+  | 'votes'
+  | 'survey'
+  | 'trim'
   | 'corrections'
   | 'paint'
   | 'image'
@@ -27,6 +31,15 @@ export type KernelName =
   | 'rectangles'
   | 'simplify'
   | 'glb';
+
+export interface Work<Input, Piece, Result> {
+  name: KernelName;
+  kernel: Kernel<Input, Piece, Result>;
+  input: Input;
+  pieces: Piece[];
+  /** A low guess at the time that one thread would take, so that helpers need not wait for the first piece. */
+  milliseconds: number;
+}
 
 /** What a helper thread offers. It serves one job at a time. */
 export interface HelperApi {

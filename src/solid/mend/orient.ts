@@ -2,7 +2,8 @@
 // 2014). A patch keeps the direction that its file gives it, unless it is seen almost only from behind.
 import type { Task } from '../../core/task.js';
 import type { Box } from '../../core/types.js';
-import { LineCaster, stepOf, triangleOf, type Line, type LineVisitor } from '../../geometry/lines.js';
+import { crossingsOf, type Crossings } from '../../geometry/crossings.js';
+import { stepOf, triangleOf } from '../../geometry/lines.js';
 import { slantedBundles } from '../slanted.js';
 import { isPanel, type Patch, type Patches } from './patches.js';
 import type { Welded } from './weld.js';
@@ -49,9 +50,9 @@ export async function orientPatches(
 ): Promise<Verdict[]> {
   const { list } = patches;
   const areaOf = (some: Patch[]) => some.reduce((sum, { area }) => sum + area, 0);
-  const [caster, looker] = [new LineCaster(mesh), new Looker(mesh, patches, coincident)];
-  for (const bundle of slantedBundles(DIRECTIONS, box, areaOf(list))) await caster.cast(bundle, looker, task);
-  const { sights } = looker;
+  const sights = new Array<Sight | undefined>(list.length).fill(undefined);
+  for await (const crossings of crossingsOf(mesh, slantedBundles(DIRECTIONS, box, areaOf(list)), task))
+    look(crossings, mesh.senses, patches, coincident, sights);
   const isOneSided = areaOf(list.filter(senseOf)) > areaOf(list) / 2;
   // In a one-sided file, a face that is stored both ways between junctions is the wall of two parts, unless it is well seen.
   const leaksOf = (patch: Patch) => (isOneSided && senseOf(patch) === 0 && isJoint(patch) ? WELL_SEEN : LEAKS);
@@ -99,35 +100,29 @@ function verdictBySight(patch: Patch, sight: Sight, leaks: number): Verdict | un
   return sight.covered > sight.lines / 2 ? 'back' : (-sense as Verdict);
 }
 
-class Looker implements LineVisitor {
-  /** A patch that no line meets has no sight. */
-  readonly sights: (Sight | undefined)[];
-  readonly #senses: Int32Array;
-  readonly #patches: Patches;
-  readonly #coincident: number;
-
-  constructor({ senses }: Welded, patches: Patches, coincident: number) {
-    this.sights = new Array<Sight | undefined>(patches.list.length).fill(undefined);
-    this.#senses = senses;
-    this.#patches = patches;
-    this.#coincident = coincident;
-  }
-
-  visit({ count, depths, codes }: Line): void {
-    const { patchOf, turns } = this.#patches;
-    const coincident = this.#coincident;
+/** Adds what a bundle's lines find to `sights`. A patch that no line meets has none. */
+function look(
+  { starts, depths, codes }: Crossings,
+  senses: Int32Array,
+  { patchOf, turns }: Patches,
+  coincident: number,
+  sights: (Sight | undefined)[],
+): void {
+  for (let line = 0; line < starts.length - 1; line++) {
+    const from = starts[line];
+    const to = starts[line + 1];
     // Faces that lie on each other are one layer.
     let layers = 1;
-    for (let i = 1; i < count; i++) if (depths[i] - depths[i - 1] > coincident) layers++;
-    for (let first = 0, layer = 0; first < count; layer++) {
+    for (let i = from + 1; i < to; i++) if (depths[i] - depths[i - 1] > coincident) layers++;
+    for (let first = from, layer = 0; first < to; layer++) {
       let end = first;
       let wound = 0;
-      do wound += stepOf(codes[end]) * Math.sign(this.#senses[triangleOf(codes[end])]);
-      while (++end < count && depths[end] - depths[end - 1] <= coincident);
+      do wound += stepOf(codes[end]) * Math.sign(senses[triangleOf(codes[end])]);
+      while (++end < to && depths[end] - depths[end - 1] <= coincident);
       const isCovered = end - first > 1 && wound === 0;
       for (; first < end; first++) {
         const face = triangleOf(codes[first]);
-        const sight = (this.sights[patchOf[face]] ??= new Sight());
+        const sight = (sights[patchOf[face]] ??= new Sight());
         const meetsFront = stepOf(codes[first]) === turns[face];
         const front = +(layer === (meetsFront ? 0 : layers - 1));
         const back = +(layer === (meetsFront ? layers - 1 : 0));
@@ -135,7 +130,7 @@ class Looker implements LineVisitor {
         sight.front += front;
         sight.back += back;
         sight.covered += +isCovered;
-        sight.around = patchOf[triangleOf(codes[0])];
+        sight.around = patchOf[triangleOf(codes[from])];
         if (layers % 2 === 1) continue;
         sight.wholeLines++;
         sight.wholeFront += front;

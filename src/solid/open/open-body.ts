@@ -1,7 +1,6 @@
 import type { Task } from '../../core/task.js';
 import type { Box } from '../../core/types.js';
-import { keepCrossings, type Crossings } from '../../geometry/crossings.js';
-import { LineCaster } from '../../geometry/lines.js';
+import { crossingsOf, type Crossings } from '../../geometry/crossings.js';
 import { measureTriangles } from '../../geometry/triangle.js';
 import type { VoxelWindow } from '../../grid/window.js';
 import { CAP } from '../faces.js';
@@ -21,9 +20,8 @@ export async function openBody(mended: Mended, box: Box, window: VoxelWindow, ta
     box,
     areas.reduce((sum, area) => sum + area, 0),
   );
-  const caster = new LineCaster(all);
   const crossings: Crossings[] = [];
-  for (const bundle of bundles) crossings.push(await keepCrossings(caster, bundle, task));
+  for await (const own of crossingsOf(all, bundles, task)) crossings.push(own);
 
   // The caps come last, and those that are left out give way to the others.
   const firstCap = mended.caps[0]?.from ?? all.roles.length;
@@ -38,9 +36,9 @@ export async function openBody(mended: Mended, box: Box, window: VoxelWindow, ta
     ...needed.map(({ from, to }) => all.indices.subarray(3 * from, 3 * to)),
   ]);
   const roles = all.roles.subarray(0, indices.length / 3);
-  const onLattice = { positions: new Float64Array(snapped.steps), indices };
+  const ballot = { positions: new Float64Array(snapped.steps), indices, roles, window };
   return {
     faces: { positions: all.positions, indices, roles },
-    centres: await voteOnCentres(onLattice, roles, panorama, window, task),
+    centres: await voteOnCentres(ballot, panorama, task),
   };
 }

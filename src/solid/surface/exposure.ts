@@ -6,9 +6,8 @@ import { Line } from '../../geometry/lines.js';
 import type { Polygon } from '../../geometry/polygon.js';
 import { ENDLESS } from '../../grid/window.js';
 import { CAP, CENTRE, CONTACT, type Faces } from '../faces.js';
-import type { Solid } from '../solid.js';
 import type { Spans } from '../spans.js';
-import { Stretches } from '../stretches.js';
+import { Stretches, type Body } from '../stretches.js';
 import type { Plane } from './plane.js';
 
 export class Exposure {
@@ -16,35 +15,32 @@ export class Exposure {
   work = 0;
   readonly #faces: Faces;
   readonly #centres: Spans;
-  readonly #slits: Spans;
-  readonly #columns: Columns[];
-  readonly #plane: Plane;
   readonly #stretches: Stretches;
   readonly #line = new Line();
   readonly #middle = new Float64Array(3);
 
-  private constructor(solid: Solid, slits: Spans, columns: Columns[], plane: Plane) {
-    this.#faces = solid.faces;
-    this.#centres = solid.centres;
-    this.#slits = slits;
-    this.#columns = columns;
-    this.#plane = plane;
-    this.#stretches = new Stretches(solid);
+  private constructor(
+    body: Body,
+    private readonly slits: Spans,
+    private readonly columns: Columns[],
+    private readonly plane: Plane,
+  ) {
+    [this.#faces, this.#centres] = [body.faces, body.centres];
+    this.#stretches = new Stretches(body);
   }
 
-  static async of(solid: Solid, plane: Plane, task: Task): Promise<Exposure> {
+  static async of(body: Body, slits: Spans, plane: Plane, task: Task): Promise<Exposure> {
     const columns: Columns[] = [];
-    for (const axis of [0, 1, 2] as const)
-      columns.push(await Columns.of(solid.faces, axis, solid.centres.window, task));
-    return new Exposure(solid, await solid.slits.toSpans(task), columns, plane);
+    for (const axis of [0, 1, 2] as const) columns.push(await Columns.of(body.faces, axis, body.centres.window, task));
+    return new Exposure(body, slits, columns, plane);
   }
 
   /** Whether a stretch of the solid ends at a piece's middle. It holds for all of a piece that no seam crosses. */
   byLine(piece: Polygon): boolean {
-    const { u, v, w } = this.#plane;
+    const { u, v, w } = this.plane;
     const middle = this.#middleOf(piece);
     const stretches = this.#stretches;
-    this.work += this.#columns[w].cast(middle[u], middle[v], CENTRE[w], this.#line);
+    this.work += this.columns[w].cast(middle[u], middle[v], CENTRE[w], this.#line);
     stretches.find(this.#line, w, middle[u] - CENTRE[u], middle[v] - CENTRE[v]);
     const depth = middle[w] - CENTRE[w];
     for (let at = 0; at < 2 * stretches.count; at++) if (Math.abs(stretches.ends[at] - depth) < CONTACT) return true;
@@ -54,12 +50,12 @@ export class Exposure {
   /** What the centres say of a piece under a voxel, which is wrong by under a voxel. */
   byNearestCentres(piece: Polygon): boolean | undefined {
     const middle = this.#middleOf(piece);
-    return this.#onGridLine(voxelOf(middle[this.#plane.u]), voxelOf(middle[this.#plane.v]));
+    return this.#onGridLine(voxelOf(middle[this.plane.u]), voxelOf(middle[this.plane.v]));
   }
 
   /** What the centres say of all such pieces within a box, if they agree. */
   byAllCentres(box: Float64Array): boolean | undefined {
-    const { u, v } = this.#plane;
+    const { u, v } = this.plane;
     const left = voxelOf(box[u]);
     const right = voxelOf(box[3 + u]);
     let verdict;
@@ -74,7 +70,7 @@ export class Exposure {
 
   /** Asks the two centres on either side of the plane. */
   #onGridLine(column: number, row: number): boolean | undefined {
-    const { normal, triangle, u, v, w } = this.#plane;
+    const { normal, triangle, u, v, w } = this.plane;
     const depth = (normal[3] - normal[u] * (column + CENTRE[u]) - normal[v] * (row + CENTRE[v])) / normal[w];
     const before = voxelOf(depth - CENTRE[w]);
     const set = +this.#centres.hasOnLine(w, column, row, before) + +this.#centres.hasOnLine(w, column, row, before + 1);
@@ -82,7 +78,7 @@ export class Exposure {
     if (set === 1) return true;
     // They tell nothing of whether a face in the air is a sheet or was cut away, nor of a slit between them.
     if (set === 0) return this.#faces.bodies || this.#faces.roles[triangle] === CAP ? undefined : true;
-    const hasSlit = this.#slits.hasOnLine(w, column, row, before) || this.#slits.hasOnLine(w, column, row, before + 1);
+    const hasSlit = this.slits.hasOnLine(w, column, row, before) || this.slits.hasOnLine(w, column, row, before + 1);
     return hasSlit ? undefined : false;
   }
 

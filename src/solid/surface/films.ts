@@ -1,7 +1,6 @@
 import type { Task } from '../../core/task.js';
 import type { Axis } from '../../core/types.js';
-import { keepCrossings, type Crossings } from '../../geometry/crossings.js';
-import { LineCaster } from '../../geometry/lines.js';
+import { crossingsOf, type Crossings } from '../../geometry/crossings.js';
 import { Polygon, type Soup } from '../../geometry/polygon.js';
 import { across, sideOf } from '../../grid/window.js';
 import { centreLines, CONTACT } from '../faces.js';
@@ -12,9 +11,11 @@ import type { StackVisitor } from '../spans.js';
 /** Adds the face between a set and an empty voxel wherever `surface` does not pass between their centres. */
 export async function addFilms(solid: Solid, surface: Soup, task: Task): Promise<void> {
   const { centres } = solid;
-  const caster = new LineCaster(surface.triangles);
-  for (const axis of [0, 1, 2] as const) {
-    const bare = new BareFaces(solid, axis, await keepCrossings(caster, centreLines(axis, centres.window), task));
+  const axes: Axis[] = [0, 1, 2];
+  const bundles = axes.map((axis) => centreLines(axis, centres.window));
+  for await (const crossings of crossingsOf(surface.triangles, bundles, task)) {
+    const axis = axes.shift() as Axis;
+    const bare = new BareFaces(solid, axis, crossings);
     await centres.eachFace(axis, bare, task);
     if (!bare.list.isEmpty) await (await bare.list.toSpans(task)).eachSpan(new Strips(axis, surface), task);
   }

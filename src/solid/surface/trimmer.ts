@@ -1,10 +1,13 @@
 // Cuts a triangle along its seams, and keeps the pieces that bound the solid. No seam crosses a piece, so one line through
 // it tells for all of it. Two halves that are both kept are joined again.
-import type { Task } from '../../core/task.js';
+import type { Kernel } from '../../core/threads/kernel.js';
 import { buildTree } from '../../geometry/bvh.js';
-import { Polygon, type Soup } from '../../geometry/polygon.js';
-import type { Doubts } from '../doubts.js';
-import type { Solid } from '../solid.js';
+import { Polygon, Soup } from '../../geometry/polygon.js';
+import type { VoxelWindow } from '../../grid/window.js';
+import { Doubts } from '../doubts.js';
+import type { Faces } from '../faces.js';
+import { Spans } from '../spans.js';
+import { copiedBody, type Body } from '../stretches.js';
 import { Exposure } from './exposure.js';
 import { Plane } from './plane.js';
 import { SEAM, Seams } from './seams.js';
@@ -31,86 +34,114 @@ class Piece extends Polygon {
   droppedBefore = 0;
 }
 
-export class Trimmer {
-  /** Whether some piece was judged by the centres. */
+export interface TrimPlan extends Body {
+  doubts: Doubts;
+  slits: Spans;
+  isClipped: boolean;
+  /** Whether every small piece is judged by the centres. */
+  isRough: boolean;
+}
+
+/** It gives the triangles that it keeps, and whether some piece was judged by the centres. */
+export const trimKernel: Kernel<TrimPlan, number[], { kept: Float64Array; hasGuessed: boolean }> = async (
+  plan,
+  task,
+) => {
+  const body = copiedBody(plan);
+  const plane = new Plane();
+  const seams = new Seams(body.faces, await buildTree(body.faces, task), plane);
+  const exposure = await Exposure.of(
+    body,
+    new Spans(plan.slits.window, plan.slits.starts, plan.slits.flips),
+    plane,
+    task,
+  );
+  const finder = new DoubtFinder(new Doubts(plan.doubts.dims).addAll(plan.doubts), body.centres.window, plan.isClipped);
+  return async (triangles) => {
+    const trimmer = new Trimmer(plan, finder, plane, seams, exposure);
+    while (trimmer.trimSome(triangles)) await task.pause();
+    return { kept: trimmer.kept.positions, hasGuessed: trimmer.hasGuessed };
+  };
+};
+
+export class DoubtFinder {
+  /** Of the last polygon. */
+  readonly box = new Float64Array(6);
+  readonly window: Float64Array;
+
+  constructor(
+    private readonly doubts: Doubts,
+    window: VoxelWindow,
+    private readonly isClipped: boolean,
+  ) {
+    this.window = Float64Array.from(window);
+  }
+
+  /** Whether a polygon may have a part that does not bound the solid. */
+  isInDoubt(polygon: Polygon): boolean {
+    const { box, window } = this;
+    polygon.findBox(box);
+    // No grid line has met what lies beyond the grid.
+    for (let a = 0; a < 3 && this.isClipped; a++)
+      if (box[a] - 1 < window[a] || box[3 + a] + 1 > window[3 + a]) return true;
+    return this.doubts.areNear(box);
+  }
+
+  sort({ positions, indices }: Faces, from: number, to: number, certain: Soup, doubtful: number[]): void {
+    const face = new Polygon();
+    for (let triangle = from; triangle < to; triangle++) {
+      face.setToTriangle(positions, indices, triangle);
+      if (this.isInDoubt(face)) doubtful.push(triangle);
+      else certain.add(face);
+    }
+  }
+}
+
+class Trimmer {
+  readonly kept = new Soup();
   hasGuessed = false;
   readonly #positions: Float64Array;
   readonly #indices: Uint32Array;
-  readonly #doubts: Doubts;
-  readonly #window: Float64Array;
-  readonly #isClipped: boolean;
   readonly #largest: number;
-  #isRough = false;
-  readonly #plane = new Plane();
-  #seams!: Seams;
-  #exposure!: Exposure;
+  readonly #isRough: boolean;
   /** The first `#waiting` pieces are still to be done, and the others are spare. */
   readonly #stack = [new Piece()];
   #waiting = 0;
   #dropped = 0;
+  #next = 0;
   /** Of the piece in hand. */
-  readonly #box = new Float64Array(6);
+  readonly #box: Float64Array;
   /** Whether the triangle is halved into small pieces with no regard to seams. */
   #isDiced = false;
 
-  /** It adds what it keeps to `kept`. */
   constructor(
-    private readonly solid: Solid,
-    private readonly kept: Soup,
+    { faces, closedBy, isRough }: TrimPlan,
+    private readonly finder: DoubtFinder,
+    private readonly plane: Plane,
+    private readonly seams: Seams,
+    private readonly exposure: Exposure,
   ) {
-    [this.#positions, this.#indices] = [solid.faces.positions, solid.faces.indices];
-    this.#doubts = solid.doubts;
-    this.#window = Float64Array.from(solid.centres.window);
-    this.#isClipped = solid.isClipped;
-    this.#largest = solid.closedBy ? Infinity : LARGEST_OPEN;
-  }
-
-  /** Keeps the triangles that are not in doubt, and lists the others. */
-  sort(from: number, to: number, doubtful: number[]): void {
-    const [whole] = this.#stack;
-    for (let triangle = from; triangle < to; triangle++) {
-      whole.setToTriangle(this.#positions, this.#indices, triangle);
-      if (this.#isInDoubt(whole)) doubtful.push(triangle);
-      else this.kept.add(whole);
-    }
-  }
-
-  /** If it `isRough`, it judges every small piece by the centres. */
-  async trim(triangles: number[], isRough: boolean, task: Task): Promise<void> {
-    const { solid } = this;
-    this.#isRough = isRough;
-    this.#seams = new Seams(solid.faces, await buildTree(solid.faces, task), this.#plane);
-    this.#exposure = await Exposure.of(solid, this.#plane, task);
-    while (this.#trimSome(triangles)) await task.pause();
-  }
-
-  /** Whether a piece may have a part that does not bound the solid. It finds the piece's box. */
-  #isInDoubt(piece: Piece): boolean {
-    const box = this.#box;
-    piece.findBox(box);
-    // No grid line has met what lies beyond the grid.
-    for (let a = 0; a < 3 && this.#isClipped; a++)
-      if (box[a] - 1 < this.#window[a] || box[3 + a] + 1 > this.#window[3 + a]) return true;
-    return this.#doubts.areNear(box);
+    [this.#positions, this.#indices, this.#isRough, this.#box] = [faces.positions, faces.indices, isRough, finder.box];
+    this.#largest = closedBy ? Infinity : LARGEST_OPEN;
   }
 
   #start(triangle: number): void {
-    const twiceArea = this.#plane.setTo(this.#positions, this.#indices, triangle);
+    const twiceArea = this.plane.setTo(this.#positions, this.#indices, triangle);
     if (twiceArea === 0) return;
     const whole = this.#stack[0];
     whole.setToTriangle(this.#positions, this.#indices, triangle);
     whole.findBox(this.#box);
     this.#isDiced = this.#isRough && twiceArea <= NARROW * this.#size();
-    whole.seamsTo = this.#isDiced ? 0 : this.#seams.find(this.#box);
+    whole.seamsTo = this.#isDiced ? 0 : this.seams.find(this.#box);
     whole.keptBefore = -1;
-    this.#exposure.work += this.#isDiced ? 1 : this.#seams.tried;
+    this.exposure.work += this.#isDiced ? 1 : this.seams.tried;
     this.#waiting = 1;
   }
 
-  /** Takes triangles off a list, and tells whether it stopped for a pause. */
-  #trimSome(triangles: number[]): boolean {
-    for (const exposure = this.#exposure; exposure.work < CHUNK; exposure.work++) {
-      while (this.#waiting === 0 && triangles.length > 0) this.#start(triangles.pop() as number);
+  /** Works through a list, and tells whether it stopped for a pause. */
+  trimSome(triangles: number[]): boolean {
+    for (const exposure = this.exposure; exposure.work < CHUNK; exposure.work++) {
+      while (this.#waiting === 0 && this.#next < triangles.length) this.#start(triangles[this.#next++]);
       if (this.#waiting === 0) return false;
       const piece = this.#stack[this.#waiting - 1];
       if (piece.keptBefore >= 0 && piece.droppedBefore === this.#dropped) {
@@ -127,14 +158,14 @@ export class Trimmer {
       }
       this.#waiting--;
     }
-    this.#exposure.work = 0;
+    this.exposure.work = 0;
     return true;
   }
 
   /** Whether a piece is exposed, or nothing if it must be cut. */
   #judge(piece: Piece): boolean | undefined {
-    const exposure = this.#exposure;
-    if (!this.#isInDoubt(piece)) return true;
+    const exposure = this.exposure;
+    if (!this.finder.isInDoubt(piece)) return true;
     const size = this.#size();
     const seams = (piece.seamsTo - piece.seamsFrom) / SEAM;
     exposure.work += seams;
@@ -147,8 +178,8 @@ export class Trimmer {
 
   /** Puts its two halves on the stack: those on either side of its last seam, or of the middle of its longer side. */
   #cut(piece: Piece): void {
-    const { u, v } = this.#plane;
-    const seams = this.#seams;
+    const { u, v } = this.plane;
+    const seams = this.seams;
     const box = this.#box;
     const { seamsFrom } = piece;
     let { seamsTo } = piece;
@@ -182,14 +213,14 @@ export class Trimmer {
 
   /** The longer side of the piece in hand, as it is seen squarely. Away from the grid it counts as smaller by as much. */
   #size(): number {
-    const { u, v } = this.#plane;
+    const { u, v } = this.plane;
     const box = this.#box;
     return Math.max(box[3 + u] - box[u], box[3 + v] - box[v]) - this.#distanceFromGrid();
   }
 
   #distanceFromGrid(): number {
     const box = this.#box;
-    const window = this.#window;
+    const window = this.finder.window;
     let distance = 0;
     for (let a = 0; a < 3; a++) distance = Math.max(distance, box[a] - window[3 + a], window[a] - box[3 + a]);
     return distance;

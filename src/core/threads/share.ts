@@ -1,0 +1,25 @@
+import type { Task } from '../task.js';
+import type { Work } from './kernel.js';
+
+/** Less work than this, in ms, is not worth a message to a helper. */
+const LEAST_SHARED = 10;
+
+/** The results of a kernel's pieces in their order, as one step of a longer job. A short one never loads the threads' code. */
+export async function* share<Input, Piece, Result>(
+  { name, kernel, input, pieces, milliseconds }: Work<Input, Piece, Result>,
+  task: Task,
+): AsyncGenerator<Result, void> {
+  if (pieces.length === 0) return;
+  if (task.threads === 1 || milliseconds < LEAST_SHARED || pieces.length < 2) {
+    const run = await kernel(input, task);
+    for (const piece of pieces) yield await run(piece);
+    return;
+  }
+  const team = new (await import('./team.js')).ThreadTeam(name, kernel, input, task);
+  try {
+    team.expect(milliseconds);
+    yield* team.map(pieces);
+  } finally {
+    team.close();
+  }
+}
