@@ -14,7 +14,7 @@ export interface Crossings {
 
 /** What a triangle takes in each bundle, and a line, in ms at best. */
 const PER_TRIANGLE = 3e-5;
-const PER_LINE = 2e-5;
+const PER_LINE = 6e-5;
 
 export const crossingsKernel: Kernel<Triangles, LineBundle, Crossings> = async (mesh, task) => {
   const caster = new LineCaster(mesh);

@@ -25,6 +25,15 @@ export function isSetAt(centres: Spans, point: Float64Array, normal: Float64Arra
   );
 }
 
+/** How many voxels are set in the cube of `side` voxels whose middle is nearest to a point. */
+export const countAround = (spans: Spans, point: Float64Array, side: number) =>
+  spans.countInCube(
+    Math.floor(point[0] + 0.5 - side / 2),
+    Math.floor(point[1] + 0.5 - side / 2),
+    Math.floor(point[2] + 0.5 - side / 2),
+    side,
+  );
+
 /**
  * Whether every triangle is small, with thick solid behind it and air in front. Such a body has no thin part, no contact
  * and no face that is buried or wound wrongly.

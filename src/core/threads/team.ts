@@ -19,7 +19,7 @@ export class ThreadTeam<Input, Piece, Result> {
   readonly #task: Task;
   readonly #setUp: () => ReturnType<Kernel<Input, Piece, Result>>;
   #runHere?: (piece: Piece) => Promise<Result>;
-  /** How many pieces each helper holds; Infinity until it is set up. */
+  /** How many pieces each helper holds; Infinity until a new thread is set up. */
   readonly #loads = new Map<Helper, number>();
   #recruited = 0;
   /** Of the pieces that the caller did, in ms. */
@@ -42,11 +42,12 @@ export class ThreadTeam<Input, Piece, Result> {
   /** Starts helpers for about this many ms of work. A caller that knows of a long job can so save the wait. */
   expect(milliseconds: number): void {
     while (this.#recruited < Math.floor(milliseconds / (Helper.isIdle ? WORK_PER_IDLE_HELPER : WORK_PER_HELPER)) - 1) {
+      const isRunning = Helper.isIdle;
       const helper = Helper.borrow(this.#task);
       if (!helper) return;
       this.#recruited++;
-      this.#loads.set(helper, Infinity);
-      this.#follow(helper, helper.start(this.#name, this.#input), () => this.#loads.set(helper, 0));
+      this.#loads.set(helper, isRunning ? 0 : Infinity);
+      this.#follow(helper, helper.start(this.#name, this.#input), () => isRunning || this.#loads.set(helper, 0));
     }
   }
 

@@ -3,7 +3,7 @@
 import type { Task } from '../../core/task.js';
 import { TreeSearch } from '../../geometry/rays.js';
 import { buildTree } from '../../geometry/bvh.js';
-import { isBacked, isSetAt } from '../backing.js';
+import { countAround, isBacked, isSetAt } from '../backing.js';
 import type { Doubts } from '../doubts.js';
 import { CAP, ROUNDING, SHEET, type Faces } from '../faces.js';
 import { SpanList } from '../span-list.js';
@@ -122,11 +122,3 @@ export class BuriedRods implements PointVisitor {
   }
 }
 
-/** How many voxels are set in the cube of `side` voxels whose middle is nearest to a point. */
-const countAround = (spans: Spans, point: Float64Array, side: number) =>
-  spans.countInCube(
-    Math.floor(point[0] + 0.5 - side / 2),
-    Math.floor(point[1] + 0.5 - side / 2),
-    Math.floor(point[2] + 0.5 - side / 2),
-    side,
-  );

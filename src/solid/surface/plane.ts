@@ -8,8 +8,8 @@ export class Plane {
   readonly normal = new Float64Array(4);
   /** The axis along which it is seen most squarely, and the two across that. */
   w: Axis = 2;
-  u = 0;
-  v = 1;
+  u: Axis = 0;
+  v: Axis = 1;
 
   /** It gives twice the triangle's area. */
   setTo(positions: Float64Array, indices: Uint32Array, triangle: number): number {
@@ -22,8 +22,8 @@ export class Plane {
     const z = Math.abs(normal[2]);
     this.triangle = triangle;
     this.w = x > y && x > z ? 0 : y > z ? 1 : 2;
-    this.u = (this.w + 1) % 3;
-    this.v = (this.w + 2) % 3;
+    this.u = ((this.w + 1) % 3) as Axis;
+    this.v = ((this.w + 2) % 3) as Axis;
     return twiceArea;
   }
 }

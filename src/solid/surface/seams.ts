@@ -1,5 +1,7 @@
-// A triangle's seams are the segments in which other faces pass through it, or begin to touch it.
+// A triangle's seams are the segments in which other faces pass through it, or begin to touch it: where one leans away
+// from it, or ends in an edge that runs close by.
 import { doubled } from '../../core/buffers.js';
+import { clamp } from '../../core/vector.js';
 import type { Tree } from '../../geometry/bvh.js';
 import { TreeSearch } from '../../geometry/rays.js';
 import { normalOf } from '../../geometry/triangle.js';
@@ -9,23 +11,24 @@ import type { Plane } from './plane.js';
 /** Lengths under this, in voxels, are rounding: a seam so near a piece's edge does not cross it. */
 const HAIR = 1e-3;
 
+/** An edge runs along a plane if it rises by less than this over its length. */
+const SHALLOW = 0.25;
+
 /** Numbers to a seam: u and v of both its ends. */
 export const SEAM = 4;
 
 export class Seams {
   /** Those of a triangle come first, and those of its pieces after them. */
   ends = new Float64Array(64 * SEAM);
-  readonly #mesh: Pick<Faces, 'positions' | 'indices'>;
+  readonly #positions: Float64Array;
+  readonly #indices: Uint32Array;
   readonly #search: TreeSearch;
-  readonly #plane: Plane;
   /** Of another triangle: its normal, and the heights of its corners over the plane. */
   readonly #normal = new Float64Array(3);
   readonly #heights = new Float64Array(3);
 
-  constructor({ positions, indices }: Faces, tree: Tree, plane: Plane) {
-    this.#mesh = { positions, indices };
-    this.#search = new TreeSearch(this.#mesh, tree);
-    this.#plane = plane;
+  constructor(faces: Faces, tree: Tree, private readonly plane: Plane) {
+    [this.#positions, this.#indices, this.#search] = [faces.positions, faces.indices, new TreeSearch(faces, tree)];
   }
 
   /** How many triangles the last `find` tried. */
@@ -35,8 +38,9 @@ export class Seams {
 
   /** Lists the seams of the plane's triangle, which has this box, and tells where they end. */
   find(box: Float64Array): number {
-    const { positions, indices } = this.#mesh;
-    const { normal, triangle, u, v, w } = this.#plane;
+    const positions = this.#positions;
+    const indices = this.#indices;
+    const { normal, triangle, u, v, w } = this.plane;
     const search = this.#search;
     const heights = this.#heights;
     for (let i = 0; i < 6; i++) search.box[i] = box[i] + (i < 3 ? -CONTACT : CONTACT);
@@ -49,19 +53,16 @@ export class Seams {
         heights[corner] =
           normal[0] * positions[at] + normal[1] * positions[at + 1] + normal[2] * positions[at + 2] - normal[3];
       }
-      const low = Math.min(heights[0], heights[1], heights[2]) + HAIR;
-      const high = Math.max(heights[0], heights[1], heights[2]) - HAIR;
-      if (low >= high || low > CONTACT || high < -CONTACT) continue;
-      // A face that passes through is cut in the plane, and one that only comes near where it is nearest. That is no seam
-      // if it is a neighbour, which is nearest at the corner that they share.
-      const height = low > 0 ? low : high < 0 ? high : 0;
-      if (height === 0 || !this.#isNeighbour(other)) end = this.#add(other, height, end);
-      // A face that leans against this one is in contact as far as the gap is narrow.
-      if (low >= CONTACT || high <= CONTACT) continue;
+      const low = Math.min(heights[0], heights[1], heights[2]);
+      const high = Math.max(heights[0], heights[1], heights[2]);
+      if (high - low < 2 * HAIR || low > CONTACT || high < -CONTACT) continue;
+      while (end + 5 * SEAM > this.ends.length) this.ends = doubled(this.ends);
+      if (low < -HAIR && high > HAIR) end = this.#addSection(other, 0, end);
       const facing = this.#normal;
       normalOf(positions, indices, other, facing);
-      if (normal[0] * facing[0] + normal[1] * facing[1] + normal[2] * facing[2] <= -PARALLEL)
-        end = this.#add(other, CONTACT, end);
+      const cosine = normal[0] * facing[0] + normal[1] * facing[1] + normal[2] * facing[2];
+      if (cosine <= -PARALLEL && high > CONTACT) end = this.#addSection(other, CONTACT, end);
+      if (Math.abs(cosine) < PARALLEL || high > CONTACT || low < -CONTACT) end = this.#addCloseEdges(other, end);
     }
 
     const turn = Math.sign(normal[w]);
@@ -102,37 +103,39 @@ export class Seams {
     return at;
   }
 
-  #isNeighbour(other: number): boolean {
-    const { positions, indices } = this.#mesh;
-    for (let own = 3 * this.#plane.triangle, end = own + 3; own < end; own++) {
-      for (let corner = 3 * other, p = 3 * indices[own]; corner < 3 * other + 3; corner++) {
-        const q = 3 * indices[corner];
-        if (
-          positions[p] === positions[q] &&
-          positions[p + 1] === positions[q + 1] &&
-          positions[p + 2] === positions[q + 2]
-        )
-          return true;
-      }
-    }
-    return false;
-  }
-
   /** Writes at `at` the segment in which the other triangle has this height, and tells where that ends. */
-  #add(other: number, height: number, at: number): number {
-    if (at === this.ends.length) this.ends = doubled(this.ends);
-    const { positions, indices } = this.#mesh;
-    const { u, v } = this.#plane;
+  #addSection(other: number, height: number, at: number): number {
     for (let corner = 0, last = 2; corner < 3; last = corner++) {
       const from = this.#heights[last] - height;
       const to = this.#heights[corner] - height;
-      if (from < 0 === to < 0) continue;
-      const p = 3 * indices[3 * other + last];
-      const q = 3 * indices[3 * other + corner];
-      const share = from / (from - to);
-      this.ends[at++] = positions[p + u] + share * (positions[q + u] - positions[p + u]);
-      this.ends[at++] = positions[p + v] + share * (positions[q + v] - positions[p + v]);
+      if (from < 0 !== to < 0) at = this.#addPoint(other, last, from / (from - to), at);
     }
     return at;
+  }
+
+  /** The same for what its shallow edges have within `CONTACT` of the plane. */
+  #addCloseEdges(other: number, at: number): number {
+    const { ends } = this;
+    for (let corner = 0, last = 2; corner < 3; last = corner++) {
+      const from = this.#heights[last];
+      const rise = this.#heights[corner] - from || HAIR;
+      const start = clamp((-CONTACT - from) / rise, 0, 1);
+      const stop = clamp((CONTACT - from) / rise, 0, 1);
+      this.#addPoint(other, last, stop, this.#addPoint(other, last, start, at));
+      const run = Math.abs(ends[at + 2] - ends[at]) + Math.abs(ends[at + 3] - ends[at + 1]);
+      if (Math.abs((stop - start) * rise) < SHALLOW * run) at += SEAM;
+    }
+    return at;
+  }
+
+  /** Writes the point at a share of the edge that starts at a corner. */
+  #addPoint(other: number, corner: number, share: number, at: number): number {
+    const positions = this.#positions;
+    const { u, v } = this.plane;
+    const p = 3 * this.#indices[3 * other + corner];
+    const q = 3 * this.#indices[3 * other + ((corner + 1) % 3)];
+    this.ends[at] = positions[p + u] + share * (positions[q + u] - positions[p + u]);
+    this.ends[at + 1] = positions[p + v] + share * (positions[q + v] - positions[p + v]);
+    return at + 2;
   }
 }

@@ -13,7 +13,7 @@ const MOST_EXACT = 1 << 14;
 /** Threads share the triangles in this many pieces. */
 const PIECES = 32;
 /** What a triangle takes, in ms at best. */
-const PER_TRIANGLE = 0.01;
+const PER_TRIANGLE = 0.02;
 
 /** Triangles in voxels from the padded grid's corner, facing any way. Faces that lie on each other are all there. */
 export async function findSurface(solid: Solid, task: Task): Promise<Triangles & { positions: Float64Array }> {

@@ -169,7 +169,11 @@ class Trimmer {
     const size = this.#size();
     const seams = (piece.seamsTo - piece.seamsFrom) / SEAM;
     exposure.work += seams;
-    if (seams === 0 && !this.#isDiced && size <= this.#largest) return exposure.byLine(piece);
+    if (seams === 0 && !this.#isDiced && size <= this.#largest) {
+      if (!exposure.byLine(piece)) return false;
+      const mayEnd = this.#largest < Infinity && size > SMALL && this.#distanceFromGrid() === 0;
+      return mayEnd && exposure.isAmidCentres(piece, this.#box) ? undefined : true;
+    }
     if (this.#isRough ? size > FEW_CENTRES : size > SMALL || seams <= 2 * CROWDED) return undefined;
     this.hasGuessed = true;
     if (size <= SMALL) return exposure.byNearestCentres(piece) ?? exposure.byLine(piece);
