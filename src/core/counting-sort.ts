@@ -23,7 +23,7 @@ function tally(keys: Values, from: number, to: number, starts: Uint32Array): voi
 }
 
 /** Turns counts into running sums. */
-export function addUp(counts: Uint32Array, from: number, to: number): void {
+function addUp(counts: Uint32Array, from: number, to: number): void {
   for (let i = from; i < to; i++) counts[i] += counts[i - 1];
 }
 

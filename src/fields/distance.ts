@@ -13,7 +13,7 @@ import { frameOf, pointsIn, type Frame } from './frame.js';
 import { FrameMesh, PIECE_SIZE } from './pieces.js';
 import { placeSites, startMeasuringAll } from './site-meter.js';
 import { addSkin } from './skin.js';
-import { stackSlices, twoValuedSlices } from './slabs.js';
+import { twoValuedSlices } from './slabs.js';
 import { isWorthSplatting, SPLAT_SIZE, SPLAT_SPEED, splattedVoxels, startSplatting } from './splat-meter.js';
 import { tilesOf, workOnTiles, writeTiles, type Tile } from './team.js';
 import { buildTree, checkFieldTriangles, storeTriangles } from './tree.js';
@@ -57,14 +57,13 @@ export async function* unsignedSlabs(work: FieldWork): AsyncGenerator<FieldSlab>
 
 /** `surface` is in voxels. */
 async function* slabsAround(surface: Triangles & { positions: Float64Array }, inside: Spans, work: FieldWork) {
-  const { header, memory, task } = work;
+  const { header, task } = work;
   const frame = frameOf(header);
   const mesh = await FrameMesh.of(await pointsIn(frame, surface.positions, task), surface.indices, frame, task);
   const { band, measured } = await startDistances(mesh, frame, work);
   work.prepared(1);
   const clamp = clampOf(header.band ?? band * frame.unit);
-  const clamped = stackSlices(twoValuedSlices(inside, frame.dims, clamp, -clamp, task), frame.dims, memory, task);
-  yield* writeTiles(clamped, measured, frame.dims, (slab, _, blocks) =>
+  yield* writeTiles(twoValuedSlices(inside, frame.dims, clamp, -clamp, task), measured, work, (slab, _, blocks) =>
     task.inSteps(blocks.corners.length / 3, 1 << 14, (from, to) => writeBlocks(blocks, from, to, frame, band, slab)),
   );
 }

@@ -3,7 +3,7 @@
 import type { FieldSlab } from '../volume/field-stream.js';
 import { startCovering, storeFaces } from './cell-meter.js';
 import { Shares } from './shares.js';
-import { stackSlices, twoValuedSlices } from './slabs.js';
+import { twoValuedSlices } from './slabs.js';
 import { tilesOf, workOnTiles, writeTiles } from './team.js';
 import { loadWasm } from './wasm.js';
 import type { FieldWork } from './work.js';
@@ -22,10 +22,10 @@ export async function* fractionSlabs(work: FieldWork): AsyncGenerator<FieldSlab>
   const rows = Math.min(ny, Math.floor(TILE_COLUMNS / nx));
   const plan = { mesh: await storeFaces(wasm, solid.faces, task), width: nx, rows };
 
-  const whole = stackSlices(twoValuedSlices(solid.centres, dims, 0, 1, task), dims, memory, task);
+  const whole = twoValuedSlices(solid.centres, dims, 0, 1, task);
   const covered = workOnTiles('fraction', startCovering, wasm, plan, tilesOf(dims, memory.depth, rows), task);
   work.findings.isEmpty = solid.centres.count === 0;
-  yield* writeTiles(whole, covered, dims, async (slab, { z1 }, slices) => {
+  yield* writeTiles(whole, covered, work, async (slab, { z1 }, slices) => {
     for (const [i, cells] of slices.entries()) {
       const z = z1 - slices.length + i;
       const slice = z < 0 ? undefined : slab.data.subarray((z - slab.z) * nx * ny);

@@ -10,6 +10,8 @@ export interface SlabMemory {
   depth: number;
   /** The number that fills the arrays of `allocate`. Without it they may hold anything. */
   background?: number;
+  /** Whether `allocate` would have to wait. */
+  isPending?(): boolean;
   allocate(z: number, depth: number): Promise<FieldData>;
 }
 

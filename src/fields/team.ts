@@ -1,11 +1,13 @@
 // Shares a field's heavy work between threads. The calling thread builds the trees, and each helper gets a copy of its
 // WebAssembly memory, in which all addresses stay the same.
-import type { Task } from '../core/task.js';
+import { nextTurn, type Task } from '../core/task.js';
 import type { Kernel, KernelName } from '../core/threads/kernel.js';
 import { ThreadTeam } from '../core/threads/team.js';
 import type { Vec3 } from '../core/types.js';
 import type { FieldSlab } from '../volume/field-stream.js';
+import { stackSlices, type RunningSlice } from './slabs.js';
 import { loadWasm, releaseWasm, type Wasm } from './wasm.js';
+import type { FieldWork } from './work.js';
 
 /** Some whole rows of some slices, without the upper ends. */
 export interface Tile {
@@ -28,7 +30,10 @@ export function helperKernel<Plan, Result>(start: StartTiles<Plan, Result>): Ker
   return async ({ memory, plan }, task) => start(await loadWasm(memory), plan, task);
 }
 
-/** Each tile with its result, in order. `name` is that of the helpers' kernel. It is the last to use `wasm`. `milliseconds` is a low guess at the time on one thread. */
+/**
+ * Each tile with its result, in order. `name` is that of the helpers' kernel, and `milliseconds` a low guess at the time on
+ * one thread. It is the last to use `wasm`.
+ */
 export async function* workOnTiles<Plan, Result>(
   name: KernelName,
   start: StartTiles<Plan, Result>,
@@ -62,19 +67,21 @@ export function tilesOf([, ny, nz]: Vec3, depth: number, rows: number): Tile[] {
   return tiles;
 }
 
-/** Lets `write` put each tile's result into the slab that holds the tile, and passes on the slabs that are done. */
+/** Lets `write` put each tile's result into its slab of `slices`, and passes on the slabs that are done. */
 export async function* writeTiles<Result>(
-  slabs: AsyncIterable<FieldSlab>,
+  slices: AsyncIterable<RunningSlice>,
   results: AsyncGenerator<[Tile, Result], void>,
-  [, ny]: Vec3,
+  { header: { dims }, memory, task }: FieldWork,
   write: (slab: FieldSlab, tile: Tile, result: Result) => Promise<void>,
 ): AsyncGenerator<FieldSlab> {
+  const early: IteratorResult<[Tile, Result], void>[] = [];
   try {
-    for await (const slab of slabs) {
-      for (let next = await results.next(); !next.done; next = await results.next()) {
+    for (; memory.isPending?.() && !early.at(-1)?.done; await nextTurn()) early.push(await results.next());
+    for await (const slab of stackSlices(slices, dims, memory, task)) {
+      for (let next; !(next = early.shift() ?? (await results.next())).done;) {
         const [tile, result] = next.value;
         await write(slab, tile, result);
-        if (tile.z1 === slab.z + slab.depth && tile.y1 === ny) break;
+        if (tile.z1 === slab.z + slab.depth && tile.y1 === dims[1]) break;
       }
       yield slab;
     }

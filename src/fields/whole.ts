@@ -33,9 +33,10 @@ export async function voxelizeMeshField(mesh: IndexedMesh, options: FieldJobOpti
   const whole: Promise<FieldData> = value
     ? offThread('background', backgroundKernel, { length, value }, task)
     : Promise.resolve(new (arrayFor(kind))(length));
-  // If the job fails first, nothing awaits it.
-  whole.catch(() => {});
+  let isPending = value !== 0;
+  const settle = () => (isPending = false);
+  whole.then(settle, settle);
   const allocate = async (z: number, depth: number) => (await whole).subarray(z * area, (z + depth) * area);
-  for await (const slab of job.slabs({ allocate, background: value })) void slab;
+  for await (const slab of job.slabs({ allocate, background: value, isPending: () => isPending })) void slab;
   return new Field({ ...job.header, data: await whole, warnings: job.warnings, stats: job.stats });
 }

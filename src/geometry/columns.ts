@@ -1,6 +1,7 @@
 // Casts single lines along one axis, at any places. The triangles are listed by the square columns that they reach into,
 // which suits long thin ones far better than a tree of boxes does.
-import { addUp } from '../core/counting-sort.js';
+import { doubled } from '../core/buffers.js';
+import { countingSort } from '../core/counting-sort.js';
 import type { Task } from '../core/task.js';
 import type { Axis, Box, Triangles } from '../core/types.js';
 import { clamp } from '../core/vector.js';
@@ -8,123 +9,128 @@ import type { Line } from './lines.js';
 
 /** The most columns along the box's longer side. */
 const MOST_ACROSS = 192;
+/** A column is cut into this many cells along each side. A place in it then fits a byte, with a bit to spare. */
+const CELLS = 128;
+const SPARE_BITS = 0x80808080 | 0;
+
+/** A box of cells as four bytes, which all rise as it shrinks. So one subtraction tells whether it holds another. */
+const packed = (left: number, front: number, right: number, back: number) =>
+  left | (front << 8) | ((CELLS - 1 - right) << 16) | ((CELLS - 1 - back) << 24);
 
 export class Columns {
-  readonly #positions: Float64Array;
-  readonly #indices: Uint32Array;
+  /** For each triangle: u, v and w of its corners. */
+  readonly #corners: Float64Array;
   /** Columns along the box's longer side. Those at its border also hold all that lies beyond. */
   readonly #side: number;
-  readonly #axes: Int32Array;
-  /** The box's lowest u and v, and the columns to a unit of length. */
+  /** The box's lowest u and v, and the cells to a unit of length. */
   readonly #frame: Float64Array;
-  /** Column c lists the triangles from `#starts[c]` up to `#starts[c + 1]`. */
-  readonly #starts: Uint32Array;
-  #triangles = new Uint32Array(0);
+  /** Column c has the entries from `#starts[c]` up to `#starts[c + 1]`: a triangle, and the box of its cells there. */
+  #starts: Uint32Array = new Uint32Array(0);
+  #triangles: Uint32Array = new Uint32Array(1 << 10);
+  #boxes: Uint32Array = new Uint32Array(1 << 10);
+  /** Until they are sorted: each entry's column, and how many there are. */
+  #columns = new Uint16Array(1 << 10);
+  #count = 0;
 
-  private constructor(mesh: Triangles & { positions: Float64Array }, axis: Axis, box: Box) {
+  private constructor(triangles: number, axis: Axis, box: Box) {
     const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-    this.#positions = mesh.positions;
-    this.#indices = mesh.indices;
+    this.#corners = new Float64Array(9 * triangles);
     // With about a column to a triangle, listing them takes no longer than the lines do.
-    this.#side = Math.min(MOST_ACROSS, Math.ceil(Math.sqrt(1 + mesh.indices.length / 3))) | 0;
-    this.#starts = new Uint32Array(this.#side * this.#side + 2);
-    this.#axes = Int32Array.of(u, v, axis);
-    this.#frame = Float64Array.of(
-      box[u],
-      box[v],
-      Math.min(1, this.#side / Math.max(box[3 + u] - box[u], box[3 + v] - box[v])),
-    );
+    this.#side = Math.min(MOST_ACROSS, Math.ceil(Math.sqrt(1 + triangles))) | 0;
+    const longest = Math.max(box[3 + u] - box[u], box[3 + v] - box[v]);
+    this.#frame = Float64Array.of(box[u], box[v], CELLS * Math.min(1, this.#side / longest));
   }
 
   /** Lines are cast fastest within `box`. No column is narrower than 1. */
-  static async of(mesh: Triangles & { positions: Float64Array }, axis: Axis, box: Box, task: Task): Promise<Columns> {
-    const columns = new Columns(mesh, axis, box);
-    const starts = columns.#starts;
-    const enterAll = (isCounting: boolean) =>
-      task.inSteps(mesh.indices.length / 3, 1 << 10, (from, to) => columns.#enterSome(from, to, isCounting));
-    await enterAll(true);
-    addUp(starts, 2, starts.length);
-    columns.#triangles = new Uint32Array(starts[starts.length - 1]);
-    await enterAll(false);
-    return columns;
+  static async of({ positions, indices }: Triangles, axis: Axis, box: Box, task: Task): Promise<Columns> {
+    const own = new Columns(indices.length / 3, axis, box);
+    await task.inSteps(indices.length / 3, 1 << 10, (from, to) => own.#enterSome(positions, indices, axis, from, to));
+    const sort = (values: Uint32Array) =>
+      countingSort(values.subarray(0, own.#count), own.#columns, own.#side ** 2, task);
+    own.#boxes = (await sort(own.#boxes)).sorted;
+    ({ starts: own.#starts, sorted: own.#triangles } = await sort(own.#triangles));
+    return own;
   }
 
   /** Fills `line` with the crossings at (u, v), by their depth past `start`. It tells how many triangles it tried. */
   cast(u: number, v: number, start: number, line: Line): number {
-    const positions = this.#positions;
-    const indices = this.#indices;
-    const i = this.#axes[0];
-    const j = this.#axes[1];
-    const k = this.#axes[2];
-    const column = this.#cellOf(v, 1) * this.#side + this.#cellOf(u, 0);
+    const corners = this.#corners;
+    const boxes = this.#boxes;
+    const x = this.#cellOf(u, 0);
+    const y = this.#cellOf(v, 1);
+    const column = ((y / CELLS) | 0) * this.#side + ((x / CELLS) | 0);
+    const cell = packed(x % CELLS, y % CELLS, x % CELLS, y % CELLS) | SPARE_BITS;
     line.count = 0;
     for (let at = this.#starts[column], end = this.#starts[column + 1]; at < end; at++) {
-      const triangle = this.#triangles[at];
-      const a = indices[triangle * 3] * 3;
-      const b = indices[triangle * 3 + 1] * 3;
-      const c = indices[triangle * 3 + 2] * 3;
+      if (((cell - boxes[at]) & SPARE_BITS) !== SPARE_BITS) continue;
+      const a = 9 * this.#triangles[at];
       // Twice the area between the line and each edge, which is the weight of the opposite corner.
-      const ofA = (positions[b + i] - u) * (positions[c + j] - v) - (positions[b + j] - v) * (positions[c + i] - u);
-      const ofB = (positions[c + i] - u) * (positions[a + j] - v) - (positions[c + j] - v) * (positions[a + i] - u);
-      const ofC = (positions[a + i] - u) * (positions[b + j] - v) - (positions[a + j] - v) * (positions[b + i] - u);
+      const ofA = (corners[a + 3] - u) * (corners[a + 7] - v) - (corners[a + 4] - v) * (corners[a + 6] - u);
+      const ofB = (corners[a + 6] - u) * (corners[a + 1] - v) - (corners[a + 7] - v) * (corners[a] - u);
+      const ofC = (corners[a] - u) * (corners[a + 4] - v) - (corners[a + 1] - v) * (corners[a + 3] - u);
       if (!(+(ofA * ofB > 0) & +(ofA * ofC > 0))) continue;
-      const depth = (ofA * positions[a + k] + ofB * positions[b + k] + ofC * positions[c + k]) / (ofA + ofB + ofC);
       line.makeRoom();
-      line.depths[line.count] = depth - start;
-      line.codes[line.count++] = 2 * triangle + +(ofA < 0);
+      line.depths[line.count] =
+        (ofA * corners[a + 2] + ofB * corners[a + 5] + ofC * corners[a + 8]) / (ofA + ofB + ofC) - start;
+      line.codes[line.count++] = 2 * this.#triangles[at] + +(ofA < 0);
     }
     line.sort();
     return this.#starts[column + 1] - this.#starts[column];
   }
 
   #cellOf(coordinate: number, across: 0 | 1): number {
-    return clamp((coordinate - this.#frame[across]) * this.#frame[2], 0, this.#side - 1) | 0;
+    return clamp((coordinate - this.#frame[across]) * this.#frame[2], 0, CELLS * this.#side - 1) | 0;
   }
 
-  #enterSome(from: number, to: number, isCounting: boolean): void {
-    for (let triangle = from; triangle < to; triangle++) this.#enter(triangle, isCounting);
+  #enterSome(positions: Triangles['positions'], indices: Uint32Array, axis: Axis, from: number, to: number): void {
+    const corners = this.#corners;
+    for (let triangle = from, a = 9 * from; triangle < to; triangle++, a += 9) {
+      for (let corner = 0; corner < 3; corner++)
+        for (let i = 0; i < 3; i++)
+          corners[a + 3 * corner + i] = positions[3 * indices[3 * triangle + corner] + ((axis + 1 + i) % 3)];
+      const isEdgeOn =
+        (corners[a + 3] - corners[a]) * (corners[a + 7] - corners[a + 1]) ===
+        (corners[a + 4] - corners[a + 1]) * (corners[a + 6] - corners[a]);
+      if (!isEdgeOn) this.#enter(triangle);
+    }
   }
 
-  #enter(triangle: number, isCounting: boolean): void {
-    const positions = this.#positions;
-    const indices = this.#indices;
-    const starts = this.#starts;
-    const i = this.#axes[0];
-    const j = this.#axes[1];
-    const a = indices[triangle * 3] * 3;
-    const b = indices[triangle * 3 + 1] * 3;
-    const c = indices[triangle * 3 + 2] * 3;
-    const first = this.#cellOf(Math.min(positions[a + j], positions[b + j], positions[c + j]), 1);
-    const last = this.#cellOf(Math.max(positions[a + j], positions[b + j], positions[c + j]), 1);
-    const leftmost = Math.min(positions[a + i], positions[b + i], positions[c + i]);
-    const rightmost = Math.max(positions[a + i], positions[b + i], positions[c + i]);
-    const fillsBox = last - first < 2 || (rightmost - leftmost) * this.#frame[2] < 1;
-    for (let row = first; row <= last; row++) {
-      // For a long slanted triangle, what the three edges span within the row.
-      let left = fillsBox ? leftmost : Infinity;
-      let right = fillsBox ? rightmost : -Infinity;
-      for (let corner = 0; corner < 3 && !fillsBox; corner++) {
-        const low = row === 0 ? -Infinity : this.#frame[1] + row / this.#frame[2];
-        const high = row === this.#side - 1 ? Infinity : this.#frame[1] + (row + 1) / this.#frame[2];
-        const p = corner === 0 ? a : corner === 1 ? b : c;
-        const q = corner === 0 ? b : corner === 1 ? c : a;
-        const from = clamp(positions[p + j], low, high);
-        const to = clamp(positions[q + j], low, high);
+  #enter(triangle: number): void {
+    const corners = this.#corners;
+    const a = 9 * triangle;
+    const front = this.#cellOf(Math.min(corners[a + 1], corners[a + 4], corners[a + 7]), 1);
+    const back = this.#cellOf(Math.max(corners[a + 1], corners[a + 4], corners[a + 7]), 1);
+    for (let row = (front / CELLS) | 0, y = CELLS * row; y <= back; row++, y += CELLS) {
+      // What the three edges span within the row.
+      const low = y <= front ? -Infinity : this.#frame[1] + y / this.#frame[2];
+      const high = y + CELLS > back ? Infinity : this.#frame[1] + (y + CELLS) / this.#frame[2];
+      let least = Infinity;
+      let most = -Infinity;
+      for (let q = a, p = a + 6; q < a + 9; p = q, q += 3) {
+        const from = clamp(corners[p + 1], low, high) - corners[p + 1];
+        const to = clamp(corners[q + 1], low, high) - corners[p + 1];
         if (from === to) continue;
-        const slope = (positions[q + i] - positions[p + i]) / (positions[q + j] - positions[p + j]);
-        const one = positions[p + i] + slope * (from - positions[p + j]);
-        const other = positions[p + i] + slope * (to - positions[p + j]);
-        left = Math.min(left, one, other);
-        right = Math.max(right, one, other);
+        const slope = (corners[q] - corners[p]) / (corners[q + 1] - corners[p + 1]);
+        least = Math.min(least, corners[p] + slope * from, corners[p] + slope * to);
+        most = Math.max(most, corners[p] + slope * from, corners[p] + slope * to);
       }
-      if (!(left < right)) continue;
-      for (
-        let column = row * this.#side + this.#cellOf(left, 0), end = row * this.#side + this.#cellOf(right, 0);
-        column <= end;
-        column++
-      ) {
-        if (isCounting) starts[column + 2]++;
-        else this.#triangles[starts[column + 1]++] = triangle;
+      const left = this.#cellOf(least, 0);
+      const right = this.#cellOf(most, 0);
+      for (let column = (left / CELLS) | 0, x = CELLS * column; x <= right; column++, x += CELLS) {
+        if (this.#count === this.#columns.length)
+          [this.#columns, this.#triangles, this.#boxes] = [
+            doubled(this.#columns),
+            doubled(this.#triangles),
+            doubled(this.#boxes),
+          ];
+        this.#columns[this.#count] = row * this.#side + column;
+        this.#triangles[this.#count] = triangle;
+        this.#boxes[this.#count++] = packed(
+          Math.max(0, left - x),
+          Math.max(0, front - y),
+          Math.min(CELLS - 1, right - x),
+          Math.min(CELLS - 1, back - y),
+        );
       }
     }
   }

@@ -1,4 +1,4 @@
-import type { Task } from '../task.js';
+import { nextTurn, type Task } from '../task.js';
 import type { Work } from './kernel.js';
 
 /** Less work than this, in ms, is not worth a message to a helper. */
@@ -17,6 +17,8 @@ export async function* share<Input, Piece, Result>(
   }
   const team = new (await import('./team.js')).ThreadTeam(name, kernel, input, task);
   try {
+    // A helper that is done with other work is heard of only between two turns.
+    await nextTurn();
     team.expect(milliseconds);
     yield* team.map(pieces);
   } finally {

@@ -126,7 +126,8 @@ export class ThreadTeam<Input, Piece, Result> {
     times.count++;
     times.total += took;
     times.longest = Math.max(times.longest, took);
-    if (times.total > WARM_UP && left > 0) this.expect(times.total + (left * times.total) / times.count);
+    if ((times.total > WARM_UP || Helper.isIdle) && left > 0)
+      this.expect(times.total + (left * times.total) / times.count);
     await this.#hearHelpers();
     await this.#task.pause();
     return result;

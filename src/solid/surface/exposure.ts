@@ -48,7 +48,7 @@ export class Exposure {
     const at = this.#endsBefore(w, depth - CONTACT);
     const { ends, count } = this.#stretches;
     if (at === 2 * count || ends[at] >= depth + CONTACT) return false;
-    if (this.#onGridLine(voxelOf(point[u]), voxelOf(point[v]))) return true;
+    if (this.#onGridLine(voxelOf(point[u]), voxelOf(point[v])) !== false) return true;
     // The line may have run within the gap between two faces in contact, which only a line across it closes.
     point[w] = ends[at] + CENTRE[w] + (at % 2 === 0 ? -IN_FRONT : IN_FRONT);
     return this.#endsBefore(u, point[u] - CENTRE[u]) % 2 === 0 && this.#endsBefore(v, point[v] - CENTRE[v]) % 2 === 0;
@@ -67,13 +67,7 @@ export class Exposure {
     return at;
   }
 
-  /** What the centres say of a piece under a voxel, which is wrong by under a voxel. */
-  byNearestCentres(piece: Polygon): boolean | undefined {
-    const middle = this.#middleOf(piece);
-    return this.#onGridLine(voxelOf(middle[this.plane.u]), voxelOf(middle[this.plane.v]));
-  }
-
-  /** What the centres say of all such pieces within a box, if they agree. */
+  /** What the centres say of the pieces within a box, if they agree. It is wrong by under a voxel. */
   byAllCentres(box: Float64Array): boolean | undefined {
     const { u, v } = this.plane;
     const left = voxelOf(box[u]);
@@ -98,7 +92,9 @@ export class Exposure {
         for (let q = 0, p = length - 3; q < length && isAmid; p = q, q += 3) {
           const a = points[p + v] - points[q + v];
           const b = points[q + u] - points[p + u];
-          isAmid = Math.sign(normal[w]) * (a * (column - points[p + u]) + b * (row - points[p + v])) > -Math.sqrt(a * a + b * b);
+          isAmid =
+            Math.sign(normal[w]) * (a * (column - points[p + u]) + b * (row - points[p + v])) >
+            -Math.sqrt(a * a + b * b);
         }
         if (!isAmid) continue;
         point[u] = column;

@@ -176,8 +176,8 @@ class Trimmer {
     }
     if (this.#isRough ? size > FEW_CENTRES : size > SMALL || seams <= 2 * CROWDED) return undefined;
     this.hasGuessed = true;
-    if (size <= SMALL) return exposure.byNearestCentres(piece) ?? exposure.byLine(piece);
-    return this.#distanceFromGrid() === 0 ? exposure.byAllCentres(this.#box) : undefined;
+    const verdict = this.#distanceFromGrid() === 0 ? exposure.byAllCentres(this.#box) : undefined;
+    return verdict ?? (size <= SMALL ? exposure.byLine(piece) : undefined);
   }
 
   /** Puts its two halves on the stack: those on either side of its last seam, or of the middle of its longer side. */
