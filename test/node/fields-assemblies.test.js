@@ -130,3 +130,34 @@ test('labels keep a thin seal and a pin, and missing-parts names a part that is 
   assert.match(warnings[0].message, /68 voxels/);
   assert.match(warnings[1].message, /of 1 "covered"\./);
 });
+
+for (let seed = 1; seed <= 4; seed++) {
+  test(`a block that lies askew on another, and within 1/8 voxel of it, leaves no surface there, seed ${seed}`, async () => {
+    const random = seeded(seed);
+    const tilt = ([x, y, z]) => [x, y, z + 0.06 + 0.004 * x + 0.003 * y];
+    const [left, right] = [-9 + 3 * random(), 2 + 3 * random()];
+    const upper = trianglesOf(box([left, -6.3, 0], [right, 3.4, 6])).flatMap((corners) => corners.flatMap(tilt));
+    const mesh = join(box([-10, -10, -6], [10, 10, 0]), { positions: upper });
+    const scene = new BoxScene([
+      { low: [-10, -10, -6], high: [10, 10, 0] },
+      { low: [left, -6.3, 0], high: [right, 3.4, 6.06] },
+    ]);
+    const field = await voxelizeField(mesh, { ...GRID, field: 'distance' });
+    const check = (value, centre, voxel) =>
+      assert.ok(Math.abs(value - scene.signedDistance(centre)) < 0.35, `voxel ${voxel}: ${value}`);
+    eachVoxel(field, check, 3);
+  });
+}
+
+test('the gap between two blocks in contact leaves no surface on the floor that they stand on', async () => {
+  const blocks = (gap) => [
+    { low: [-10, -10, -8], high: [10, 10, 0] },
+    { low: [-8, -8, 0], high: [0.2, 8, 8] },
+    { low: [0.2 + gap, -8, 0], high: [8, 8, 8] },
+  ];
+  const [apart, together] = [0.06, 0].map((gap) => new BoxScene(blocks(gap)));
+  const field = await voxelizeField(apart.mesh, { ...GRID, field: 'distance' });
+  const check = (value, centre, voxel) =>
+    assert.ok(Math.abs(value - together.signedDistance(centre)) < 0.26, `voxel ${voxel}: ${value}`);
+  eachVoxel(field, check, 3);
+});

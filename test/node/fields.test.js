@@ -389,13 +389,29 @@ test('threads change no label', async () => {
 
 test('threads change no number', async () => {
   const { positions, indices } = knot(100, 12);
-  for (const [kernel, options] of Object.entries({
-    distance: { field: 'distance', size: 96, band: 3 },
-    wholeDistance: { field: 'distance', size: 96 },
-    fraction: { field: 'fraction', size: [96, 96, 256] },
-  })) {
-    const make = (threads) => voxelizeField({ positions, indices: indices.subarray(30) }, { ...options, threads });
-    const [alone, shared] = [await make(1), await withHelp(kernel, () => make(3))];
-    assert.ok(Buffer.from(alone.data.buffer).equals(Buffer.from(shared.data.buffer)));
+  const once = trianglesOf({ positions, indices: indices.subarray(30) }).flat(2);
+  const mesh = { positions: [...once, ...once.map((value) => value + 0.07)] };
+  const band = { field: 'distance', size: 96, band: 3 };
+  for (const [kernels, options] of [
+    [['splat', 'crossings', 'trim'], band],
+    [['background'], { ...band, size: [64, 64, 2048], bounds: [-4, -4, -128, 4, 4, 128] }],
+    [['votes', 'survey'], { ...band, size: [256, 256, 16], band: 0.1 }],
+    [['distance'], { ...band, size: 64, band: 12 }],
+    [['wholeDistance'], { field: 'distance', size: 96 }],
+    [['fraction', 'lines'], { field: 'fraction', size: [96, 96, 256] }],
+  ]) {
+    const make = (threads) => voxelizeField(mesh, { ...options, threads });
+    const [alone, shared] = [await make(1), await withHelp(kernels, () => make(3))];
+    assert.ok(Buffer.from(alone.data.buffer).equals(Buffer.from(shared.data.buffer)), `${kernels}`);
+    assert.deepEqual(shared.warnings, alone.warnings);
   }
+});
+
+test('a narrow band and a wide one, which are measured in different ways, agree within the narrow one', async () => {
+  const grid = { field: 'distance', size: [41, 50, 37], padding: 3 };
+  const [narrow, wide] = await Promise.all([2.5, 30].map((band) => voxelizeField(knot(200, 16), { ...grid, band })));
+  narrow.data.forEach((value, i) => {
+    const clamped = Math.sign(wide.data[i]) * Math.min(narrow.band, Math.abs(wide.data[i]));
+    near(value, clamped, 0.002 * narrow.voxelSize[0], `voxel ${i}`);
+  });
 });

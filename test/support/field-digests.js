@@ -22,11 +22,11 @@ const aroundOpen = { size: 9, bounds: [-4, -4, -4, 5, 5, 5] };
 const grid = { size: [23, 21, 26], padding: 2 };
 
 export const PINNED = {
-  'distances of overlapping parts': { mesh: assembly, options: { ...grid, field: 'distance' }, digest: 0xba171f40 },
+  'distances of overlapping parts': { mesh: assembly, options: { ...grid, field: 'distance' }, digest: 0xb9e0c877 },
   'a band around an open mesh': {
     mesh: open,
     options: { ...aroundOpen, field: 'distance', band: 2 },
-    digest: 0xd77ff1ca,
+    digest: 0x47bd2d21,
   },
   'fractions of a closed mesh': { mesh: pieces[0], options: { ...grid, field: 'fraction' }, digest: 0xfb8eefa9 },
   'fractions of an open mesh': { mesh: open, options: { ...aroundOpen, field: 'fraction' }, digest: 0xd2681a65 },

@@ -29,18 +29,18 @@ process.on('worker', (worker) => {
   worker.on('message', ({ id, type }) => type === 'RAW' && delivered.push(pieces.get(id))).unref();
 });
 
-/** The result of a run of `job` in which a helper delivered a piece of `kernel`. */
-export async function withHelp(kernel, job) {
+/** The result of a run of `job` in which a helper delivered a piece of a kernel, or of each in a list. */
+export async function withHelp(wanted, job) {
   const now = performance.now.bind(performance);
   performance.now = () => CLOCK_SPEED * now();
   try {
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       delivered.length = 0;
       const result = await job();
-      if (delivered.includes(kernel)) return result;
+      if ([wanted].flat().every((kernel) => delivered.includes(kernel))) return result;
     }
   } finally {
     delete performance.now;
   }
-  assert.fail(`no helper delivered a piece of ${kernel}`);
+  assert.fail(`no helper delivered a piece of each of ${wanted}, only of ${[...new Set(delivered)]}`);
 }

@@ -82,28 +82,40 @@ export class Exposure {
     return verdict;
   }
 
+  /** Whether a piece under a voxel, which has this box, parts a set centre from an empty one. */
+  partsCentres(piece: Polygon, box: Float64Array): boolean {
+    const { u, v } = this.plane;
+    const column = voxelOf(box[3 + u] - CENTRE[u]);
+    const row = voxelOf(box[3 + v] - CENTRE[v]);
+    return this.#passesThrough(piece, column, row, 0) && this.#onGridLine(column, row) === true;
+  }
+
   /** Whether a piece, which has this box, somewhere has only set centres within about two voxels. */
-  isAmidCentres({ points, length }: Polygon, box: Float64Array): boolean {
+  isAmidCentres(piece: Polygon, box: Float64Array): boolean {
     const { normal, u, v, w } = this.plane;
     const point = this.#middle;
     for (let row = voxelOf(box[v] + 0.5); row < box[3 + v] + 0.5; row += 2) {
       for (let column = voxelOf(box[u] + 0.5); column < box[3 + u] + 0.5; column += 2) {
-        let isAmid = this.#onGridLine(column, row) === false;
-        for (let q = 0, p = length - 3; q < length && isAmid; p = q, q += 3) {
-          const a = points[p + v] - points[q + v];
-          const b = points[q + u] - points[p + u];
-          isAmid =
-            Math.sign(normal[w]) * (a * (column - points[p + u]) + b * (row - points[p + v])) >
-            -Math.sqrt(a * a + b * b);
-        }
-        if (!isAmid) continue;
-        point[u] = column;
-        point[v] = row;
-        point[w] = (normal[3] - normal[u] * column - normal[v] * row) / normal[w];
+        if (this.#onGridLine(column, row) !== false || !this.#passesThrough(piece, column, row, 1)) continue;
+        point[u] = column + CENTRE[u];
+        point[v] = row + CENTRE[v];
+        point[w] = (normal[3] - normal[u] * point[u] - normal[v] * point[v]) / normal[w];
         if (countAround(this.#centres, point, 4) === 4 ** 3 && countAround(this.slits, point, 4) === 0) return true;
       }
     }
     return false;
+  }
+
+  /** Whether a grid line passes through a piece, or outside its edges by less than `margin`. */
+  #passesThrough({ points, length }: Polygon, column: number, row: number, margin: number): boolean {
+    const { normal, u, v, w } = this.plane;
+    for (let q = 0, p = length - 3; q < length; p = q, q += 3) {
+      const a = points[p + v] - points[q + v];
+      const b = points[q + u] - points[p + u];
+      const inward = a * (column + CENTRE[u] - points[p + u]) + b * (row + CENTRE[v] - points[p + v]);
+      if (Math.sign(normal[w]) * inward < -margin * Math.sqrt(a * a + b * b)) return false;
+    }
+    return true;
   }
 
   /** Asks the two centres on either side of the plane. */

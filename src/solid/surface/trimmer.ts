@@ -14,7 +14,7 @@ import { SEAM, Seams } from './seams.js';
 
 /** A piece with more seams than this is halved, which parts them faster than cutting along one. */
 const CROWDED = 4;
-/** A piece of this size, in voxels, that has twice as many is judged by the centres. */
+/** A piece of this size, in voxels, that has twice as many is judged whole. */
 const SMALL = 1;
 /** In rough work, a piece up to this size is judged by the centres if they all agree. */
 const FEW_CENTRES = 6;
@@ -177,7 +177,7 @@ class Trimmer {
     if (this.#isRough ? size > FEW_CENTRES : size > SMALL || seams <= 2 * CROWDED) return undefined;
     this.hasGuessed = true;
     const verdict = this.#distanceFromGrid() === 0 ? exposure.byAllCentres(this.#box) : undefined;
-    return verdict ?? (size <= SMALL ? exposure.byLine(piece) : undefined);
+    return verdict ?? (size <= SMALL ? exposure.partsCentres(piece, this.#box) || exposure.byLine(piece) : undefined);
   }
 
   /** Puts its two halves on the stack: those on either side of its last seam, or of the middle of its longer side. */
