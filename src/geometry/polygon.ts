@@ -41,6 +41,17 @@ export class Polygon {
     }
   }
 
+  /** Its area, as it is seen along an axis. */
+  shadowAlong(axis: number): number {
+    const { points, length } = this;
+    const u = (axis + 1) % 3;
+    const v = (axis + 2) % 3;
+    let twice = 0;
+    for (let q = 0, p = length - 3; q < length; p = q, q += 3)
+      twice += (points[q + u] - points[p + u]) * (points[q + v] + points[p + v]);
+    return Math.abs(twice) / 2;
+  }
+
   /** Cuts it where one coordinate is `value`. The new corners lie exactly there. */
   splitOnAxis(axis: number, value: number, below: Polygon, above: Polygon): void {
     this.split(+(axis === 0), +(axis === 1), +(axis === 2), value, below, above);

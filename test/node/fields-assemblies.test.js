@@ -161,3 +161,20 @@ test('the gap between two blocks in contact leaves no surface on the floor that 
     assert.ok(Math.abs(value - together.signedDistance(centre)) < 0.26, `voxel ${voxel}: ${value}`);
   eachVoxel(field, check, 3);
 });
+
+for (let seed = 1; seed <= 6; seed++) {
+  test(`parts with clearances under 1/8 voxel are measured as one body, to a voxel, seed ${seed}`, async () => {
+    const random = seeded(seed);
+    const boxes = assembly(random).boxes.map(({ low, high }) => ({ low, high }));
+    const clearance = 0.05;
+    const shrunk = boxes.map(({ low, high }) => ({
+      low: low.map((side) => side + clearance * random()),
+      high: high.map((side) => side - clearance * random()),
+    }));
+    const [together, apart] = [boxes, shrunk].map((some) => new BoxScene(some, seeded(seed)));
+    const field = await voxelizeField(apart.mesh, { ...GRID, field: 'distance' });
+    const check = (value, centre, voxel) =>
+      assert.ok(Math.abs(value - together.signedDistance(centre)) < 1 + clearance, `voxel ${voxel}: ${value}`);
+    eachVoxel(field, check, 5);
+  });
+}

@@ -1,6 +1,5 @@
 // Whether a piece of a triangle is exposed, which is to say that it bounds the solid, or buried.
 import type { Task } from '../../core/task.js';
-import type { Axis } from '../../core/types.js';
 import { clamp } from '../../core/vector.js';
 import { Columns } from '../../geometry/columns.js';
 import { Line } from '../../geometry/lines.js';
@@ -11,9 +10,6 @@ import { CAP, CENTRE, CONTACT, type Faces } from '../faces.js';
 import type { Spans } from '../spans.js';
 import { Stretches, type Body } from '../stretches.js';
 import type { Plane } from './plane.js';
-
-/** A point this far from a face, in voxels, is clear of it. */
-const IN_FRONT = 0.01;
 
 export class Exposure {
   /** The grid lines and triangles that were tried so far. */
@@ -43,28 +39,19 @@ export class Exposure {
   /** Whether a stretch of the solid ends at a piece's middle. It holds for all of a piece that no seam crosses. */
   byLine(piece: Polygon): boolean {
     const { u, v, w } = this.plane;
-    const point = this.#middleOf(piece);
-    const depth = point[w] - CENTRE[w];
-    const at = this.#endsBefore(w, depth - CONTACT);
-    const { ends, count } = this.#stretches;
-    if (at === 2 * count || ends[at] >= depth + CONTACT) return false;
-    if (this.#onGridLine(voxelOf(point[u]), voxelOf(point[v])) !== false) return true;
-    // The line may have run within the gap between two faces in contact, which only a line across it closes.
-    point[w] = ends[at] + CENTRE[w] + (at % 2 === 0 ? -IN_FRONT : IN_FRONT);
-    return this.#endsBefore(u, point[u] - CENTRE[u]) % 2 === 0 && this.#endsBefore(v, point[v] - CENTRE[v]) % 2 === 0;
+    const middle = this.#middleOf(piece);
+    const stretches = this.#stretches;
+    this.work += this.columns[w].cast(middle[u], middle[v], CENTRE[w], this.#line);
+    stretches.find(this.#line, w, middle[u] - CENTRE[u], middle[v] - CENTRE[v]);
+    const depth = middle[w] - CENTRE[w];
+    for (let at = 0; at < 2 * stretches.count; at++) if (Math.abs(stretches.ends[at] - depth) < CONTACT) return true;
+    return false;
   }
 
-  /** Finds the stretches of the line through `#middle`, and counts their ends before a depth. */
-  #endsBefore(axis: Axis, depth: number): number {
-    const u = (axis + 1) % 3;
-    const v = (axis + 2) % 3;
-    const point = this.#middle;
-    const stretches = this.#stretches;
-    this.work += this.columns[axis].cast(point[u], point[v], CENTRE[axis], this.#line);
-    stretches.find(this.#line, axis, point[u] - CENTRE[u], point[v] - CENTRE[v]);
-    let at = 0;
-    while (at < 2 * stretches.count && stretches.ends[at] <= depth) at++;
-    return at;
+  /** What the two centres nearest to a piece's middle say. */
+  byNearestCentres(piece: Polygon): boolean | undefined {
+    const middle = this.#middleOf(piece);
+    return this.#onGridLine(voxelOf(middle[this.plane.u]), voxelOf(middle[this.plane.v]));
   }
 
   /** What the centres say of the pieces within a box, if they agree. It is wrong by under a voxel. */

@@ -5,7 +5,7 @@ import { buildTree } from '../../geometry/bvh.js';
 import { Polygon, Soup } from '../../geometry/polygon.js';
 import type { VoxelWindow } from '../../grid/window.js';
 import { Doubts } from '../doubts.js';
-import type { Faces } from '../faces.js';
+import { CONTACT, type Faces } from '../faces.js';
 import { Spans } from '../spans.js';
 import { copiedBody, type Body } from '../stretches.js';
 import { Exposure } from './exposure.js';
@@ -16,6 +16,8 @@ import { SEAM, Seams } from './seams.js';
 const CROWDED = 4;
 /** A piece of this size, in voxels, that has twice as many is judged whole. */
 const SMALL = 1;
+/** A piece of this mean width may lie within a gap between faces in contact, also if that runs aslant. */
+const SLIVER = 1.5 * CONTACT;
 /** In rough work, a piece up to this size is judged by the centres if they all agree. */
 const FEW_CENTRES = 6;
 /** In rough work, a triangle that is no wider than this, in voxels, has fewer small pieces than it may have seams. */
@@ -113,6 +115,8 @@ class Trimmer {
   readonly #box: Float64Array;
   /** Whether the triangle is halved into small pieces with no regard to seams. */
   #isDiced = false;
+  /** Whether it is no sliver itself. */
+  #isWide = false;
 
   constructor(
     { faces, closedBy, isRough }: TrimPlan,
@@ -132,6 +136,7 @@ class Trimmer {
     whole.setToTriangle(this.#positions, this.#indices, triangle);
     whole.findBox(this.#box);
     this.#isDiced = this.#isRough && twiceArea <= NARROW * this.#size();
+    this.#isWide = twiceArea > 3 * SLIVER * this.#size();
     whole.seamsTo = this.#isDiced ? 0 : this.seams.find(this.#box);
     whole.keptBefore = -1;
     this.exposure.work += this.#isDiced ? 1 : this.seams.tried;
@@ -169,15 +174,25 @@ class Trimmer {
     const size = this.#size();
     const seams = (piece.seamsTo - piece.seamsFrom) / SEAM;
     exposure.work += seams;
-    if (seams === 0 && !this.#isDiced && size <= this.#largest) {
-      if (!exposure.byLine(piece)) return false;
-      const mayEnd = this.#largest < Infinity && size > SMALL && this.#distanceFromGrid() === 0;
-      return mayEnd && exposure.isAmidCentres(piece, this.#box) ? undefined : true;
-    }
+    if (seams === 0 && !this.#isDiced && size <= this.#largest) return this.#judgeSeamless(piece, size);
     if (this.#isRough ? size > FEW_CENTRES : size > SMALL || seams <= 2 * CROWDED) return undefined;
     this.hasGuessed = true;
     const verdict = this.#distanceFromGrid() === 0 ? exposure.byAllCentres(this.#box) : undefined;
     return verdict ?? (size <= SMALL ? exposure.partsCentres(piece, this.#box) || exposure.byLine(piece) : undefined);
+  }
+
+  #judgeSeamless(piece: Piece, size: number): boolean | undefined {
+    const { exposure, plane } = this;
+    const box = this.#box;
+    const isOnGrid = this.#distanceFromGrid() === 0;
+    // A sliver may be the floor of a gap between faces in contact, in which a line would run and find air.
+    if (this.#isWide && isOnGrid && piece.shadowAlong(plane.w) < SLIVER * size) {
+      const verdict = size > SMALL ? exposure.byAllCentres(box) : exposure.byNearestCentres(piece) === true;
+      if (verdict !== true) return verdict;
+    }
+    if (!exposure.byLine(piece)) return false;
+    const mayEndUnseamed = this.#largest < Infinity && size > SMALL && isOnGrid;
+    return mayEndUnseamed && exposure.isAmidCentres(piece, box) ? undefined : true;
   }
 
   /** Puts its two halves on the stack: those on either side of its last seam, or of the middle of its longer side. */
