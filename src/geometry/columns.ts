@@ -74,7 +74,7 @@ export class Columns {
         (ofA * corners[a + 2] + ofB * corners[a + 5] + ofC * corners[a + 8]) / (ofA + ofB + ofC) - start;
       line.codes[line.count++] = 2 * this.#triangles[at] + +(ofA < 0);
     }
-    line.sort();
+    line.sort(line.codes, line.count);
     return this.#starts[column + 1] - this.#starts[column];
   }
 

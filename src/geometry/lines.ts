@@ -29,7 +29,7 @@ export class Line {
   depths = new Float64Array(64);
   /** Twice its triangle's number, plus 1 if the line passes from the triangle's front to its back. */
   codes = new Int32Array(64);
-  /** Where a `LineCaster` holds each crossing's segment. */
+  /** Where a `LineCaster` holds each crossing's segment, plus the lowest bit of its code. */
   segments = new Int32Array(64);
 
   makeRoom(): void {
@@ -38,28 +38,25 @@ export class Line {
   }
 
   /**
-   * Shell's sort, which is one pass of insertion if no more than a few crossings are `unsorted`. At one depth, those that
-   * enter come first, whatever the order of the triangles.
+   * Sorts the depths, and the `codes` or the `segments` with them. It is Shell's sort, which is one pass of insertion if no
+   * more than a few are `unsorted`. At one depth, those that enter come first, whatever the order of the triangles.
    */
-  sort(unsorted = this.count): void {
-    const { depths, codes, segments, count } = this;
+  sort(items: Int32Array, unsorted: number): void {
+    const { depths, count } = this;
     for (let gap = unsorted > 32 ? unsorted >> 3 : 1; ; gap = ((gap + 1) / 3) | 0 || 1) {
       for (let i = gap; i < count; i++) {
         const depth = depths[i];
         if (depths[i - gap] < depth) continue;
-        const code = codes[i];
-        const segment = segments[i];
+        const item = items[i];
         let to = i;
         for (; to >= gap; to -= gap) {
           const before = depths[to - gap];
-          if (before < depth || (before === depth && (codes[to - gap] & 1) >= (code & 1))) break;
+          if (before <= depth && (before < depth || (items[to - gap] & 1) >= (item & 1))) break;
           depths[to] = before;
-          codes[to] = codes[to - gap];
-          segments[to] = segments[to - gap];
+          items[to] = items[to - gap];
         }
         depths[to] = depth;
-        codes[to] = code;
-        segments[to] = segment;
+        items[to] = item;
       }
       if (gap === 1) return;
     }
@@ -75,7 +72,7 @@ export interface LineVisitor {
   visit(line: Line, column: number, row: number): void;
 }
 
-/** A band of this many lines is cast at a time, which stays in the cache. */
+/** A band of at least this many lines is cast at a time, which stays in the cache. */
 const BAND_LINES = 1 << 12;
 /** Segments or crossings between two pauses. */
 const CHUNK = 1 << 16;
@@ -90,7 +87,8 @@ export class LineCaster {
   #rows = 0;
   #stagger = 0;
   #wanted: LineBundle['wanted'];
-  #bandRows = 0;
+  /** A band has 2 to this power of rows. */
+  #bandPower = 0;
   /** u, v and w of each vertex. */
   readonly #points: Float64Array;
   /** At the same places, the first column at or past each vertex, and the first row. */
@@ -122,9 +120,9 @@ export class LineCaster {
     this.#frame.set(frame);
     [this.#columns, this.#firstRow, this.#rows] = [columns | 0, firstRow | 0, rows | 0];
     [this.#stagger, this.#wanted] = [stagger, wanted];
-    this.#bandRows = Math.min(rows - firstRow, Math.ceil(BAND_LINES / columns)) | 0;
-    this.#waiting = new Int32Array(Math.ceil((rows - firstRow) / this.#bandRows));
-    if (this.#starting.length < this.#bandRows * columns) this.#starting = new Int32Array(this.#bandRows * columns);
+    this.#bandPower = 32 - Math.clz32(Math.min(rows - firstRow - 1, BAND_LINES / columns));
+    this.#waiting = new Int32Array(((rows - firstRow - 1) >> this.#bandPower) + 1);
+    if (this.#starting.length < columns << this.#bandPower) this.#starting = new Int32Array(columns << this.#bandPower);
     await task.inSteps(this.#points.length / 3, 1 << 17, (from, to) => this.#project(from, to));
     await task.inSteps(this.#nextTriangle.length, 1 << 17, (from, to) => this.#sortIntoBands(from, to));
     for (let band = 0; band < this.#waiting.length; band++) {
@@ -162,10 +160,7 @@ export class LineCaster {
       const spansColumns = (cells[a] ^ cells[b]) | (cells[a] ^ cells[c]) | staggered;
       const spansRows = (cells[a + 1] ^ cells[b + 1]) | (cells[a + 1] ^ cells[c + 1]);
       if ((-spansColumns & -spansRows) >= 0) continue;
-      this.#wait(
-        triangle,
-        ((Math.min(cells[a + 1], cells[b + 1], cells[c + 1]) - this.#firstRow) / this.#bandRows) | 0,
-      );
+      this.#wait(triangle, (Math.min(cells[a + 1], cells[b + 1], cells[c + 1]) - this.#firstRow) >> this.#bandPower);
     }
   }
 
@@ -203,8 +198,8 @@ export class LineCaster {
     const middle = a + b + c - low - high;
     const turned = aOverB ^ aOverC ^ bOverC;
 
-    const bandStart = this.#firstRow + band * this.#bandRows;
-    const bandEnd = Math.min(this.#rows, bandStart + this.#bandRows);
+    const bandStart = this.#firstRow + (band << this.#bandPower);
+    const bandEnd = Math.min(this.#rows, bandStart + (1 << this.#bandPower));
     const cells = this.#cells;
     const first = Math.max(bandStart, cells[low + 1]);
     const end = Math.min(bandEnd, cells[high + 1]);
@@ -264,15 +259,15 @@ export class LineCaster {
     if (from === 0) line.count = 0;
     let unsorted = 0;
     let work = 0;
-    for (let own = (from / columns) | 0; own < this.#bandRows && this.#used > 4; own++) {
-      const row = this.#firstRow + band * this.#bandRows + own;
+    for (let own = (from / columns) | 0; own < 1 << this.#bandPower && this.#used > 4; own++) {
+      const row = this.#firstRow + (band << this.#bandPower) + own;
       const start = own * columns;
       const wantedStart = wanted === undefined ? 0 : ((row / wanted.repeats) | 0) * columns - start;
       for (let i = Math.max(from, start); i < start + columns; i++) {
         if ((starting[i] | line.count) === 0) continue;
         for (let at = starting[i]; at !== 0; at = links[at], unsorted++) {
           line.makeRoom();
-          line.segments[line.count++] = at;
+          line.segments[line.count++] = at | (links[at + 1] & 1);
         }
         starting[i] = 0;
         if (wanted !== undefined && wanted.lines[wantedStart + i] === 0) continue;
@@ -280,15 +275,14 @@ export class LineCaster {
         const { segments, codes, depths: lineDepths } = line;
         let count = 0;
         for (let k = 0; k < line.count; k++) {
-          const at = segments[k];
-          segments[count] = at;
-          codes[count] = links[at + 1];
+          const at = (segments[count] = segments[k]) & ~1;
           lineDepths[count] = depths[at >> 1] + depths[(at >> 1) + 1] * (i - links[at + 2]);
           count += +(i < links[at + 3]);
         }
         line.count = count;
         if (count === 0) continue;
-        line.sort(Math.min(count, unsorted));
+        line.sort(segments, Math.min(count, unsorted));
+        for (let k = 0; k < count; k++) codes[k] = links[segments[k] | 1];
         unsorted = 0;
         visitor.visit(line, i - start, row);
         if ((work += count) > CHUNK / 4) return i + 1;

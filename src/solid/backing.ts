@@ -10,7 +10,8 @@ const NEAR = 0.9;
 export const THICK = 2 * NEAR;
 /** One point stands for a triangle whose corners lie within this many steps of its first, on each axis: a power of two. */
 const SMALL = 4 * VOXEL_STEPS;
-const STEP = 3 << 16;
+/** Triangles whose probes are placed before any is looked up, so that the processor can overlap the lookups. */
+const BATCH = 1 << 10;
 
 /** Whether the solid is thick behind a point of its surface. `normal` is of length 1. */
 export function isBacked(centres: Spans, point: Float64Array, normal: Float64Array): boolean {
@@ -44,15 +45,21 @@ export async function isSmoothAndThick(
   task: Task,
 ): Promise<boolean> {
   if (!(steps instanceof Int32Array)) return false;
-  for (let from = 0; from < indices.length; from += STEP) {
-    if (!allPass(steps, indices.subarray(from, from + STEP), centres)) return false;
-    await task.pause();
+  const probes = new Int32Array(6 * BATCH);
+  for (let from = 0; from < indices.length; from += 3 * BATCH) {
+    const length = placeProbes(steps, indices.subarray(from, from + 3 * BATCH), probes);
+    if (length < 0 || !allPass(probes, length, centres)) return false;
+    if (from % (96 * BATCH) === 0) await task.pause();
   }
   return true;
 }
 
-/** This is most of what `auto` adds on a fine mesh, so it works in whole steps, and has `isBacked` written out. */
-function allPass(steps: Int32Array, indices: Uint32Array, centres: Spans): boolean {
+/**
+ * Writes a point well within each triangle, and its normal of length `NEAR`, and tells where they end, or −1 if a triangle
+ * is not small. This is most of what `auto` adds on a fine mesh, so it works in whole steps.
+ */
+function placeProbes(steps: Int32Array, indices: Uint32Array, probes: Int32Array): number {
+  let length = 0;
   for (let at = 0; at < indices.length; at += 3) {
     const a = Math.imul(indices[at], 3);
     const b = Math.imul(indices[at + 1], 3);
@@ -64,22 +71,38 @@ function allPass(steps: Int32Array, indices: Uint32Array, centres: Spans): boole
     const vy = (steps[c + 1] - steps[a + 1]) | 0;
     const vz = (steps[c + 2] - steps[a + 2]) | 0;
     if (((ux + SMALL) | (uy + SMALL) | (uz + SMALL) | (vx + SMALL) | (vy + SMALL) | (vz + SMALL)) & -(2 * SMALL))
-      return false;
+      return -1;
     const nx = (Math.imul(uy, vz) - Math.imul(uz, vy)) | 0;
     const ny = (Math.imul(uz, vx) - Math.imul(ux, vz)) | 0;
     const nz = (Math.imul(ux, vy) - Math.imul(uy, vx)) | 0;
     if ((nx | ny | nz) === 0) continue;
     const scale = (NEAR * VOXEL_STEPS) / Math.sqrt(nx * nx + ny * ny + nz * nz);
-    const dx = (nx * scale) | 0;
-    const dy = (ny * scale) | 0;
-    const dz = (nz * scale) | 0;
-    // A point well within the triangle, and the voxels at `NEAR` before it, and at once and three times that behind it.
-    const x = steps[a] + ((ux + vx) >> 2);
-    const y = steps[a + 1] + ((uy + vy) >> 2);
-    const z = steps[a + 2] + ((uz + vz) >> 2);
-    if (centres.has((x + dx) >> STEP_BITS, (y + dy) >> STEP_BITS, (z + dz) >> STEP_BITS)) return false;
-    if (!centres.has((x - dx) >> STEP_BITS, (y - dy) >> STEP_BITS, (z - dz) >> STEP_BITS)) return false;
-    if (!centres.has((x - 3 * dx) >> STEP_BITS, (y - 3 * dy) >> STEP_BITS, (z - 3 * dz) >> STEP_BITS)) return false;
+    probes[length++] = steps[a] + ((ux + vx) >> 2);
+    probes[length++] = steps[a + 1] + ((uy + vy) >> 2);
+    probes[length++] = steps[a + 2] + ((uz + vz) >> 2);
+    probes[length++] = nx * scale;
+    probes[length++] = ny * scale;
+    probes[length++] = nz * scale;
+  }
+  return length;
+}
+
+/** Whether the voxel at `NEAR` before each point is empty, and those at once and three times that behind it are set. */
+function allPass(probes: Int32Array, length: number, centres: Spans): boolean {
+  for (let at = 0; at < length; at += 6) {
+    if (
+      isSetBefore(probes, at, 1, centres) ||
+      !isSetBefore(probes, at, -1, centres) ||
+      !isSetBefore(probes, at, -3, centres)
+    )
+      return false;
   }
   return true;
 }
+
+const isSetBefore = (probes: Int32Array, at: number, times: number, centres: Spans) =>
+  centres.has(
+    (probes[at] + Math.imul(times, probes[at + 3])) >> STEP_BITS,
+    (probes[at + 1] + Math.imul(times, probes[at + 4])) >> STEP_BITS,
+    (probes[at + 2] + Math.imul(times, probes[at + 5])) >> STEP_BITS,
+  );
