@@ -3,6 +3,7 @@ import type { Task } from '../core/task.js';
 import { spansOf } from '../core/threads/in-pieces.js';
 import { share } from '../core/threads/share.js';
 import type { Vec3 } from '../core/types.js';
+import { NearDoubts } from '../solid/near-doubts.js';
 import type { Solid } from '../solid/solid.js';
 import type { FieldData } from '../volume/field.js';
 import { CELL } from './cell-meter.js';
@@ -39,7 +40,9 @@ export class Shares {
     this.#passed = new Uint16Array(wanted.length);
   }
 
-  static async of({ faces, centres, closedBy, doubts }: Solid, dims: Vec3, task: Task): Promise<Shares> {
+  static async of(solid: Solid, dims: Vec3, task: Task): Promise<Shares> {
+    const { faces, centres, closedBy } = solid;
+    const doubts = await NearDoubts.of(solid, task);
     const [nx, ny] = dims;
     const wanted = new Uint8Array(nx * ny);
     let columns = 0;

@@ -23,7 +23,7 @@ export interface Setting {
   fill: Fill;
   engine: Engine;
   task: Task;
-  /** Bits need no doubts, and fields no thin parts. Absent: both are found. */
+  /** Bits need no faces of a plain body, and fields no thin parts. Absent: both are found. */
   isFor?: 'bits' | 'fields';
 }
 
@@ -31,6 +31,8 @@ export interface FoundBody extends Body {
   /** Whether it is smooth and thick, so that a survey would find nothing. */
   isPlain?: boolean;
   hadOpenEdges?: boolean;
+  /** The centres of what was cut out of it. */
+  cuts?: Spans[];
   /** If one was made on the way. */
   survey?: Survey;
   /** How many faces were turned outward, and how many were stored on both sides. */

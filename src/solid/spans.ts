@@ -96,35 +96,11 @@ export class Spans {
     return task.inSteps(this.#rows * this.width, STEP, (from, to) => this.#visitSpans(from, to, visitor));
   }
 
-  /** Visits each stack of voxels that differ from the voxel before them on an axis. */
-  eachFace(axis: Axis, visitor: StackVisitor, task: Task): Promise<void> {
-    return task.inSteps(this.#rows + 1, 1, (row) => this.#visitFaces(this.#front + row, axis, visitor));
-  }
-
   #visitSpans(from: number, to: number, visitor: StackVisitor): void {
     const { starts, flips } = this;
     for (let at = starts[from], column = from; at < starts[to]; at += 2) {
       while (starts[column + 1] <= at) column++;
       visitor.visitStack(this.xOf(column), this.yOf(column), flips[at], flips[at + 1]);
-    }
-  }
-
-  #visitFaces(y: number, axis: Axis, visitor: StackVisitor): void {
-    const { starts, flips } = this;
-    for (let x = this.#left; x <= this.#left + this.width; x++) {
-      const own = this.columnOf(x, y);
-      const end = starts[own + 1];
-      if (axis === 2) {
-        for (let at = starts[own]; at < end; at++) visitor.visitStack(x, y, flips[at], flips[at] + 1);
-        continue;
-      }
-      const other = axis === 0 ? this.columnOf(x - 1, y) : this.columnOf(x, y - 1);
-      for (let i = starts[own], j = starts[other], otherEnd = starts[other + 1], last = 0; i < end || j < otherEnd;) {
-        const differs = (i ^ j) & 1;
-        const z = flips[j === otherEnd || (i < end && flips[i] < flips[j]) ? i++ : j++];
-        if (differs && z > last) visitor.visitStack(x, y, last, z);
-        last = z;
-      }
     }
   }
 }

@@ -4,7 +4,6 @@ import type { Task } from '../../core/task.js';
 import { TreeSearch } from '../../geometry/rays.js';
 import { buildTree } from '../../geometry/bvh.js';
 import { countAround, isBacked, isSetAt } from '../backing.js';
-import type { Doubts } from '../doubts.js';
 import { CAP, ROUNDING, SHEET, type Faces } from '../faces.js';
 import { SpanList } from '../span-list.js';
 import type { Spans } from '../spans.js';
@@ -107,18 +106,3 @@ class RodLayer implements PointVisitor {
     return isCrumb ? ROUNDING : -1;
   }
 }
-
-/** Marks the narrow triangles that lie amid the centres, where no grid line need have met them. */
-export class BuriedRods implements PointVisitor {
-  constructor(
-    private readonly centres: Spans,
-    private readonly doubts: Doubts,
-  ) {}
-
-  visit({ point, normal }: NarrowPoints): boolean {
-    if (!isSetAt(this.centres, point, normal, 1)) return isBacked(this.centres, point, normal);
-    if (countAround(this.centres, point, 2) === 8) this.doubts.mark(point[0], point[1], point[2]);
-    return false;
-  }
-}
-

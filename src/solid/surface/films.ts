@@ -7,6 +7,7 @@ import { centreLines, CONTACT } from '../faces.js';
 import type { Solid } from '../solid.js';
 import { SpanList } from '../span-list.js';
 import type { StackVisitor } from '../spans.js';
+import { eachFace } from '../voxel-faces.js';
 
 /** Adds the face between a set and an empty voxel wherever `surface` does not pass between their centres. */
 export async function addFilms(solid: Solid, surface: Soup, task: Task): Promise<void> {
@@ -16,7 +17,7 @@ export async function addFilms(solid: Solid, surface: Soup, task: Task): Promise
   for await (const crossings of crossingsOf(surface.triangles, bundles, task)) {
     const axis = axes.shift() as Axis;
     const bare = new BareFaces(solid, axis, crossings);
-    await centres.eachFace(axis, bare, task);
+    await eachFace(centres, axis, bare, task);
     if (!bare.list.isEmpty) await (await bare.list.toSpans(task)).eachSpan(new Strips(axis, surface), task);
   }
 }

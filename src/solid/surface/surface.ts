@@ -4,6 +4,7 @@ import type { Task } from '../../core/task.js';
 import { share } from '../../core/threads/share.js';
 import type { Triangles } from '../../core/types.js';
 import { Soup } from '../../geometry/polygon.js';
+import { NearDoubts } from '../near-doubts.js';
 import type { Solid } from '../solid.js';
 import { addFilms } from './films.js';
 import { DoubtFinder, trimKernel } from './trimmer.js';
@@ -17,10 +18,10 @@ const PER_TRIANGLE = 0.02;
 
 /** Triangles in voxels from the padded grid's corner, facing any way. Faces that lie on each other are all there. */
 export async function findSurface(solid: Solid, task: Task): Promise<Triangles & { positions: Float64Array }> {
-  const { faces, doubts, closedBy, isClipped } = solid;
+  const { faces, centres, closedBy, isClipped } = solid;
+  const doubts = await NearDoubts.of(solid, task);
   if (closedBy && doubts.isEmpty && !isClipped) return faces;
 
-  const { centres } = solid;
   const surface = new Soup();
   const doubtful: number[] = [];
   const sorter = new DoubtFinder(doubts, centres.window, isClipped);

@@ -4,8 +4,9 @@ import type { Kernel } from '../../core/threads/kernel.js';
 import { buildTree } from '../../geometry/bvh.js';
 import { Polygon, Soup } from '../../geometry/polygon.js';
 import type { VoxelWindow } from '../../grid/window.js';
-import { Doubts } from '../doubts.js';
+import type { Doubts } from '../doubts.js';
 import { CONTACT, type Faces } from '../faces.js';
+import { NearDoubts } from '../near-doubts.js';
 import { Spans } from '../spans.js';
 import { copiedBody, type Body } from '../stretches.js';
 import { Exposure } from './exposure.js';
@@ -58,7 +59,7 @@ export const trimKernel: Kernel<TrimPlan, number[], { kept: Float64Array; hasGue
     plane,
     task,
   );
-  const finder = new DoubtFinder(new Doubts(plan.doubts.dims).addAll(plan.doubts), body.centres.window, plan.isClipped);
+  const finder = new DoubtFinder(new NearDoubts(plan.doubts), body.centres.window, plan.isClipped);
   return async (triangles) => {
     const trimmer = new Trimmer(plan, finder, plane, seams, exposure);
     while (trimmer.trimSome(triangles)) await task.pause();
@@ -72,7 +73,7 @@ export class DoubtFinder {
   readonly window: Float64Array;
 
   constructor(
-    private readonly doubts: Doubts,
+    private readonly doubts: NearDoubts,
     window: VoxelWindow,
     private readonly isClipped: boolean,
   ) {

@@ -1,0 +1,82 @@
+// Where a field may not trust a solid's faces.
+import type { Task } from '../core/task.js';
+import { countAround, isBacked, isSetAt } from './backing.js';
+import { Doubts } from './doubts.js';
+import { NarrowPoints, type PointVisitor } from './rods/narrow-points.js';
+import type { Solid } from './solid.js';
+import type { Spans } from './spans.js';
+
+/** Doubts that are all marked, and can be asked about. */
+export class NearDoubts extends Doubts {
+  /** At the places of the marks, how many are set up to there on all axes. */
+  readonly #sums: Int32Array;
+
+  constructor(doubts: Doubts) {
+    super(doubts.dims);
+    this.addAll(doubts);
+    this.#sums = this.isEmpty ? new Int32Array(0) : this.#sum();
+  }
+
+  /** Those of the survey, and the rods that it cannot see. */
+  static async of({ faces, centres, doubts, isPlain }: Solid, task: Task): Promise<NearDoubts> {
+    if (!isPlain) await new NarrowPoints(faces, centres.window).visit(new BuriedRods(centres, doubts), task);
+    return new NearDoubts(doubts);
+  }
+
+  /** Whether a box in voxels may lie within a voxel of a marked point. */
+  areNear(box: Float64Array): boolean {
+    if (this.isEmpty) return false;
+    const sums = this.#sums;
+    const left = this.place(0, box[0] - 1) - 1;
+    const right = this.place(0, box[3] + 1);
+    const front = this.place(1, box[1] - 1) - 64;
+    const back = this.place(1, box[4] + 1);
+    const bottom = this.place(2, box[2] - 1) - 64 * 64;
+    const top = this.place(2, box[5] + 1);
+    return (
+      sums[top + back + right] - sums[top + back + left] - sums[top + front + right] + sums[top + front + left] >
+      sums[bottom + back + right] -
+        sums[bottom + back + left] -
+        sums[bottom + front + right] +
+        sums[bottom + front + left]
+    );
+  }
+
+  /** Writes a 1 for each column of a row that may pass that near, and counts them. */
+  markColumns(y: number, row: Uint8Array): number {
+    const box = Float64Array.of(0, y, 0, 0, y + 1, Infinity);
+    let count = 0;
+    for (let x = 0; x < row.length; x++) {
+      box[3] = (box[0] = x) + 1;
+      count += row[x] = +this.areNear(box);
+    }
+    return count;
+  }
+
+  #sum(): Int32Array {
+    const sums = new Int32Array(64 * 64 * (this.lasts[2] + 2));
+    for (let z = 1; z <= this.lasts[2] + 1; z++) {
+      for (let y = 1; y <= this.lasts[1] + 1; y++) {
+        for (let row = 64 * (64 * z + y), at = row + 1, inRow = 0; at <= row + this.lasts[0] + 1; at++) {
+          inRow += (this.marks[at >> 5] >>> at) & 1;
+          sums[at] = inRow + sums[at - 64] + sums[at - 64 * 64] - sums[at - 65 * 64];
+        }
+      }
+    }
+    return sums;
+  }
+}
+
+/** Marks the narrow triangles that lie amid the centres, where no grid line need have met them. */
+class BuriedRods implements PointVisitor {
+  constructor(
+    private readonly centres: Spans,
+    private readonly doubts: Doubts,
+  ) {}
+
+  visit({ point, normal }: NarrowPoints): boolean {
+    if (!isSetAt(this.centres, point, normal, 1)) return isBacked(this.centres, point, normal);
+    if (countAround(this.centres, point, 2) === 8) this.doubts.mark(point[0], point[1], point[2]);
+    return false;
+  }
+}
