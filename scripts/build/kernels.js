@@ -11,16 +11,24 @@ const SOURCES = join(import.meta.dirname, '../../src');
 const MODULES = {
   'field-kernels.wasm': ['fields/kernels'],
   'engine-kernels.wasm': ['cpu/kernels', 'cpu/batch-size.ts', 'grid/lattice-units.ts', 'volume/bit-layout.ts'],
+  'mesh-kernels.wasm': ['meshing/kernels', 'geometry/point-triangle.ts'],
 };
+/** The runtime `stub` never frees memory. The lists of a mesh grow, so they need one that does. */
+const RUNTIMES = { 'meshing/kernels': 'minimal' };
 const CACHE = join(import.meta.dirname, '../../node_modules/.cache/kernels');
-const FLAGS = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--use', 'abort='];
+const FLAGS = ['-O3', '--enable', 'simd', '--noAssert', '--use', 'abort='];
 /** That vectors cannot pass to JavaScript. Ours pass only between the kernels' own files. */
 const NO_WARNING = ['--disableWarning', '112'];
 
 async function compile(folder, ...shared) {
   const hash = createHash('sha256').update(createRequire(import.meta.url)('assemblyscript/package.json').version);
-  hash.update(FLAGS.join(' '));
-  const own = (await readdir(join(SOURCES, folder))).sort().map((name) => join(folder, name));
+  const flags = [...FLAGS, '--runtime', RUNTIMES[folder] ?? 'stub'];
+  hash.update(flags.join(' '));
+  const names = await readdir(join(SOURCES, folder), { recursive: true });
+  const own = names
+    .filter((name) => name.endsWith('.ts'))
+    .sort()
+    .map((name) => join(folder, name));
   for (const name of [...own, ...shared]) hash.update(await readFile(join(SOURCES, name)));
   const cached = join(CACHE, `${hash.digest('hex').slice(0, 16)}.wasm`);
   if (!existsSync(cached)) {
@@ -34,7 +42,7 @@ async function compile(folder, ...shared) {
       SOURCES,
       '--outFile',
       draft,
-      ...FLAGS,
+      ...flags,
       ...NO_WARNING,
     ]);
     if (error) throw new Error(`${error.message}\n${stderr}`);

@@ -21,6 +21,6 @@ export const KERNELS: Record<KernelName, () => Promise<Kernel<never, never, unkn
   changes: async () => (await import('../fields/changes.js')).changesKernel,
   withinDistance: async () => (await import('../ops/within-distance.js')).withinDistanceKernel,
   rectangles: async () => (await import('../meshing/rectangles.js')).rectanglesKernel,
-  simplify: async () => (await import('../meshing/simplify/simplifier.js')).simplifyKernel,
+  simplify: async () => (await import('../meshing/simplify.js')).simplifyKernel,
   glb: async () => (await import('../formats/gltf/pack.js')).glbKernel,
 };

@@ -1,6 +1,7 @@
 import type { Triangles, Vec3 } from '../core/types.js';
 import type { Tree } from './bvh.js';
 import { ORIENTED_BOX } from './oriented-boxes.js';
+import { nearestWeights, squaredDistanceToTriangle } from './point-triangle.js';
 
 /** Narrows a search to points within `radius` that pass a test. Each triangle offers only its own closest point. */
 export interface Limit {
@@ -95,42 +96,14 @@ export class ClosestPoint {
     const fx = positions[c] - positions[a];
     const fy = positions[c + 1] - positions[a + 1];
     const fz = positions[c + 2] - positions[a + 2];
-    const ee = ex * ex + ey * ey + ez * ez;
-    const ef = ex * fx + ey * fy + ez * fz;
-    const ff = fx * fx + fy * fy + fz * fz;
-    const ep = ex * px + ey * py + ez * pz;
-    const fp = fx * px + fy * py + fz * pz;
-    const area = ee * ff - ef * ef;
-    // The weights of the nearest point of the plane. Without area they are NaN, and all three edges are tried.
-    const scale = area > 1e-10 * ee * ff ? 1 / area : NaN;
-    const u = (ff * ep - ef * fp) * scale;
-    const v = (ee * fp - ef * ep) * scale;
-
-    for (let edge = 0; edge < 3; edge++) {
-      let s = 0;
-      let t = 0;
-      if (u >= 0 && v >= 0 && u + v <= 1) {
-        if (edge) return;
-        s = u;
-        t = v;
-      } else if (edge === 0) {
-        if (v >= 0) continue;
-        s = unit(ep / ee);
-      } else if (edge === 1) {
-        if (u >= 0) continue;
-        t = unit(fp / ff);
-      } else {
-        if (u + v <= 1) continue;
-        t = unit((fp - ep + ee - ef) / (ee + ff - 2 * ef));
-        s = 1 - t;
-      }
-      const dx = ex * s + fx * t - px;
-      const dy = ey * s + fy * t - py;
-      const dz = ez * s + fz * t - pz;
-      const squared = squaredLength(dx, dy, dz);
-      if (!(squared <= this.#reach) || this.#limit?.accepts(triangle, s, t, [dx, dy, dz]) === false) continue;
-      this.#offer(triangle, s, t, Math.sqrt(squared));
-    }
+    const squared = squaredDistanceToTriangle(px, py, pz, ex, ey, ez, fx, fy, fz);
+    if (!(squared <= this.#reach)) return;
+    const { u, v } = nearestWeights;
+    if (
+      this.#limit?.accepts(triangle, u, v, [ex * u + fx * v - px, ey * u + fy * v - py, ez * u + fz * v - pz]) === false
+    )
+      return;
+    this.#offer(triangle, u, v, Math.sqrt(squared));
   }
 
   #offer(triangle: number, u: number, v: number, distance: number): void {
@@ -145,11 +118,6 @@ export class ClosestPoint {
 
 function squaredLength(x: number, y: number, z: number): number {
   return x * x + y * y + z * z;
-}
-
-/** Clamps to 0 to 1, and takes NaN to 0. */
-function unit(value: number): number {
-  return value > 0 ? (value < 1 ? value : 1) : 0;
 }
 
 function squaredGap(boxes: Float64Array, at: number, x: number, y: number, z: number): number {

@@ -3,9 +3,8 @@ import type { Task } from '../core/task.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
 import { Batches, checkMeshSize, isMirrored, positionArrayFor, writeColor, writePosition } from './output.js';
-import { forgetOriginal, merge, type Piece, type Simplified } from './piece.js';
-import { simplify, type SimplifierSettings } from './simplify/simplifier.js';
-import { COLOR, frameOf, SEAM, VERTEX } from './surface.js';
+import { COLOR, forgetOriginal, merge, SEAM, VERTEX, type Piece, type Simplified } from './piece.js';
+import { simplify, type SimplifierSettings } from './simplify.js';
 
 /** Simplified pieces are gathered until their originals have this many triangles, and then simplified across their seams. */
 const GROUP_TRIANGLES = 500_000;
@@ -69,7 +68,7 @@ export class PieceJoiner {
     const added = this.#renumber(vertices, own);
     const positions = new (positionArrayFor(header))(3 * added.length);
     const colors = new Float32Array(this.#settings.hasColors ? positions.length : 0);
-    const [sx, sy, sz] = frameOf(header).spacing;
+    const [sx, sy, sz] = this.#settings.frame.spacing;
     added.forEach((at, i) => {
       writePosition(header.affine, vertices[at] / sx, vertices[at + 1] / sy, vertices[at + 2] / sz, positions, 3 * i);
       if (colors.length > 0) writeColor(vertices[at + COLOR], colors, 3 * i);

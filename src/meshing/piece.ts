@@ -1,9 +1,39 @@
 // The pieces in which a smooth mesh is simplified, and how simplified ones are put together to go on across their seams.
 import type { Task } from '../core/task.js';
-import { DEBT, SEAM, Surface, upTo, VERTEX, type SurfaceData } from './surface.js';
+
+// A vertex is `VERTEX` numbers, as in ./kernels/surface.ts. The first three are its position in the frame.
+/** 0xRRGGBB. */
+export const COLOR = 3;
+/** The volume that the mesh lacks around it. The number after it is its mark, which only the kernels read. */
+export const DEBT = 4;
+/** Above 0 if two pieces of the mesh have it, and then the same in both. */
+export const SEAM = 6;
+export const VERTEX = 7;
+
+export interface Surface {
+  vertices: Float64Array;
+  /** Three vertices for each triangle, counter-clockwise from outside. */
+  indices: Uint32Array;
+}
+
+/** Numbers the vertices of some triangles anew, in place, and copies those. `numbers` gets each one's new number, or −1. */
+export function extract({ vertices, indices }: Surface, numbers: Int32Array): Surface {
+  const used = new Uint32Array(Math.min(indices.length, numbers.fill(-1).length));
+  let count = 0;
+  for (let i = 0; i < indices.length; i++) {
+    const vertex = indices[i];
+    if (numbers[vertex] < 0) used[(numbers[vertex] = count++)] = vertex;
+    indices[i] = numbers[vertex];
+  }
+  const own = new Float64Array(VERTEX * count);
+  for (let vertex = 0; vertex < count; vertex++) {
+    for (let i = 0; i < VERTEX; i++) own[VERTEX * vertex + i] = vertices[VERTEX * used[vertex] + i];
+  }
+  return { vertices: own, indices };
+}
 
 /** The triangles of a surface between two heights. */
-export interface Piece extends SurfaceData {
+export interface Piece extends Surface {
   /** Its vertices that are not on a seam lie between these, and must stay there so that no two pieces cross. */
   bottom: number;
   top: number;
@@ -38,7 +68,7 @@ export interface History {
 export type Simplified = Piece & { history: History };
 
 /** The `SEAM` of a vertex whose pieces have just been merged. */
-export const FREED = -1;
+const FREED = -1;
 
 /** Pieces that follow each other, as one. Only its lowest seam and its highest are left. */
 export async function merge(pieces: Simplified[], task: Task): Promise<Simplified> {
@@ -102,14 +132,16 @@ export async function forgetOriginal(piece: Simplified, task: Task): Promise<Sim
   owners.forEach((owner, vertex) => owner < 0 || isKept(vertex) || (isForgotten[owner] = 1));
 
   await task.pause();
-  const both = new Surface({ vertices, indices: indices.slice() });
+  const both = new Uint32Array(indices.length + original.length);
+  both.set(indices);
+  let end = indices.length;
   for (let at = 0; at < original.length; at += 3) {
-    const [a, b, c] = [original[at], original[at + 1], original[at + 2]];
-    if (isKept(a) || isKept(b) || isKept(c)) both.addTriangle(a, b, c);
+    if (!isKept(original[at]) && !isKept(original[at + 1]) && !isKept(original[at + 2])) continue;
+    for (let i = 0; i < 3; i++) both[end++] = original[at + i];
   }
   await task.pause();
-  const numbers = new Int32Array(both.vertexCount);
-  const kept = both.extract(upTo(both.triangleCount), numbers);
+  const numbers = new Int32Array(owners.length);
+  const kept = extract({ vertices, indices: both.slice(0, end) }, numbers);
   await task.pause();
   const history: History = {
     original: kept.indices.subarray(indices.length),

@@ -3,9 +3,8 @@ import type { Task } from '../core/task.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import type { Field } from '../volume/field.js';
 import type { Volume } from '../volume/volume.js';
-import type { Samples } from './marching-cubes.js';
-import { checkSmoothSize, samplesOfBits } from './smooth-volume.js';
-import { smoothMesh, type SmoothOptions } from './smooth.js';
+import { checkSmoothSize, shapeOfBits } from './smooth-volume.js';
+import { smoothMesh, type Shape, type SmoothOptions } from './smooth.js';
 
 /** `solid` has the voxels over the threshold, or what operations have made of them. Their new faces are smoothed as a mask's. */
 export async function smoothValues(
@@ -18,9 +17,9 @@ export async function smoothValues(
   await checkSmoothSize(solid, task);
   const { dims } = solid;
   const strides = [1, dims[0], dims[0] * dims[1]];
-  const bits = samplesOfBits(solid);
-  const samples: Samples = {
-    markRow: bits.markRow,
+  const bits = shapeOfBits(solid);
+  const shape: Shape = {
+    slices: bits.slices,
     joinsDiagonals: true,
     crossing(x, y, z, axis, step) {
       const next = (axis === 0 ? x : axis === 1 ? y : z) + step;
@@ -32,5 +31,5 @@ export async function smoothValues(
       return passes ? (inside - threshold) / (inside - outside) : bits.crossing(x, y, z, axis, step);
     },
   };
-  return smoothMesh(solid, { samples, slices: () => new Array(dims[2]) }, options, task);
+  return smoothMesh(solid, shape, options, task);
 }

@@ -7,11 +7,9 @@ import { COLUMN_WORDS, popCount, WORD_SLICES, wordIndex } from '../volume/bits.j
 import { findColor } from '../volume/colors.js';
 import type { Volume } from '../volume/volume.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
-import { VolumeKeeper } from './keep-volume.js';
-import type { Samples } from './marching-cubes.js';
+import { keepVolume } from './keep-volume.js';
 import { BARE_COLOR, checkMeshSize } from './output.js';
 import { smoothMesh, type Shape, type SmoothOptions } from './smooth.js';
-import { frameOf } from './surface.js';
 
 /** The weights of the heights over 5 × 5 voxels, along each side. */
 const BLUR = [2, 4, 4, 4, 2].map((weight) => weight / 16);
@@ -23,27 +21,34 @@ const NEIGHBOURS = BLUR.flatMap((first, i) =>
 
 type Voxels = GridHeader & Pick<Volume, 'data' | 'colors'>;
 
+type BitsShape = Shape & Required<Pick<Shape, 'crossing'>>;
+
 export async function smoothVolume(voxels: Voxels, task: Task, options: SmoothOptions = {}): Promise<IndexedMesh> {
   await checkSmoothSize(voxels, task);
-  const keeper = new VolumeKeeper(frameOf(voxels), task);
-  const shape: Shape = {
-    samples: { ...samplesOfBits(voxels), onCube: keeper.noteDebt.bind(keeper) },
-    slices: () => new Array(voxels.dims[2]),
-    finish: keeper.repay.bind(keeper),
-  };
-  return smoothMesh(voxels, shape, options, task);
+  return smoothMesh(voxels, { ...shapeOfBits(voxels), notesDebts: true, finish: keepVolume }, options, task);
 }
 
-export function samplesOfBits(voxels: Voxels): Samples {
+export function shapeOfBits(voxels: Voxels): BitsShape {
   const { dims, data, colors } = voxels;
-  const [nx, ny] = dims;
+  const [nx, ny, nz] = dims;
   return {
-    markRow: (y, z, bits, first) => markSet(data, wordIndex(nx, ny, 0, y, z), z % WORD_SLICES, nx, bits, first),
+    async *slices(workpiece) {
+      const { kernels } = workpiece;
+      for (let z = 0; z < nz; z++) {
+        yield await workpiece.overRows('voxels', (from, to) => {
+          const bits = kernels.view(kernels.wasm.sliceBits, Int32Array);
+          for (let y = from; y < to; y++) {
+            markSet(data, wordIndex(nx, ny, 0, y, z), z % WORD_SLICES, nx, bits, kernels.wasm.firstWordOf(y));
+          }
+        });
+      }
+    },
     crossing: meanHeights(voxels),
     color: colors && ((x, y, z) => findColor(colors, x + nx * (y + ny * z)) ?? BARE_COLOR),
   };
 }
 
+/** For each set voxel x of a row, sets bit x + 1 of the bits that start at the word `first`. */
 function markSet(data: Uint32Array, word: number, bit: number, count: number, bits: Int32Array, first: number): void {
   for (let x = 1; x <= count; x++, word += COLUMN_WORDS) if (data[word] & (1 << bit)) bits[first + (x >> 5)] |= 1 << x;
 }
@@ -68,7 +73,7 @@ export async function checkSmoothSize({ dims: [nx, ny, nz], data }: Voxels, task
   }
 }
 
-function meanHeights({ dims: [nx, ny, nz], data }: Voxels): Samples['crossing'] {
+function meanHeights({ dims: [nx, ny, nz], data }: Voxels): BitsShape['crossing'] {
   const isSet = (x: number, y: number, z: number) =>
     x >= 0 && y >= 0 && z >= 0 && x < nx && y < ny && z < nz && (data[wordIndex(nx, ny, x, y, z)] >>> z) & 1;
 

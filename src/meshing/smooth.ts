@@ -5,13 +5,13 @@ import { threadLimit } from '../core/threads/pool.js';
 import { ThreadTeam } from '../core/threads/team.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import type { GridHeader } from '../volume/voxel-grid.js';
+import { frameOf, type Frame } from './frame.js';
 import { PieceJoiner } from './join-pieces.js';
-import { MarchingCubes, type Samples } from './marching-cubes.js';
+import { Kernels, type Host } from './kernels.js';
 import { writePosition } from './output.js';
-import type { Piece } from './piece.js';
-import { simplifyKernel } from './simplify/simplifier.js';
+import { COLOR, VERTEX, type Piece } from './piece.js';
+import { simplifyKernel } from './simplify.js';
 import { stripsOf } from './strips.js';
-import { COLOR, frameOf, upTo, VERTEX } from './surface.js';
 import { Workpiece } from './workpiece.js';
 
 export interface SmoothOptions {
@@ -24,16 +24,18 @@ export interface SmoothOptions {
 /** How high a surface was at its last finishing, and how high it is now. */
 export type Heights = [done: number, top: number];
 
-/** What a kind of input brings to its mesh. */
-export interface Shape {
-  samples: Samples;
-  /** Plays the slices from the bottom. At each value, `samples` can tell of the next one. */
-  slices(): Iterable<unknown> | AsyncIterable<unknown>;
-  /**
-   * Improves what marching cubes has added to the surface, and tells which triangles are left, if not all.
-   * What it leaves for its next call must stay within `OVERLAP` slices of `top`.
-   */
-  finish?(surface: Workpiece, heights: Heights): Promise<Uint32Array | undefined>;
+/** What a kind of input brings to its mesh. One with no `crossing` is a field, whose slices the kernels hold. */
+export interface Shape extends Pick<Host, 'crossing' | 'color'> {
+  /** Whether inside voxels that touch only along an edge may be joined, where the crossings around that edge say so. */
+  joinsDiagonals?: boolean;
+  /** Whether each cube notes what it lacks of its voxels' volume. */
+  notesDebts?: boolean;
+  /** Marks the inside voxels of each slice, from the bottom, and yields after each. */
+  slices(workpiece: Workpiece): AsyncIterable<void>;
+  /** May move the vertices from `firstVertex` on, which are those of the last slice, before they get triangles. */
+  refine?(kernels: Kernels, firstVertex: number): Promise<void>;
+  /** Improves what marching cubes has added. What it leaves for its next call must stay within `OVERLAP` slices of `top`. */
+  finish?(kernels: Kernels, heights: Heights): Promise<void>;
 }
 
 /** So many slices stay in the workpiece at a cut. */
@@ -51,67 +53,74 @@ export async function smoothMesh(
   options: SmoothOptions,
   task: Task,
 ): Promise<IndexedMesh> {
-  const { unit, clearance } = frameOf(header);
-  const hasColors = Boolean(options.colorAt ?? shape.samples.color);
-  const settings = { tolerance: (options.tolerance ?? 0) / unit, clearance, hasColors };
+  const frame = frameOf(header);
+  const hasColors = Boolean(options.colorAt ?? shape.color);
+  const settings = { frame, tolerance: (options.tolerance ?? 0) / frame.unit, hasColors };
   const joiner = new PieceJoiner(header, settings, task);
   const team = new ThreadTeam('simplify', simplifyKernel, settings, task);
   const waiting: Piece[] = [];
   let triangles = 0;
-  try {
-    for await (const piece of piecesOf(header, shape, settings.tolerance > 0, task)) {
-      if (options.colorAt) await paint(piece, header, options.colorAt, task);
-      if (settings.tolerance === 0) {
-        await joiner.add(piece);
-        await task.pause();
-        continue;
-      }
-      waiting.push(piece);
-      triangles += piece.indices.length / 3;
-      const isLast = piece.top === Infinity && piece.back === Infinity;
-      if (!isLast) team.expect(Math.min(triangles / TRIANGLES_PER_MILLISECOND, waiting.length * 240));
-      if (!isLast && waiting.length < Math.min(MOST_WAITING, 2 * threadLimit(task))) continue;
-      for await (const simplified of team.map(waiting.splice(0))) await joiner.add(simplified);
-    }
-  } finally {
-    team.close();
+
+  async function simplifyInTime(piece: Piece): Promise<void> {
+    waiting.push(piece);
+    triangles += piece.indices.length / 3;
+    const isLast = piece.top === Infinity && piece.back === Infinity;
+    if (!isLast) team.expect(Math.min(triangles / TRIANGLES_PER_MILLISECOND, waiting.length * 240));
+    if (!isLast && waiting.length < Math.min(MOST_WAITING, 2 * threadLimit(task))) return;
+    for await (const simplified of team.map(waiting.splice(0))) await joiner.add(simplified);
   }
+
+  await Kernels.use(frame, task, async (kernels) => {
+    for await (const piece of piecesOf(shape, frame, kernels)) {
+      if (options.colorAt) await paint(piece, header, options.colorAt, task);
+      if (settings.tolerance === 0) await joiner.add(piece);
+      else if (piece.indices.length / 3 <= 3 * PIECE_TRIANGLES) await simplifyInTime(piece);
+      else
+        for await (const strip of stripsOf(piece, PIECE_TRIANGLES, kernels.wasm.newSeam, task))
+          await simplifyInTime(strip);
+    }
+  }).finally(() => team.close());
   return joiner.finish();
 }
 
-async function* piecesOf(
-  header: GridHeader,
-  shape: Shape,
-  limitsSize: boolean,
-  task: Task,
-): AsyncGenerator<Piece, void> {
-  const frame = frameOf(header);
-  const surface = new Workpiece();
-  const cubes = new MarchingCubes(frame, shape.samples, surface, task);
-  const finish = async (top: number) =>
-    (await shape.finish?.(surface, [surface.bottom + OVERLAP * frame.spacing[2], top])) ?? upTo(surface.triangleCount);
-  const inStrips = (piece: Piece) =>
-    limitsSize && piece.indices.length / 3 > 3 * PIECE_TRIANGLES
-      ? stripsOf(piece, PIECE_TRIANGLES, surface.newSeam, task)
-      : [piece];
-  let z = -1;
-  let [lastCut, leftOver] = [0, 0];
-  for await (const slice of shape.slices()) {
-    void slice;
-    await cubes.addSlice();
-    task.report(++z / (header.dims[2] + 1));
-    if (surface.triangleCount < leftOver + PIECE_TRIANGLES || z < lastCut + OVERLAP) continue;
-    const { piece, numbers } = await surface.cut(
-      await finish(z * frame.spacing[2]),
-      (z - OVERLAP) * frame.spacing[2],
-      task,
-    );
-    cubes.renumber(numbers);
-    [lastCut, leftOver] = [z, surface.triangleCount];
-    yield* inStrips(piece);
+async function* piecesOf(shape: Shape, frame: Frame, kernels: Kernels): AsyncGenerator<Piece, void> {
+  const { wasm, task } = kernels;
+  const { crossing, color, notesDebts = false, joinsDiagonals = false } = shape;
+  const workpiece = new Workpiece(kernels, frame);
+  const sliceHeight = frame.spacing[2];
+
+  /** Meshes the cubes between the slice that has been marked and the one below it. */
+  async function addSlice(): Promise<void> {
+    const firstVertex = kernels.vertexCount;
+    await workpiece.overRows('cubes', wasm.addVertices);
+    if (kernels.vertexCount > firstVertex) await shape.refine?.(kernels, firstVertex);
+    await workpiece.overRows('cubes', wasm.addCubes);
   }
-  await cubes.addSlice();
-  yield* inStrips((await surface.cut(await finish(Infinity), Infinity, task)).piece);
+
+  async function finishAndCut(top: number): Promise<Piece> {
+    wasm.startEdits();
+    await shape.finish?.(kernels, [workpiece.bottom + OVERLAP * sliceHeight, top * sliceHeight]);
+    return workpiece.cut((top - OVERLAP) * sliceHeight);
+  }
+
+  kernels.host = { crossing, color };
+  wasm.startCubes(!crossing, Boolean(color), notesDebts, joinsDiagonals);
+  wasm.startSlice();
+  let [z, lastCut, leftOver] = [0, 0, 0];
+  for await (const marked of shape.slices(workpiece)) {
+    void marked;
+    await addSlice();
+    task.report(z / (frame.dims[2] + 1));
+    if (kernels.triangleCount >= leftOver + PIECE_TRIANGLES && z >= lastCut + OVERLAP) {
+      yield await finishAndCut(z);
+      [lastCut, leftOver] = [z, kernels.triangleCount];
+    }
+    z++;
+    wasm.startSlice();
+  }
+  // One more slice, with nothing inside, closes the top.
+  await addSlice();
+  yield await finishAndCut(Infinity);
 }
 
 async function paint(

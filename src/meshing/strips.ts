@@ -1,7 +1,6 @@
 // One slice can hold millions of triangles, as the underside of a print does. Such a piece is simplified in strips along x.
 import type { Task } from '../core/task.js';
-import type { Piece } from './piece.js';
-import { DEBT, SEAM, Surface, VERTEX } from './surface.js';
+import { DEBT, extract, SEAM, VERTEX, type Piece } from './piece.js';
 
 const TRIANGLES_PER_STEP = 1 << 17;
 
@@ -32,14 +31,13 @@ export async function* stripsOf(piece: Piece, size: number, newSeam: () => numbe
   firsts.forEach((first, vertex) => first < lasts[vertex] && shared.push(vertex));
   for (const vertex of shared) vertices[VERTEX * vertex + SEAM] ||= newSeam();
 
-  const surface = new Surface(piece);
   const numbers = new Int32Array(firsts.length);
   const { bottom, top, seamBelow, seamAbove } = piece;
   const outer = [...seamBelow, ...seamAbove];
   for (const [strip, back] of backs.entries()) {
     const open = shared.filter((vertex) => firsts[vertex] <= strip && strip < lasts[vertex]);
     yield {
-      ...surface.extract(Uint32Array.from(lent[strip].concat(own[strip])), numbers),
+      ...extract({ vertices, indices: cornersOf(indices, lent[strip].concat(own[strip])) }, numbers),
       ...{ bottom, top, front: backs[strip - 1] ?? -Infinity, back, borrowed: lent[strip].length },
       seamBelow: outer,
       seamAbove: outer.concat(open.map((vertex) => vertices[VERTEX * vertex + SEAM])),
@@ -49,6 +47,14 @@ export async function* stripsOf(piece: Piece, size: number, newSeam: () => numbe
     own[strip] = [];
     await task.pause();
   }
+}
+
+function cornersOf(indices: Uint32Array, triangles: number[]): Uint32Array {
+  const corners = new Uint32Array(3 * triangles.length);
+  for (let i = 0; i < triangles.length; i++) {
+    for (let corner = 0; corner < 3; corner++) corners[3 * i + corner] = indices[3 * triangles[i] + corner];
+  }
+  return corners;
 }
 
 /** Rows are one unit of the frame wide, and row 0 starts at the border, before the first centre. */

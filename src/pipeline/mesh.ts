@@ -2,10 +2,10 @@
 import type { Task } from '../core/task.js';
 import type { Triangles } from '../core/types.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
-import type { Source } from '../meshing/sharp/source.js';
 import { smoothField, type FieldMeshOptions } from '../meshing/smooth-field.js';
 import { smoothValues } from '../meshing/smooth-values.js';
 import { recordSolid, solidOf, voxelsOver } from '../meshing/solid.js';
+import type { Source } from '../meshing/sources.js';
 import { locatesSurface, onGrid, toleranceOn, toMesh, type MeshStyle } from '../meshing/to-mesh.js';
 import { hasOperations, type SurfaceHints } from '../ops/operations.js';
 import type { Spans } from '../solid/spans.js';
@@ -91,7 +91,7 @@ async function meshStream(
     tolerance: toleranceOn(header, options),
     colorAt,
     isAllOnSources: isMesh(input) && !offset,
-    isSkin: (x, y, z) => heard.thin?.has(x, y, z) ?? false,
+    skin: () => heard.thin?.has.bind(heard.thin),
   };
   if (isMesh(input) && header.kind === 'distance')
     settings.sources = () => [...(heard.faces ? sourcesOf(heard.faces) : []), ...cutters];
