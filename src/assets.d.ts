@@ -11,6 +11,10 @@ declare module '*.wasm' {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }
+declare module '*-kernels.js' {
+  /** Gives the exports of a new instance. */
+  export default function instantiate(imports: WebAssembly.Imports): WebAssembly.Exports;
+}
 declare module '*.wasm.gz' {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;

@@ -1,6 +1,6 @@
 // An instance of the WebAssembly that the build compiles from ./kernels. It holds one surface, and serves one job at a time.
 import bytes from 'mesh-kernels.wasm';
-import { messageOf, VoxelError } from '../core/error.js';
+import { VoxelError } from '../core/error.js';
 import type { Task } from '../core/task.js';
 import type { Frame } from './frame.js';
 import type { Global, Wasm } from './wasm.js';
@@ -27,9 +27,26 @@ const MOST_KEPT_BYTES = 1 << 26;
 /** One for marching cubes, and one for simplifying. */
 const MOST_KEPT = 2;
 
-/** It rejects, too, where there is no `WebAssembly` at all. */
-const compile = async () => WebAssembly.compile(bytes);
-let compiled: Promise<WebAssembly.Module> | undefined;
+type Instantiate = (imports: WebAssembly.Imports) => Promise<WebAssembly.Exports> | WebAssembly.Exports;
+
+/** Where WebAssembly is missing or forbidden, the build's translation into JavaScript gives the same meshes, more slowly. */
+async function compile(): Promise<Instantiate> {
+  try {
+    const module = await WebAssembly.compile(bytes);
+    return async (imports) => (await WebAssembly.instantiate(module, imports)).exports;
+  } catch {
+    return (await import('mesh-kernels.js')).default;
+  }
+}
+
+function refuseSize(): never {
+  throw new VoxelError(
+    'too-large',
+    'a few slices of the mesh have more triangles than fit in memory; use larger voxels',
+  );
+}
+
+let compiled: Promise<Instantiate> | undefined;
 const spares: Kernels[] = [];
 
 export class Kernels {
@@ -42,23 +59,14 @@ export class Kernels {
     const kernels = spares.pop() ?? (await Kernels.#load());
     kernels.task = task;
     kernels.wasm.setFrame(...frame.dims, ...frame.spacing, frame.margin, frame.clearance);
-    const result = await work(kernels).catch((cause) => {
-      // The kernels trap on purpose only when they are out of memory.
-      if (!(cause instanceof WebAssembly.RuntimeError && /unreachable/i.test(cause.message))) throw cause;
-      const message = 'a few slices of the mesh have more triangles than fit in memory; use larger voxels';
-      throw new VoxelError('too-large', message, { cause });
-    });
+    const result = await work(kernels);
     kernels.host = {};
     if (kernels.wasm.memory.buffer.byteLength <= MOST_KEPT_BYTES && spares.length < MOST_KEPT) spares.push(kernels);
     return result;
   }
 
   static async #load(): Promise<Kernels> {
-    const module = await (compiled ??= compile()).catch((cause) => {
-      const advice = "use a current browser, and allow 'wasm-unsafe-eval' in the page's Content Security Policy";
-      const message = `smooth meshes need WebAssembly with SIMD; ${advice} (${messageOf(cause)})`;
-      throw new VoxelError('worker-failed', message, { cause });
-    });
+    const instantiate = await (compiled ??= compile());
     const kernels = new Kernels();
     const host: Host = {
       crossing: (x, y, z, axis, step) => kernels.host.crossing?.(x, y, z, axis, step) ?? NaN,
@@ -66,8 +74,7 @@ export class Kernels {
       isSkin: (x, y, z) => kernels.host.isSkin?.(x, y, z) ?? false,
       project: (x, y, z) => kernels.host.project?.(x, y, z),
     };
-    const imports = { host } as unknown as WebAssembly.Imports;
-    kernels.wasm = (await WebAssembly.instantiate(module, imports)).exports as unknown as Wasm;
+    kernels.wasm = (await instantiate({ host: { ...host, refuseSize } })) as unknown as Wasm;
     return kernels;
   }
 

@@ -9,15 +9,42 @@ import { packSlice, type Field } from '../volume/field.js';
 import type { FieldStream } from '../volume/field-stream.js';
 import type { Findings } from '../volume/stream.js';
 import { countedVolume, type Volume } from '../volume/volume.js';
-import { headerOf } from '../volume/voxel-grid.js';
+import { headerOf, type GridHeader } from '../volume/voxel-grid.js';
 
 const WORDS_PER_STEP = 1 << 18;
 
 /** Plays a field's stream, and gives what `Field.toVolume` would, unless that would be a guess. */
 export async function solidOf(source: FieldStream & Partial<Findings>, task: Task): Promise<Volume> {
-  const { stream, solid } = recordSolid(source, task);
-  for await (const { data } of stream.slabs()) await checkBecomesBits({ kind: source.header.kind, data }, task);
-  return solid();
+  const { header } = source;
+  const area = header.dims[0] * header.dims[1];
+  const bits = emptyBitsFor(header);
+  for await (const { z, depth, data } of source.slabs()) {
+    for (let i = 0; i < depth; i++) {
+      const slice = data.subarray(i * area, (i + 1) * area);
+      if (header.kind === 'distance' && slice instanceof Float32Array) packNegative(slice, header.dims, z + i, bits);
+      else packSlice(header.kind, slice, header.dims, z + i, bits);
+      await task.pause();
+    }
+    await checkBecomesBits({ kind: header.kind, data }, task);
+  }
+  return solidFrom(bits, source, task);
+}
+
+export function emptyBitsFor({ dims }: GridHeader): Uint32Array {
+  checkHeldWhole(dims);
+  return new Uint32Array(wordCount(dims));
+}
+
+/** The volume of some bits, with the grid and the findings of the stream that they were taken from. */
+export async function solidFrom(
+  data: Uint32Array,
+  source: FieldStream & Partial<Findings>,
+  task: Task,
+): Promise<Volume> {
+  let count = 0;
+  await task.inSteps(data.length, WORDS_PER_STEP, (from, to) => void (count += countBits(data.subarray(from, to))));
+  const { header, warnings = [], stats } = source;
+  return countedVolume({ ...headerOf(header), data, warnings: [...warnings], stats }, count);
 }
 
 /** The voxels whose number is over a threshold. */
@@ -45,36 +72,6 @@ export async function voxelsWhere(field: Field, isSet: (value: number) => boolea
     await task.pause();
   }
   return countedVolume({ ...headerOf(field), data, warnings: [...warnings] }, count);
-}
-
-/** Passes a stream on, and notes its solid voxels on the way. Call `solid` once it has been played. */
-export function recordSolid(source: FieldStream & Partial<Findings>, task: Task) {
-  const { header } = source;
-  const area = header.dims[0] * header.dims[1];
-  checkHeldWhole(header.dims);
-  const data = new Uint32Array(wordCount(header.dims));
-  const stream: FieldStream = {
-    header,
-    async *slabs() {
-      for await (const slab of source.slabs()) {
-        for (let i = 0; i < slab.depth; i++) {
-          const slice = slab.data.subarray(i * area, (i + 1) * area);
-          if (header.kind === 'distance' && slice instanceof Float32Array)
-            packNegative(slice, header.dims, slab.z + i, data);
-          else packSlice(header.kind, slice, header.dims, slab.z + i, data);
-          await task.pause();
-        }
-        yield slab;
-      }
-    },
-  };
-  async function solid(): Promise<Volume> {
-    let count = 0;
-    await task.inSteps(data.length, WORDS_PER_STEP, (from, to) => void (count += countBits(data.subarray(from, to))));
-    const { warnings = [], stats } = source;
-    return countedVolume({ ...headerOf(header), data, warnings: [...warnings], stats }, count);
-  }
-  return { stream, solid };
 }
 
 /** As `packSlice`. Most of a distance field is outside, and four numbers with no sign bit among them are passed over at once. */

@@ -9,9 +9,10 @@ const WORK_PER_STEP = 1 << 20;
  */
 export async function uncross(kernels: Kernels): Promise<void> {
   const { wasm, task } = kernels;
+  wasm.startUncrossing();
   do {
     wasm.startRound();
-    await kernels.over(wasm.nearby, STEP, wasm.boxTriangles);
+    await kernels.over(wasm.nearby, STEP, wasm.findSuspects);
     wasm.startSearch();
     while (wasm.search(WORK_PER_STEP)) await task.pause();
   } while (wasm.undoneCount.value > 0);

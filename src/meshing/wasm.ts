@@ -9,11 +9,13 @@ type Point = [x: number, y: number, z: number];
 interface Cubes {
   fieldSlices: Global;
   sliceBits: Global;
+  solidWords: Global;
   startCubes(ofField: boolean, withColors: boolean, withDebts: boolean, withDiagonals: boolean): void;
   startField(ofDistances: boolean, unit: number): void;
   startSlice(): void;
   firstWordOf(y: number): number;
   markField: Pass;
+  noteSolid: Pass;
   addVertices: Pass;
   addCubes: Pass;
   followCut: Pass;
@@ -79,8 +81,9 @@ interface Uncrossing {
   nearby: Global;
   undoneCount: Global;
   startEdits(): void;
+  startUncrossing(): void;
   startRound(): void;
-  boxTriangles: Pass;
+  findSuspects: Pass;
   startSearch(): void;
   search(work: number): boolean;
 }

@@ -4,7 +4,7 @@ import type { Triangles } from '../core/types.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { smoothField, type FieldMeshOptions } from '../meshing/smooth-field.js';
 import { smoothValues } from '../meshing/smooth-values.js';
-import { recordSolid, solidOf, voxelsOver } from '../meshing/solid.js';
+import { emptyBitsFor, solidFrom, solidOf, voxelsOver } from '../meshing/solid.js';
 import type { Source } from '../meshing/sources.js';
 import { locatesSurface, onGrid, toleranceOn, toMesh, type MeshStyle } from '../meshing/to-mesh.js';
 import { hasOperations, type SurfaceHints } from '../ops/operations.js';
@@ -96,11 +96,11 @@ async function meshStream(
   if (isMesh(input) && header.kind === 'distance')
     settings.sources = () => [...(heard.faces ? sourcesOf(heard.faces) : []), ...cutters];
   else if (cutters.length > 0) settings.sources = () => cutters;
-  const recording = recordSolid(field, task);
+  const bits = emptyBitsFor(header);
   const mesh = await (field.sides
     ? meshWall(field.sides, hollow ?? 0, settings, task)
-    : smoothField(recording.stream, task, settings));
-  const solid = await (field.sides ? solidOf(field, task) : recording.solid());
+    : smoothField(field, task, { ...settings, solid: bits }));
+  const solid = await (field.sides ? solidOf(field, task) : solidFrom(bits, field, task));
   if (wantsColor && !colorAt) solid.warnings.push(warning('no-color'));
   task.report(1);
   return { mesh: onGrid(mesh, header), solid };

@@ -1,5 +1,6 @@
 // Smooth meshes: their edges, their simplifying, and their volumes.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import { Vector3 } from 'three';
 import { convert, encodeMesh, Field, loadMesh, toMesh, Volume } from 'voxel-view';
@@ -158,4 +159,20 @@ test('a scan’s mesh lies between its grey values, also after an operation', as
     assertNear(new Vector3().fromArray(mesh.positions, at).distanceTo(new Vector3(9.8, 10.1, 9.6)), 6.7, 0.005);
   }
   assert.equal(trianglesIn(await toMesh(scan, { threshold: 330, tolerance: 0 })), trianglesIn(mesh) + 8);
+});
+
+test('without WebAssembly, distances and masks give the same meshes', () => {
+  const script = `
+    import { Field, toMesh } from 'voxel-view';
+    const data = new Float32Array(14 ** 3).map((_, i) => Math.sin(i % 14) + Math.cos((i % 196) / 23) * Math.sin(i / 400));
+    const field = new Field({ dims: [14, 14, 14], kind: 'distance', data });
+    for (const input of [field, field.toVolume()]) {
+      const { positions, indices } = await toMesh(input, { style: 'smooth', tolerance: 0.3 });
+      console.log(positions.join(), indices.join());
+    }`;
+  const run = (...flags) =>
+    execFileSync(process.execPath, [...flags, '--input-type=module', '--eval', script], { encoding: 'utf8' });
+  const expected = run();
+  assert.ok(expected.length > 10_000);
+  assert.equal(run('--import', 'data:text/javascript,delete globalThis.WebAssembly'), expected);
 });

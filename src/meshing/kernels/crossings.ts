@@ -11,6 +11,8 @@ export class Crossing {
   x: f32 = 0;
   y: f32 = 0;
   z: f32 = 0;
+  /** The triangle of the sources that it lies on, or −1. */
+  source: i32 = 0;
   /** The centre at the inside end, in voxels along the edge's axis. */
   insideEnd: i16 = 0;
   axis: i8 = 0;
@@ -31,6 +33,7 @@ export class Crossing {
 
   /** Gives it the normal of the grid's border, through which its edge leaves. */
   faceOutward(): void {
+    this.source = -1;
     this.x = this.axis == 0 ? f32(this.step) : 0;
     this.y = this.axis == 1 ? f32(this.step) : 0;
     this.z = this.axis == 2 ? f32(this.step) : 0;
@@ -52,7 +55,10 @@ export const crossings = new List<Crossing>();
 
 /** A vertex on no edge, with no normal. */
 export function addPoint(x: f64, y: f64, z: f64): i32 {
-  v128.store(changetype<usize>(crossings.add()), i32x4.splat(0));
+  const crossing = crossings.add();
+  crossing.x = crossing.y = crossing.z = 0;
+  crossing.source = -1;
+  crossing.insideEnd = crossing.axis = crossing.step = 0;
   return addVertex(x, y, z);
 }
 

@@ -24,16 +24,21 @@ function indexOf(x: i32, y: i32, z: i32): i32 {
 export function insideBits(x: i32, y: i32, z: i32): u32 {
   const start = fieldSlices.start + 4 * indexOf(x, y, z);
   let bits: u32 = 0;
-  for (let i = 0; i < 32; i += 8) {
-    const eight = i16x8.narrow_i32x4_s(areInside(start + 4 * i), areInside(start + 4 * i + 16));
-    bits |= i16x8.bitmask(eight) << i;
-  }
+  for (let i = 0; i < 32; i += 4) bits |= areInside(start + 4 * i) << i;
   const left = dims[0] - x;
   return left < 32 ? bits & ((1 << left) - 1) : bits;
 }
 
-function areInside(four: usize): v128 {
-  return isDistance ? f32x4.lt(v128.load(four), f32x4.splat(0)) : f32x4.gt(v128.load(four), f32x4.splat(0.5));
+/** A bit for each of four numbers. */
+function areInside(start: usize): u32 {
+  if (ASC_FEATURE_SIMD) {
+    const four = v128.load(start);
+    return i32x4.bitmask(isDistance ? f32x4.lt(four, f32x4.splat(0)) : f32x4.gt(four, f32x4.splat(0.5)));
+  }
+  let bits: u32 = 0;
+  for (let i = 0; i < 4; i++)
+    bits |= u32(isDistance ? load<f32>(start + 4 * i) < 0 : load<f32>(start + 4 * i) > 0.5) << i;
+  return bits;
 }
 
 /** In the frame's unit. NaN beyond the grid. */

@@ -4,3 +4,5 @@ export declare function crossing(x: i32, y: i32, z: i32, axis: i32, step: i32): 
 export declare function color(x: i32, y: i32, z: i32): i32;
 export declare function isSkin(x: i32, y: i32, z: i32): bool;
 export declare function project(x: f64, y: f64, z: f64): void;
+/** It throws. */
+export declare function refuseSize(): void;

@@ -25,7 +25,7 @@ export {
   startCubes,
   startSlice,
 } from './marching-cubes';
-export { findHits, queueTriangles, sourceCorners, sourcePoints, startHits } from './sharp/edge-hits';
+export { findHits, queueTriangles, startHits } from './sharp/edge-hits';
 export { closeAtBorder, startRefining } from './sharp/exact-crossings';
 export {
   addFans,
@@ -39,7 +39,7 @@ export {
 export { findFanPoints } from './sharp/feature-points';
 export { features, findFeatures } from './sharp/features';
 export { findBends, moveOntoLevels, startBends, sumNormals } from './sharp/level-crossings';
-export { setProjection } from './sharp/sources';
+export { setProjection, sourceCorners, sourcePoints } from './sharp/sources';
 export { exact, setTolerance } from './simplify/limits';
 export { linkTriangles, startLinks } from './simplify/links';
 export { anchors, keepOriginal } from './simplify/original-edges';
@@ -48,8 +48,9 @@ export { endPiece, endSweeps, startPiece } from './simplify/piece';
 export { setPieceBounds } from './simplify/repay';
 export { errors, isForgotten } from './simplify/replace';
 export { collapseVertices, markFlatFaces, repayDebts, startSweep } from './simplify/sweeps';
+export { noteSolid, solidWords } from './solid';
 export { corners, vertices } from './surface';
-export { boxTriangles, nearby, search, startRound, startSearch, undoneCount } from './uncross';
+export { findSuspects, nearby, search, startRound, startSearch, startUncrossing, undoneCount } from './uncross';
 export {
   borrowedCorners,
   borrowedTriangles,

@@ -1,7 +1,10 @@
 // Arrays without bounds checks. An item is a number, or a record of an unmanaged class that lies in the array itself.
+import { refuseSize } from './host';
 
-/** The allocator has no larger block. Asking for one traps. */
+/** The allocator has no larger block, and WebAssembly no more memory in all. */
 const MOST_BYTES: u64 = (1 << 30) - 64;
+const MOST_PAGES: u64 = 1 << 16;
+const PAGE_BITS: u64 = 16;
 /** A list doubles until it has this many bytes, and then grows by a quarter. */
 const LARGE_BYTES: u64 = 1 << 25;
 
@@ -46,7 +49,7 @@ export class Block {
   grow(length: i32): void {
     const needed = u64(length) * this.itemBytes;
     const bytes = max(needed, min(MOST_BYTES, needed < LARGE_BYTES ? 2 * needed : needed + needed / 4));
-    if (bytes > MOST_BYTES) unreachable();
+    if (bytes > MOST_BYTES || u64(memory.size()) + (bytes >> PAGE_BITS) >= MOST_PAGES) refuseSize();
     this.start = this.start ? heap.realloc(this.start, usize(bytes)) : heap.alloc(usize(bytes));
     this.capacity = i32(bytes / this.itemBytes);
   }

@@ -79,6 +79,11 @@ export function firstWordOf(y: i32): i32 {
   return upper + (y + 1) * rowWords;
 }
 
+/** The bits under a word of the last slice. */
+export function wordBelow(word: i32): u32 {
+  return sliceBits[word - upper + lower];
+}
+
 /** Sets the bits of some rows of voxels from the field. */
 export function markField(from: i32, to: i32): void {
   for (let y = from; y < to; y++) {

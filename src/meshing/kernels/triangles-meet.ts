@@ -40,11 +40,14 @@ export function trianglesMeet(first: i32, second: i32): bool {
 }
 
 function sharedCorners(triangle: i32, other: i32): i32 {
-  const own = v128.load(corners.start + 12 * triangle);
-  const a = i32x4.eq(own, i32x4.splat(corners[3 * other]));
-  const b = i32x4.eq(own, i32x4.splat(corners[3 * other + 1]));
-  const c = i32x4.eq(own, i32x4.splat(corners[3 * other + 2]));
-  return i32x4.bitmask(v128.or(a, v128.or(b, c))) & 7;
+  const first = 3 * triangle;
+  return has(other, corners[first]) | (has(other, corners[first + 1]) << 1) | (has(other, corners[first + 2]) << 2);
+}
+
+/** 1 if it is a corner of the triangle. */
+function has(triangle: i32, vertex: i32): i32 {
+  const first = 3 * triangle;
+  return i32(corners[first] == vertex) | i32(corners[first + 1] == vertex) | i32(corners[first + 2] == vertex);
 }
 
 /** The three corners of each of two shapes. A segment has its second corner twice. */

@@ -107,11 +107,13 @@ export function squared(value: f64): f64 {
 
 /** Unlike `min`, it is one instruction. If either is NaN, it gives the first. */
 export function least(a: f64, b: f64): f64 {
-  return f64x2.extract_lane(f64x2.pmin(f64x2.splat(a), f64x2.splat(b)), 0);
+  if (ASC_FEATURE_SIMD) return f64x2.extract_lane(f64x2.pmin(f64x2.splat(a), f64x2.splat(b)), 0);
+  return b < a ? b : a;
 }
 
 export function most(a: f64, b: f64): f64 {
-  return f64x2.extract_lane(f64x2.pmax(f64x2.splat(a), f64x2.splat(b)), 0);
+  if (ASC_FEATURE_SIMD) return f64x2.extract_lane(f64x2.pmax(f64x2.splat(a), f64x2.splat(b)), 0);
+  return b > a ? b : a;
 }
 
 export function clamp(value: f64, low: f64, high: f64): f64 {

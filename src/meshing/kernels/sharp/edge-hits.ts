@@ -5,15 +5,13 @@ import { List, newTable, resize } from '../list';
 import { slice } from '../marching-cubes';
 import { clamp, least, most, Vector } from '../vector';
 import { offerHit } from './exact-crossings';
+import { sourceCorner, sourceCorners } from './sources';
 
 /** A line or a plane that passes a triangle within this many voxels meets it, so that none slips between two. */
 const TOUCHING = 1e-4;
 /** A hit this near to a centre belongs to the edges on both sides, since the solid may have taken the centre either way. */
 const AT_CENTRE = 0.02;
 
-/** The triangles of the sources that are no offset surfaces, in the frame. The JavaScript writes them. */
-export const sourcePoints = new List<Vector>();
-export const sourceCorners = new List<i32>();
 /** Linked lists of the triangles that wait for each slice: the first, and the next after each; or −1. */
 const firstWaiting = new List<i32>();
 const nextWaiting = new List<i32>();
@@ -25,10 +23,6 @@ export function startHits(): void {
   firstWaiting.reset(dims[2] + 2, 255);
   resize(nextWaiting, sourceCorners.length / 3);
   lowestWaiting = 0;
-}
-
-function sourceCorner(triangle: i32, corner: i32): Vector {
-  return sourcePoints[sourceCorners[3 * triangle + corner]];
 }
 
 export function queueTriangles(from: i32, to: i32): void {
@@ -58,7 +52,8 @@ export function findHits(count: i32): bool {
   return lowestWaiting <= slice;
 }
 
-/** Of the triangle at hand: its corners in voxels, with the first once more; and its unit normal in the frame. */
+/** The triangle at hand; its corners in voxels, with the first once more; and its unit normal in the frame. */
+let source = 0;
 const points = newTable<Vector>(4);
 const normal = new Vector();
 /** The ends of its last cut. */
@@ -66,6 +61,7 @@ const cut = newTable<Vector>(3);
 
 /** Tells whether the triangle reaches on to the next slice. */
 function findOn(triangle: i32): bool {
+  source = triangle;
   normal.normalOf(sourceCorner(triangle, 0), sourceCorner(triangle, 1), sourceCorner(triangle, 2));
   if (!(normal.normalize() > 0)) return false;
   for (let i = 0; i < 3; i++) {
@@ -149,10 +145,10 @@ function follow(across: i32, axis: i32, y: i32): void {
     work++;
     const share = to == from ? 0 : clamp((line - from) / (to - from), 0, 1);
     const place = cut[0][axis] + share * (cut[1][axis] - cut[0][axis]);
-    if (axis == 2) offerHit(line, y, 2, place - slice + 1, normal);
+    if (axis == 2) offerHit(line, y, 2, place - slice + 1, source, normal);
     else if (place > -2 && place < dims[axis] + 1) {
       for (let start = i32(floor(place - AT_CENTRE)); start <= place + AT_CENTRE; start++) {
-        offerHit(axis == 0 ? start : line, axis == 0 ? line : start, axis, place - start, normal);
+        offerHit(axis == 0 ? start : line, axis == 0 ? line : start, axis, place - start, source, normal);
       }
     }
   }

@@ -26,7 +26,7 @@ export function startRefining(first: i32, mayBeSkin: bool): void {
 }
 
 /** A triangle with this unit normal cuts the edge from a centre to the next, which ends in the last slice, at a share of it. */
-export function offerHit(x: i32, y: i32, axis: i32, along: f64, normal: Vector): void {
+export function offerHit(x: i32, y: i32, axis: i32, along: f64, source: i32, normal: Vector): void {
   const vertex = vertexOn(x, y, axis);
   if (vertex < 0) return;
   const crossing = crossings[vertex];
@@ -51,6 +51,7 @@ export function offerHit(x: i32, y: i32, axis: i32, along: f64, normal: Vector):
   // The grid's border closes a solid that goes on beyond it.
   if (isNaN(height) && share > 0.5 + SLACK) return cutOff(vertex);
   setShare(vertex, share);
+  crossing.source = source;
   crossing.setNormal(normal, normal[axis] > 0 == rises ? 1 : -1);
 }
 

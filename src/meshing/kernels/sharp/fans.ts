@@ -10,7 +10,7 @@ import { least, Vector } from '../vector';
 import { fanPoints } from './feature-points';
 import { Feature, features, HALF_CREASE, rims } from './features';
 import { PairMap } from './pair-map';
-import { fromGridEdge, fromSources } from './sources';
+import { fromGridEdge, fromSources, isNearSourceOf } from './sources';
 
 /** Cubes are hashed into a table of this many slots, with these strides along y and z. */
 const SLOTS = 1 << 19;
@@ -117,8 +117,7 @@ export function joinFans(from: i32, to: i32): void {
     if (other < 0 || triangle < firstNew) continue;
     const far = corners[3 * other];
     if (sides.get(min(apex, far), max(apex, far)) >= 0 || !isThick(apex, a, far) || !isThick(far, b, apex)) continue;
-    const off = middleOffSource(apex, far) - margin;
-    if (off > 0 && off > middleOffSource(a, b)) continue;
+    if (!isNoFartherFlipped(a, b, apex, far)) continue;
     sides.set(min(apex, far), max(apex, far), triangle);
     addNearby(apex, a, far);
     addNearby(far, b, apex);
@@ -130,7 +129,14 @@ export function joinFans(from: i32, to: i32): void {
 
 const middle = new Vector();
 
-function middleOffSource(a: i32, b: i32): f64 {
-  middle.blend(vertices[a], vertices[b], 0.5);
-  return least(fromGridEdge(middle), fromSources(middle));
+/** Whether the middle between two fans' points is as near to the source as that of their side from `a` to `b`. */
+function isNoFartherFlipped(a: i32, b: i32, apex: i32, far: i32): bool {
+  middle.blend(vertices[apex], vertices[far], 0.5);
+  if (isNearSourceOf(a, middle, margin) || isNearSourceOf(b, middle, margin)) return true;
+  const off = offSource(middle) - margin;
+  return off <= 0 || off <= offSource(middle.blend(vertices[a], vertices[b], 0.5));
+}
+
+function offSource(point: Vector): f64 {
+  return least(fromGridEdge(point), fromSources(point));
 }

@@ -5,7 +5,7 @@ import { List, newTable } from '../list';
 import { vertices } from '../surface';
 import { Vector } from '../vector';
 import { Feature, features, rims } from './features';
-import { away, fromGridEdge, fromMesh, fromSources, level } from './sources';
+import { away, fromGridEdge, fromMesh, fromSources, isNearSourceOf, level } from './sources';
 
 /** A third face is one whose normal has more than this of the direction of the edge between two. */
 const CORNER = 0.25;
@@ -13,6 +13,8 @@ const CORNER = 0.25;
 const REACH = 0.9;
 /** Planes that meet farther than this from the source, in voxels, belong to no edge of it. */
 const OFF_SOURCE = 0.25;
+/** A point that is this near to it lies on it, but for the rounding of the normals. */
+const ON_SOURCE = 1e-5;
 
 /** For each feature, the best first: its corner if it has one; the nearest point of its edge; and one half as far out. */
 export const fanPoints = new List<Vector>();
@@ -52,9 +54,9 @@ function addPointsOf(feature: Feature): void {
   edge.normalize();
   let hasCorner = false;
   for (let i = 0; i < count; i++) if (abs(normals[i].dot(edge)) > CORNER) hasCorner = true;
-  if (hasCorner) tryMeeting();
+  if (hasCorner) tryMeeting(feature);
   addPlane(edge, 0);
-  tryMeeting();
+  tryMeeting(feature);
   if (fanPoints.length == feature.nextPoint) return;
   point.blend(fanPoints[fanPoints.length - 1], middle, 0.5);
   fanPoints.add().copy(point);
@@ -73,18 +75,23 @@ function addPlane(normal: Vector, offset: f64): void {
 const cofactors = new Vector();
 
 /** Adds the point of the source where the planes meet, if there is one. */
-function tryMeeting(): void {
+function tryMeeting(feature: Feature): void {
   // By Cramer's rule. The point is no number, or far off, if the planes do not fix one.
   for (let row = 0; row < 3; row++) {
     cofactors.cross(matrix[(row + 1) % 3], matrix[(row + 2) % 3]);
     point[row] = middle[row] + cofactors.dot(target) / cofactors.dot(matrix[row]);
   }
   if (!isInReach()) return;
-  if (fromGridEdge(point) >= clearance) {
+  if (!isOnSourceAround(feature) && fromGridEdge(point) >= clearance) {
     if (fromSources(point) > OFF_SOURCE) return;
     point.add(away, level - fromMesh);
   }
   if (isInReach()) fanPoints.add().copy(point);
+}
+
+function isOnSourceAround(feature: Feature): bool {
+  for (let i = feature.rimStart; i < feature.rimEnd; i++) if (isNearSourceOf(rims[i], point, ON_SOURCE)) return true;
+  return false;
 }
 
 /** Whether `point` is near the cube that holds `middle`, and within the grid. */
