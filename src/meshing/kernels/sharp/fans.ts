@@ -6,11 +6,10 @@ import { clearance, margin, spacing } from '../frame';
 import { List } from '../list';
 import { addTriangle, centreOf, corners, isWiderThan, SHARP, triangleCount, vertexAt, vertices } from '../surface';
 import { nearby } from '../uncross';
-import { least, Vector } from '../vector';
+import { least, most, Vector } from '../vector';
 import { fanPoints } from './feature-points';
 import { Feature, features, HALF_CREASE, rims } from './features';
 import { PairMap } from './pair-map';
-import { fromGridEdge, fromSources, isNearSourceOf } from './sources';
 
 /** Cubes are hashed into a table of this many slots, with these strides along y and z. */
 const SLOTS = 1 << 19;
@@ -128,15 +127,19 @@ export function joinFans(from: i32, to: i32): void {
 }
 
 const middle = new Vector();
+const normal = new Vector();
+const otherNormal = new Vector();
 
 /** Whether the middle between two fans' points is as near to the source as that of their side from `a` to `b`. */
 function isNoFartherFlipped(a: i32, b: i32, apex: i32, far: i32): bool {
-  middle.blend(vertices[apex], vertices[far], 0.5);
-  if (isNearSourceOf(a, middle, margin) || isNearSourceOf(b, middle, margin)) return true;
-  const off = offSource(middle) - margin;
-  return off <= 0 || off <= offSource(middle.blend(vertices[a], vertices[b], 0.5));
+  const before = offWedge(a, b, middle.blend(vertices[a], vertices[b], 0.5));
+  return offWedge(a, b, middle.blend(vertices[apex], vertices[far], 0.5)) <= before + margin;
 }
 
-function offSource(point: Vector): f64 {
-  return least(fromGridEdge(point), fromSources(point));
+/** How far a point is from the wedge that the source's planes at two vertices form. */
+function offWedge(a: i32, b: i32, point: Vector): f64 {
+  const overA = crossings[a].readNormal(normal).along(vertices[a], point);
+  const overB = crossings[b].readNormal(otherNormal).along(vertices[b], point);
+  const isConvex = normal.add(otherNormal, -1).along(vertices[a], vertices[b]) < 0;
+  return abs(isConvex ? most(overA, overB) : least(overA, overB));
 }
