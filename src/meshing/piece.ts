@@ -97,7 +97,11 @@ export async function merge(pieces: Simplified[], task: Task): Promise<Simplifie
       const id = vertices[VERTEX * own + SEAM];
       const number = (numbers[vertex] = id > 0 ? (onSeams.get(id) ?? own) : own);
       if (id > 0) onSeams.set(id, number);
-      if (number !== own) vertices[VERTEX * number + DEBT] += vertices[VERTEX * own + DEBT];
+      if (number !== own) {
+        vertices[VERTEX * number + DEBT] += vertices[VERTEX * own + DEBT];
+        // No triangle has this copy, and it must not keep the original around it from being forgotten.
+        vertices[VERTEX * own + SEAM] = 0;
+      }
       history.owners[own] = owners[vertex] < 0 ? -1 : owners[vertex] + firstTriangle - skipped;
       history.anchors[own] = anchors[vertex] + firstVertex;
     }
@@ -117,9 +121,10 @@ export async function merge(pieces: Simplified[], task: Task): Promise<Simplifie
   return { ...last, vertices, indices, bottom, front, seamBelow, history };
 }
 
-/** The original is kept in the cells of this size around a seam, in voxels. They are hashed into a table of `SLOTS`. */
+/** The original is kept in the cells of this size around a seam, in voxels. */
 const CELL = 16;
-const SLOTS = 1 << 20;
+/** Cells are numbered as if each axis had this many. If one has more, some share a number, and more is kept. */
+const CELLS_PER_ROW = 1 << 10;
 
 /** The same piece with its original only near its seams, where there is more to simplify. */
 export async function forgetOriginal(piece: Simplified, task: Task): Promise<Simplified> {
@@ -160,13 +165,15 @@ export async function forgetOriginal(piece: Simplified, task: Task): Promise<Sim
 
 /** 1 for each vertex in a cell that has a vertex of a seam, or in one next to it. */
 function findNearSeams(vertices: Float64Array): Uint8Array {
-  const [row, slice] = [1021, 349_529];
-  const cellOf = (at: number) => Math.floor(vertices[at] / CELL);
-  const slotOf = (at: number) => cellOf(at) + row * cellOf(at + 1) + slice * cellOf(at + 2);
-  const seamSlots = new Set<number>();
-  for (let at = 0; at < vertices.length; at += VERTEX) if (vertices[at + SEAM] > 0) seamSlots.add(slotOf(at));
-  const isMarked = new Uint8Array(SLOTS);
+  const [row, slice] = [CELLS_PER_ROW, CELLS_PER_ROW ** 2];
+  const placeOf = (at: number) => Math.floor(vertices[at] / CELL);
+  const cellOf = (at: number) => placeOf(at) + row * placeOf(at + 1) + slice * placeOf(at + 2);
+  const seamCells = new Set<number>();
+  for (let at = 0; at < vertices.length; at += VERTEX) if (vertices[at + SEAM] > 0) seamCells.add(cellOf(at));
+  const nearCells = new Set<number>();
   const around = [-slice, 0, slice].flatMap((z) => [-row, 0, row].flatMap((y) => [z + y - 1, z + y, z + y + 1]));
-  for (const slot of seamSlots) for (const step of around) isMarked[(slot + step) & (SLOTS - 1)] = 1;
-  return new Uint8Array(vertices.length / VERTEX).map((_, vertex) => isMarked[slotOf(VERTEX * vertex) & (SLOTS - 1)]);
+  for (const cell of seamCells) for (const step of around) nearCells.add(cell + step);
+  const isNear = new Uint8Array(vertices.length / VERTEX);
+  for (let vertex = 0; vertex < isNear.length; vertex++) if (nearCells.has(cellOf(VERTEX * vertex))) isNear[vertex] = 1;
+  return isNear;
 }
