@@ -97,8 +97,8 @@ test('simplifying stays within its tolerance both ways, and keeps the volume', a
     [0.5, 0.08],
   ]) {
     const mesh = await toMesh(field, { tolerance });
-    assertWithin(1.1 * (tolerance ?? 0.1), whole, pointsOn(mesh, 3000));
-    assertWithin(1.1 * (tolerance ?? 0.1), mesh, pointsOn(whole, 3000));
+    assertWithin(tolerance ?? 0.1, whole, pointsOn(mesh, 3000));
+    assertWithin(tolerance ?? 0.1, mesh, pointsOn(whole, 3000));
     assertNear(areaAndVolume(mesh).volume, areaAndVolume(whole).volume, 0.004);
     assert.ok(trianglesIn(mesh) < share * trianglesIn(whole), `${trianglesIn(mesh)} of ${trianglesIn(whole)}`);
   }
