@@ -2,6 +2,7 @@
 import type { Task } from '../core/task.js';
 import type { Warning } from '../core/types.js';
 import { say, worded } from '../core/wording.js';
+import type { FieldData } from '../volume/field.js';
 import { countedVolume, type Volume } from '../volume/volume.js';
 import { headerOf, type GridHeader } from '../volume/voxel-grid.js';
 import { fromSlices, longestEdge, reachingPast, slicesOf, windowsOf, type FieldResult } from './distance-field.js';
@@ -61,23 +62,44 @@ export async function coreOfVolume(volume: Volume, wall: number, task: Task): Pr
 export async function hollowField(given: FieldResult, wall: number, task: Task, part: 'wall' | 'core' = 'wall') {
   const { source, band } = await reachingPast(given, wall, task);
   const { header } = source;
+  const margin = MARGIN * longestEdge(header);
   return fromSlices(source, band, task, async function* (to, warn) {
     if (isUnderVoxel(wall, header)) warn(thinWall(wall, header));
     let [z, hasSolid, hasCore] = [0, false, false];
     for await (const { here, highest } of withNeighbours(source, mayLeak(wall, header), task)) {
-      const margin = highest ? MARGIN * longestEdge(header) : 0;
-      for (let i = 0; i < to.length; i++) {
-        const core = highest ? Math.max(here[i] + wall, highest[i] + margin) : here[i] + wall;
-        hasSolid ||= here[i] < 0;
-        hasCore ||= core <= 0;
-        // A centre right on the core's surface is outside the wall, and so it is inside the core.
-        const value = part === 'wall' ? Math.max(here[i], -core) : core || -MARGIN * wall;
-        to[i] = Math.max(-band, Math.min(band, value));
-      }
+      const found = hollowSlice(here, highest, to, { wall, margin, band, part });
+      hasSolid ||= found.hasSolid;
+      hasCore ||= found.hasCore;
       if (++z === header.dims[2] && hasSolid && !hasCore) warn(notHollowed(wall));
       yield;
     }
   });
+}
+
+interface Hollowing {
+  wall: number;
+  margin: number;
+  band: number;
+  part: 'wall' | 'core';
+}
+
+function hollowSlice(from: FieldData, highest: Float32Array | undefined, to: Float32Array, settings: Hollowing) {
+  const { wall, margin, band } = settings;
+  const isWall = settings.part === 'wall';
+  let hasSolid = false;
+  let hasCore = false;
+  // Comparisons are much quicker than `Math.max`, which must tell 0 from −0.
+  for (let i = 0; i < to.length; i++) {
+    const outer = from[i];
+    let core = outer + wall;
+    if (highest && highest[i] + margin > core) core = highest[i] + margin;
+    if (outer < 0) hasSolid = true;
+    if (core <= 0) hasCore = true;
+    // A centre right on the core's surface is outside the wall, and so it is inside the core.
+    const value = isWall ? (outer >= -core ? outer : -core) : core || -MARGIN * wall;
+    to[i] = value > band ? band : value < -band ? -band : value;
+  }
+  return { hasSolid, hasCore };
 }
 
 /** Plays a field's slices, each if it `isNeeded` with the highest distance among each voxel's 18 neighbours. */
