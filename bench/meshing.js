@@ -1,21 +1,24 @@
 // Smooth meshes beside OpenVDB's and meshoptimizer's `remesh`, at size 256 and turned off the grid's axes.
 // The arguments are closed models; without any it takes a knot and a rod. PYTHON names a Python that has OpenVDB.
-// If PrusaSlicer is installed, it is asked whether our results need repair.
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// If PrusaSlicer is installed, it is asked whether our results need repair. RELEASE names the folder of another build,
+// to time the whole command beside its own.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MeshoptSimplifier } from 'meshoptimizer';
 import { convert, encodeMesh, loadMesh, toMesh, voxelizeField } from 'voxel-view';
 import { countCrossings, distancesTo, pointsOn, pointsOnSharpEdges, turned } from '../test/support/mesh-quality.js';
 import { rod, withIndices } from './meshes.js';
+import { ratio, scratchFolder } from './tools.js';
 import { knot } from './yardstick.js';
 
 const SIZE = 256;
 const POINTS = 10_000;
 const ON_ONE_THREAD = { size: SIZE, threads: 1 };
+const COMMAND_RUNS = 3;
+const PRINT_CPU = 'data:text/javascript,process.on("exit", () => console.log(JSON.stringify(process.cpuUsage())))';
 
-const folder = mkdtempSync(join(tmpdir(), 'voxel-view-bench-'));
+const folder = scratchFolder();
 const cpuSeconds = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
 
 async function timed(work) {
@@ -51,10 +54,27 @@ async function slicerSays(mesh) {
     : 'repaired';
 }
 
+/** The least CPU seconds in which the command of the build in `root` remeshes a file. */
+function commandSeconds(root, path, ...flags) {
+  const output = ['-o', join(folder, 'out.stl'), '--size', SIZE, '--threads', 1, '--quiet', ...flags];
+  const run = () => execFileSync(process.execPath, ['--import', PRINT_CPU, join(root, 'dist/cli.js'), path, ...output]);
+  const usages = Array.from({ length: COMMAND_RUNS }, () => JSON.parse(run()));
+  return Math.min(...usages.map(({ user, system }) => (user + system) / 1e6));
+}
+
+async function compareCommands(model, release) {
+  const path = join(folder, 'model.stl');
+  writeFileSync(path, await encodeMesh(model, 'stl'));
+  const theirs = commandSeconds(release, path);
+  const ours = (...flags) => ratio(commandSeconds(join(import.meta.dirname, '..'), path, ...flags), theirs);
+  console.log(`The command takes ${ours()} × the release's time, and ${ours('--tolerance', 0)} × with --tolerance 0`);
+}
+
 async function compare(name, given) {
   const model = turned({ positions: Float32Array.from(given.positions), indices: given.indices });
   const smooth = (tolerance) => convert(model, { ...ON_ONE_THREAD, style: 'smooth', tolerance });
-  const [voxel] = (await smooth(0)).volume.voxelSize;
+  const { mesh: unsimplified, volume } = await smooth(0);
+  const [voxel] = volume.voxelSize;
   const fieldOf = () => voxelizeField(model, { ...ON_ONE_THREAD, field: 'distance', band: 1.5 });
   const methods = {
     default: () => timed(async () => (await smooth()).mesh),
@@ -66,6 +86,12 @@ async function compare(name, given) {
   };
   const [onModel, onEdges] = [pointsOn(model, POINTS), pointsOnSharpEdges(model, voxel)];
   const inVoxels = (mesh, points) => +(distancesTo(mesh, points).p99 / voxel).toFixed(3);
+  const farthest = (to, from) => distancesTo(to, pointsOn(from, 5 * POINTS)).max / voxel;
+  const checksOf = async (mesh) => ({
+    'moved at most': +Math.max(farthest(mesh, unsimplified), farthest(unsimplified, mesh)).toFixed(3),
+    crossings: countCrossings(mesh),
+    slicer: await slicerSays(mesh),
+  });
   const rows = {};
   for (const [method, run] of Object.entries(methods)) {
     const { mesh, seconds } = (await run()) ?? {};
@@ -75,23 +101,18 @@ async function compare(name, given) {
       surface: Math.max(inVoxels(mesh, onModel), inVoxels(model, pointsOn(mesh, POINTS))),
       edges: inVoxels(mesh, onEdges),
       'CPU s': +seconds.toFixed(1),
-      ...(method === 'default' && { crossings: countCrossings(mesh), slicer: await slicerSays(mesh) }),
+      ...(method === 'default' && (await checksOf(mesh))),
     };
   }
   console.log(`${name}: distances in voxels, at the 99th percentile`);
   console.table(rows);
+  if (process.env.RELEASE) await compareCommands(model, process.env.RELEASE);
 }
 
-try {
-  await MeshoptSimplifier.ready;
-  const files = process.argv.slice(2);
-  for (const file of files) await compare(basename(file), await loadMesh(file));
-  if (files.length === 0)
-    for (const [name, mesh] of [
-      ['knot', knot(700, 50)],
-      ['rod', rod(48)],
-    ])
-      await compare(name, mesh);
-} finally {
-  rmSync(folder, { recursive: true });
+await MeshoptSimplifier.ready;
+const files = process.argv.slice(2);
+for (const file of files) await compare(basename(file), await loadMesh(file));
+if (files.length === 0) {
+  await compare('knot', knot(700, 50));
+  await compare('rod', rod(48));
 }
