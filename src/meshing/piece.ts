@@ -90,24 +90,12 @@ export async function merge(pieces: Simplified[], task: Task): Promise<Simplifie
   for (const piece of [...pieces].reverse()) {
     const { original, owners, anchors, errors, isForgotten } = piece.history;
     const skipped = ownFrom(piece);
-    const numbers = new Uint32Array(owners.length);
     vertices.set(piece.vertices, VERTEX * firstVertex);
-    for (let vertex = 0; vertex < numbers.length; vertex++) {
-      const own = firstVertex + vertex;
-      const id = vertices[VERTEX * own + SEAM];
-      const number = (numbers[vertex] = id > 0 ? (onSeams.get(id) ?? own) : own);
-      if (id > 0) onSeams.set(id, number);
-      if (number !== own) {
-        vertices[VERTEX * number + DEBT] += vertices[VERTEX * own + DEBT];
-        // No triangle has this copy, and it must not keep the original around it from being forgotten.
-        vertices[VERTEX * own + SEAM] = 0;
-      }
-      history.owners[own] = owners[vertex] < 0 ? -1 : owners[vertex] + firstTriangle - skipped;
-      history.anchors[own] = anchors[vertex] + firstVertex;
-    }
-    for (let i = 3 * skipped; i < piece.indices.length; i++)
-      indices[3 * (firstTriangle - skipped) + i] = numbers[piece.indices[i]];
-    for (let i = 0; i < original.length; i++) history.original[firstOriginal + i] = numbers[original[i]];
+    const numbers = weldSeams(vertices, firstVertex, owners.length, onSeams);
+    copyShifted(owners, firstTriangle - skipped, history.owners.subarray(firstVertex));
+    copyShifted(anchors, firstVertex, history.anchors.subarray(firstVertex));
+    copyRenumbered(piece.indices.subarray(3 * skipped), numbers, indices.subarray(3 * firstTriangle));
+    copyRenumbered(original, numbers, history.original.subarray(firstOriginal));
     history.errors.set(errors.subarray(skipped), firstTriangle);
     history.isForgotten.set(isForgotten.subarray(skipped), firstTriangle);
     firstVertex += numbers.length;
@@ -119,6 +107,30 @@ export async function merge(pieces: Simplified[], task: Task): Promise<Simplifie
   const outer = new Set([...seamBelow, ...last.seamAbove]);
   for (const [id, vertex] of onSeams) if (!outer.has(id)) vertices[VERTEX * vertex + SEAM] = FREED;
   return { ...last, vertices, indices, bottom, front, seamBelow, history };
+}
+
+/** The numbers of `count` vertices from `first` on: their own, or that of the one in `onSeams` that has the same `SEAM`. */
+function weldSeams(vertices: Float64Array, first: number, count: number, onSeams: Map<number, number>): Uint32Array {
+  const numbers = new Uint32Array(count);
+  for (let own = first; own < first + count; own++) {
+    const id = vertices[VERTEX * own + SEAM];
+    const number = (numbers[own - first] = id > 0 ? (onSeams.get(id) ?? own) : own);
+    if (id > 0) onSeams.set(id, number);
+    if (number === own) continue;
+    vertices[VERTEX * number + DEBT] += vertices[VERTEX * own + DEBT];
+    // No triangle has this copy, and it must not keep the original around it from being forgotten.
+    vertices[VERTEX * own + SEAM] = 0;
+  }
+  return numbers;
+}
+
+/** −1 stays as it is. */
+function copyShifted(from: Int32Array, shift: number, to: Int32Array): void {
+  for (let i = 0; i < from.length; i++) to[i] = from[i] < 0 ? -1 : from[i] + shift;
+}
+
+function copyRenumbered(from: Uint32Array, numbers: Uint32Array, to: Uint32Array): void {
+  for (let i = 0; i < from.length; i++) to[i] = numbers[from[i]];
 }
 
 /** The original is kept in the cells of this size around a seam, in voxels. */

@@ -50,7 +50,12 @@ export class Block {
     const needed = u64(length) * this.itemBytes;
     const bytes = max(needed, min(MOST_BYTES, needed < LARGE_BYTES ? 2 * needed : needed + needed / 4));
     if (bytes > MOST_BYTES || u64(memory.size()) + (bytes >> PAGE_BITS) >= MOST_PAGES) refuseSize();
-    this.start = this.start ? heap.realloc(this.start, usize(bytes)) : heap.alloc(usize(bytes));
+    if (this.length > 0) this.start = heap.realloc(this.start, usize(bytes));
+    else {
+      // Moving the block would copy all of it, used or not.
+      heap.free(this.start);
+      this.start = heap.alloc(usize(bytes));
+    }
     this.capacity = i32(bytes / this.itemBytes);
   }
 }
@@ -105,6 +110,7 @@ export class List<T> extends Block {
 
   /** Makes it this long, with `byte` in every byte: 0 gives zeros, and 255 gives integers of −1. */
   reset(length: i32, byte: u8 = 0): void {
+    this.length = 0;
     resize(this, length);
     memory.fill(this.start, byte, usize(length) * bytesOf<T>());
   }

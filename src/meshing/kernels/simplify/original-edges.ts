@@ -23,6 +23,7 @@ export function keepOriginal(): void {
 }
 
 function copy(from: List<i32>, to: List<i32>): void {
+  to.length = 0;
   resize(to, from.length);
   memory.copy(to.start, from.start, 4 * from.length);
 }
