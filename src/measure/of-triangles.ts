@@ -2,6 +2,7 @@
 import type { Task } from '../core/task.js';
 import type { Triangles, Vec3 } from '../core/types.js';
 import { perAxis } from '../core/vector.js';
+import { normalOf } from '../geometry/triangle.js';
 import { meshBounds } from '../mesh/bounds.js';
 import { nothing, type Measures } from './measures.js';
 
@@ -27,29 +28,20 @@ interface Sums {
   moment: Vec3;
 }
 
-function addTetrahedra({ positions, indices }: Triangles, [apexX, apexY, apexZ]: Vec3, sums: Sums): void {
+function addTetrahedra({ positions, indices }: Triangles, apex: Vec3, sums: Sums): void {
+  const normal = new Float64Array(3);
   for (let at = 0; at < indices.length; at += 3) {
-    const a = 3 * indices[at];
-    const b = 3 * indices[at + 1];
-    const c = 3 * indices[at + 2];
-    // The first corner p from the apex, the edges e and f from that corner, and their cross product n.
-    const px = positions[a] - apexX;
-    const py = positions[a + 1] - apexY;
-    const pz = positions[a + 2] - apexZ;
-    const ex = positions[b] - positions[a];
-    const ey = positions[b + 1] - positions[a + 1];
-    const ez = positions[b + 2] - positions[a + 2];
-    const fx = positions[c] - positions[a];
-    const fy = positions[c + 1] - positions[a + 1];
-    const fz = positions[c + 2] - positions[a + 2];
-    const nx = ey * fz - ez * fy;
-    const ny = ez * fx - ex * fz;
-    const nz = ex * fy - ey * fx;
-    const sixVolume = nx * px + ny * py + nz * pz;
-    sums.sixVolumes += sixVolume;
-    sums.twoAreas += Math.sqrt(nx * nx + ny * ny + nz * nz);
-    sums.moment[0] += sixVolume * (3 * px + ex + fx);
-    sums.moment[1] += sixVolume * (3 * py + ey + fy);
-    sums.moment[2] += sixVolume * (3 * pz + ez + fz);
+    const twoAreas = normalOf(positions, indices, at / 3, normal);
+    const first = 3 * indices[at];
+    const second = 3 * indices[at + 1];
+    const third = 3 * indices[at + 2];
+    let height = 0;
+    for (let a = 0; a < 3; a++) height += normal[a] * (positions[first + a] - apex[a]);
+    sums.twoAreas += twoAreas;
+    sums.sixVolumes += twoAreas * height;
+    for (let a = 0; a < 3; a++) {
+      const corners = positions[first + a] + positions[second + a] + positions[third + a] - 3 * apex[a];
+      sums.moment[a] += twoAreas * height * corners;
+    }
   }
 }
