@@ -32,19 +32,29 @@ export class Columns {
   #columns = new Uint16Array(1 << 10);
   #count = 0;
 
-  private constructor(triangles: number, axis: Axis, box: Box) {
+  private constructor(
+    private readonly numbers: Uint32Array,
+    axis: Axis,
+    box: Box,
+  ) {
     const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-    this.#corners = new Float64Array(9 * triangles);
+    this.#corners = new Float64Array(9 * numbers.length);
     // With about a column to a triangle, listing them takes no longer than the lines do.
-    this.#side = Math.min(MOST_ACROSS, Math.ceil(Math.sqrt(1 + triangles))) | 0;
+    this.#side = Math.min(MOST_ACROSS, Math.ceil(Math.sqrt(1 + numbers.length))) | 0;
     const longest = Math.max(box[3 + u] - box[u], box[3 + v] - box[v]);
     this.#frame = Float64Array.of(box[u], box[v], CELLS * Math.min(1, this.#side / longest));
   }
 
-  /** Lines are cast fastest within `box`. No column is narrower than 1. */
-  static async of({ positions, indices }: Triangles, axis: Axis, box: Box, task: Task): Promise<Columns> {
-    const own = new Columns(indices.length / 3, axis, box);
-    await task.inSteps(indices.length / 3, 1 << 10, (from, to) => own.#enterSome(positions, indices, axis, from, to));
+  /** It lists only some `triangles`. Lines are cast fastest within `box`. No column is narrower than 1. */
+  static async of(
+    { positions, indices }: Triangles,
+    triangles: Uint32Array,
+    axis: Axis,
+    box: Box,
+    task: Task,
+  ): Promise<Columns> {
+    const own = new Columns(triangles, axis, box);
+    await task.inSteps(triangles.length, 1 << 10, (from, to) => own.#enterSome(positions, indices, axis, from, to));
     const sort = (values: Uint32Array) =>
       countingSort(values.subarray(0, own.#count), own.#columns, own.#side ** 2, task);
     own.#boxes = (await sort(own.#boxes)).sorted;
@@ -72,7 +82,7 @@ export class Columns {
       line.makeRoom();
       line.depths[line.count] =
         (ofA * corners[a + 2] + ofB * corners[a + 5] + ofC * corners[a + 8]) / (ofA + ofB + ofC) - start;
-      line.codes[line.count++] = 2 * this.#triangles[at] + +(ofA < 0);
+      line.codes[line.count++] = 2 * this.numbers[this.#triangles[at]] + +(ofA < 0);
     }
     line.sort(line.codes, line.count);
     return this.#starts[column + 1] - this.#starts[column];
@@ -87,7 +97,8 @@ export class Columns {
     for (let triangle = from, a = 9 * from; triangle < to; triangle++, a += 9) {
       for (let corner = 0; corner < 3; corner++)
         for (let i = 0; i < 3; i++)
-          corners[a + 3 * corner + i] = positions[3 * indices[3 * triangle + corner] + ((axis + 1 + i) % 3)];
+          corners[a + 3 * corner + i] =
+            positions[3 * indices[3 * this.numbers[triangle] + corner] + ((axis + 1 + i) % 3)];
       const isEdgeOn =
         (corners[a + 3] - corners[a]) * (corners[a + 7] - corners[a + 1]) ===
         (corners[a + 4] - corners[a + 1]) * (corners[a + 6] - corners[a]);

@@ -91,3 +91,10 @@ export async function reversed(indices: Uint32Array, task: Task): Promise<Uint32
   });
   return turned;
 }
+
+/** The indices of some triangles. */
+export function cornersOf(indices: Uint32Array, triangles: ArrayLike<number>): Uint32Array {
+  const corners = new Uint32Array(3 * triangles.length);
+  for (let i = 0; i < corners.length; i++) corners[i] = indices[3 * triangles[(i / 3) | 0] + (i % 3)];
+  return corners;
+}

@@ -3,8 +3,9 @@
 import type { Task } from '../../core/task.js';
 import { TreeSearch } from '../../geometry/rays.js';
 import { buildTree } from '../../geometry/bvh.js';
+import { cornersOf } from '../../geometry/triangle.js';
 import { countAround, isBacked, isSetAt } from '../backing.js';
-import { CAP, ROUNDING, SHEET, type Faces } from '../faces.js';
+import { CAP, ROUNDING, SHEET } from '../faces.js';
 import { SpanList } from '../span-list.js';
 import type { Spans } from '../spans.js';
 import type { Body } from '../stretches.js';
@@ -21,13 +22,13 @@ const REACH = 3;
 export async function findRods(body: Body & { isClipped: boolean }, kept: Spans, task: Task): Promise<SpanList> {
   const { faces, centres } = body;
   const points = new NarrowPoints(faces, centres.window);
-  const suspects = new Suspects(faces, centres, kept);
+  const suspects = new Suspects(faces.roles, centres, kept);
   await points.visit(suspects, task);
   const rods = new SpanList(centres.window);
   if (suspects.loose.length === 0) return rods;
 
   // The far side of a rod is as unbacked as the near one, so only such triangles go into the tree.
-  const mesh = { positions: faces.positions, indices: Uint32Array.from(suspects.unbacked) };
+  const mesh = { positions: faces.positions, indices: cornersOf(faces.indices, suspects.unbacked) };
   const gauge = new Gauge(mesh, new TreeSearch(mesh, await buildTree(mesh, task)));
   const layer = new RodLayer(suspects, !body.closedBy, body.isClipped, gauge, new Chain(rods));
   await points.visit(layer, task, Uint32Array.from(suspects.loose));
@@ -35,30 +36,22 @@ export async function findRods(body: Body & { isClipped: boolean }, kept: Spans,
 }
 
 class Suspects implements PointVisitor {
-  /** The corners of the triangles that have no thick body behind some point. */
+  /** The triangles that have no thick body behind some point. */
   readonly unbacked: number[] = [];
-  /** The numbers of those that no wall holds there either. */
+  /** Those that no wall holds there either. */
   readonly loose: number[] = [];
-  readonly roles: Uint8Array;
-  readonly #indices: Uint32Array;
-  #lastUnbacked = -1;
-  #lastLoose = -1;
 
   constructor(
-    { roles, indices }: Faces,
+    readonly roles: Uint8Array,
     readonly centres: Spans,
     readonly kept: Spans,
-  ) {
-    [this.roles, this.#indices] = [roles, indices];
-  }
+  ) {}
 
   visit({ triangle, point, normal }: NarrowPoints): boolean {
     if (isBacked(this.centres, point, normal)) return !isSetAt(this.centres, point, normal, 1);
-    for (let corner = 0; corner < 3 && triangle !== this.#lastUnbacked; corner++)
-      this.unbacked.push(this.#indices[3 * triangle + corner]);
-    this.#lastUnbacked = triangle;
-    if (triangle !== this.#lastLoose && this.roles[triangle] !== CAP && !this.isHeld(point, normal))
-      this.loose.push((this.#lastLoose = triangle));
+    const { unbacked, loose } = this;
+    if (triangle !== unbacked.at(-1)) unbacked.push(triangle);
+    if (triangle !== loose.at(-1) && this.roles[triangle] !== CAP && !this.isHeld(point, normal)) loose.push(triangle);
     return false;
   }
 

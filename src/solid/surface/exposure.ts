@@ -9,7 +9,11 @@ import { countAround } from '../backing.js';
 import { CAP, CENTRE, CONTACT, type Faces } from '../faces.js';
 import type { Spans } from '../spans.js';
 import { Stretches, type Body } from '../stretches.js';
+import type { DoubtFinder } from './doubt-finder.js';
 import type { Plane } from './plane.js';
+
+/** A piece that is all this near an empty centre, in voxels, lies about a voxel deep at most, since the surface is between. */
+const NEAR_AIR = 1.3;
 
 export class Exposure {
   /** The grid lines and triangles that were tried so far. */
@@ -17,12 +21,15 @@ export class Exposure {
   readonly #faces: Faces;
   readonly #centres: Spans;
   readonly #stretches: Stretches;
+  readonly #voxel = new Int32Array(3);
   readonly #line = new Line();
-  readonly #middle = new Float64Array(3);
+  /** A point, twice, which makes it a box too. */
+  readonly #middle = new Float64Array(6);
 
   private constructor(
     body: Body,
     private readonly slits: Spans,
+    private readonly finder: DoubtFinder,
     private readonly columns: Columns[],
     private readonly plane: Plane,
   ) {
@@ -30,16 +37,20 @@ export class Exposure {
     this.#stretches = new Stretches(body);
   }
 
-  static async of(body: Body, slits: Spans, plane: Plane, task: Task): Promise<Exposure> {
+  static async of(body: Body, slits: Spans, finder: DoubtFinder, plane: Plane, task: Task): Promise<Exposure> {
     const columns: Columns[] = [];
-    for (const axis of [0, 1, 2] as const) columns.push(await Columns.of(body.faces, axis, body.centres.window, task));
-    return new Exposure(body, slits, columns, plane);
+    for (const axis of [0, 1, 2] as const)
+      columns.push(
+        await Columns.of(body.faces, await finder.list(body.faces, task, axis), axis, body.centres.window, task),
+      );
+    return new Exposure(body, slits, finder, columns, plane);
   }
 
   /** Whether a stretch of the solid ends at a piece's middle. It holds for all of a piece that no seam crosses. */
   byLine(piece: Polygon): boolean {
     const { u, v, w } = this.plane;
     const middle = this.#middleOf(piece);
+    if (!this.finder.isNear(middle)) return true;
     const stretches = this.#stretches;
     this.work += this.columns[w].cast(middle[u], middle[v], CENTRE[w], this.#line);
     stretches.find(this.#line, w, middle[u] - CENTRE[u], middle[v] - CENTRE[v]);
@@ -69,12 +80,34 @@ export class Exposure {
     return verdict;
   }
 
-  /** Whether a piece under a voxel, which has this box, parts a set centre from an empty one. */
-  partsCentres(piece: Polygon, box: Float64Array): boolean {
+  /**
+   * Judges a piece under a voxel, which has this box, whatever seams cross it. It gives nothing if the piece may lie too
+   * deep, and `canBeCut`. One that parts a set centre from an empty one is never dropped.
+   */
+  asWhole(piece: Polygon, box: Float64Array, canBeCut: boolean): boolean | undefined {
     const { u, v } = this.plane;
     const column = voxelOf(box[3 + u] - CENTRE[u]);
     const row = voxelOf(box[3 + v] - CENTRE[v]);
-    return this.#passesThrough(piece, column, row, 0) && this.#onGridLine(column, row) === true;
+    const partsCentres = this.#passesThrough(piece, column, row, 0) && this.#onGridLine(column, row) === true;
+    const verdict = partsCentres || this.byNearestCentres(piece);
+    if (verdict === undefined) return this.byLine(piece);
+    if (!verdict || this.#isNearAir(box)) return verdict;
+    return canBeCut ? undefined : partsCentres || this.byLine(piece);
+  }
+
+  /** Whether all of a small box is within `NEAR_AIR` of one empty centre. */
+  #isNearAir(box: Float64Array): boolean {
+    const voxel = this.#voxel;
+    for (let corner = 0; corner < 8; corner++) {
+      let squared = 0;
+      for (let a = 0; a < 3; a++) {
+        voxel[a] = voxelOf((box[a] + box[3 + a] - 1) / 2) + ((corner >> a) & 1);
+        const farthest = Math.max(voxel[a] + 0.5 - box[a], box[3 + a] - voxel[a] - 0.5);
+        squared += farthest * farthest;
+      }
+      if (squared < NEAR_AIR * NEAR_AIR && !this.#centres.has(voxel[0], voxel[1], voxel[2])) return true;
+    }
+    return false;
   }
 
   /** Whether a piece, which has this box, somewhere has only set centres within about two voxels. */
@@ -128,7 +161,7 @@ export class Exposure {
       for (let a = 0; a < 3; a++) middle[a] += weight * points[at + a];
       total += weight;
     }
-    for (let a = 0; a < 3; a++) middle[a] /= total;
+    for (let a = 0; a < 3; a++) middle[3 + a] = middle[a] /= total;
     return middle;
   }
 }

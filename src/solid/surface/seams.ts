@@ -1,11 +1,13 @@
 // A triangle's seams are the segments in which other faces pass through it, or begin to touch it: where one leans away
 // from it, or ends in an edge that runs close by.
 import { doubled } from '../../core/buffers.js';
+import type { Triangles } from '../../core/types.js';
 import { clamp } from '../../core/vector.js';
 import type { Tree } from '../../geometry/bvh.js';
+import type { Polygon } from '../../geometry/polygon.js';
 import { TreeSearch } from '../../geometry/rays.js';
 import { normalOf } from '../../geometry/triangle.js';
-import { CONTACT, PARALLEL, type Faces } from '../faces.js';
+import { CONTACT, PARALLEL } from '../faces.js';
 import type { Plane } from './plane.js';
 
 /** Lengths under this, in voxels, are rounding: a seam so near a piece's edge does not cross it. */
@@ -27,8 +29,12 @@ export class Seams {
   readonly #normal = new Float64Array(3);
   readonly #heights = new Float64Array(3);
 
-  constructor(faces: Faces, tree: Tree, private readonly plane: Plane) {
-    [this.#positions, this.#indices, this.#search] = [faces.positions, faces.indices, new TreeSearch(faces, tree)];
+  constructor(
+    others: Triangles & { positions: Float64Array },
+    tree: Tree,
+    private readonly plane: Plane,
+  ) {
+    [this.#positions, this.#indices, this.#search] = [others.positions, others.indices, new TreeSearch(others, tree)];
   }
 
   /** How many triangles the last `find` tried. */
@@ -37,10 +43,10 @@ export class Seams {
   }
 
   /** Lists the seams of the plane's triangle, which has this box, and tells where they end. */
-  find(box: Float64Array): number {
+  find({ points }: Polygon, box: Float64Array): number {
     const positions = this.#positions;
     const indices = this.#indices;
-    const { normal, triangle, u, v, w } = this.plane;
+    const { normal, u, v, w } = this.plane;
     const search = this.#search;
     const heights = this.#heights;
     for (let i = 0; i < 6; i++) search.box[i] = box[i] + (i < 3 ? -CONTACT : CONTACT);
@@ -66,12 +72,10 @@ export class Seams {
     }
 
     const turn = Math.sign(normal[w]);
-    for (let corner = 0; corner < 3 && end > 0; corner++) {
-      const p = 3 * indices[3 * triangle + corner];
-      const q = 3 * indices[3 * triangle + ((corner + 1) % 3)];
-      const a = turn * (positions[p + v] - positions[q + v]);
-      const b = turn * (positions[q + u] - positions[p + u]);
-      end = this.clip(0, end, 0, a, b, a * positions[p + u] + b * positions[p + v]);
+    for (let q = 0, p = 6; q < 9 && end > 0; p = q, q += 3) {
+      const a = turn * (points[p + v] - points[q + v]);
+      const b = turn * (points[q + u] - points[p + u]);
+      end = this.clip(0, end, 0, a, b, a * points[p + u] + b * points[p + v]);
     }
     return end;
   }

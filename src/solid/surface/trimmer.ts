@@ -1,14 +1,16 @@
 // Cuts a triangle along its seams, and keeps the pieces that bound the solid. No seam crosses a piece, so one line through
 // it tells for all of it. Two halves that are both kept are joined again.
+import type { Span } from '../../core/threads/in-pieces.js';
 import type { Kernel } from '../../core/threads/kernel.js';
 import { buildTree } from '../../geometry/bvh.js';
 import { Polygon, Soup } from '../../geometry/polygon.js';
-import type { VoxelWindow } from '../../grid/window.js';
+import { cornersOf } from '../../geometry/triangle.js';
 import type { Doubts } from '../doubts.js';
-import { CONTACT, type Faces } from '../faces.js';
+import { CONTACT } from '../faces.js';
 import { NearDoubts } from '../near-doubts.js';
 import { Spans } from '../spans.js';
 import { copiedBody, type Body } from '../stretches.js';
+import { DoubtFinder } from './doubt-finder.js';
 import { Exposure } from './exposure.js';
 import { Plane } from './plane.js';
 import { SEAM, Seams } from './seams.js';
@@ -39,6 +41,8 @@ class Piece extends Polygon {
 
 export interface TrimPlan extends Body {
   doubts: Doubts;
+  /** The triangles that are near them. */
+  doubtful: Uint32Array;
   slits: Spans;
   isClipped: boolean;
   /** Whether every small piece is judged by the centres. */
@@ -46,59 +50,26 @@ export interface TrimPlan extends Body {
 }
 
 /** It gives the triangles that it keeps, and whether some piece was judged by the centres. */
-export const trimKernel: Kernel<TrimPlan, number[], { kept: Float64Array; hasGuessed: boolean }> = async (
-  plan,
-  task,
-) => {
-  const body = copiedBody(plan);
+export const trimKernel: Kernel<TrimPlan, Span, { kept: Float64Array; hasGuessed: boolean }> = async (plan, task) => {
+  const { faces, doubtful, slits } = plan;
+  const finder = new DoubtFinder(new NearDoubts(plan.doubts), plan.centres.window, plan.isClipped);
   const plane = new Plane();
-  const seams = new Seams(body.faces, await buildTree(body.faces, task), plane);
+  // A face that crosses or touches another is in doubt too.
+  const others = { positions: faces.positions, indices: cornersOf(faces.indices, doubtful) };
+  const seams = new Seams(others, await buildTree(others, task), plane);
   const exposure = await Exposure.of(
-    body,
-    new Spans(plan.slits.window, plan.slits.starts, plan.slits.flips),
+    copiedBody(plan),
+    new Spans(slits.window, slits.starts, slits.flips),
+    finder,
     plane,
     task,
   );
-  const finder = new DoubtFinder(new NearDoubts(plan.doubts), body.centres.window, plan.isClipped);
-  return async (triangles) => {
+  return async ([from, to]) => {
     const trimmer = new Trimmer(plan, finder, plane, seams, exposure);
-    while (trimmer.trimSome(triangles)) await task.pause();
+    while (trimmer.trimSome(doubtful.subarray(from, to))) await task.pause();
     return { kept: trimmer.kept.positions, hasGuessed: trimmer.hasGuessed };
   };
 };
-
-export class DoubtFinder {
-  /** Of the last polygon. */
-  readonly box = new Float64Array(6);
-  readonly window: Float64Array;
-
-  constructor(
-    private readonly doubts: NearDoubts,
-    window: VoxelWindow,
-    private readonly isClipped: boolean,
-  ) {
-    this.window = Float64Array.from(window);
-  }
-
-  /** Whether a polygon may have a part that does not bound the solid. */
-  isInDoubt(polygon: Polygon): boolean {
-    const { box, window } = this;
-    polygon.findBox(box);
-    // No grid line has met what lies beyond the grid.
-    for (let a = 0; a < 3 && this.isClipped; a++)
-      if (box[a] - 1 < window[a] || box[3 + a] + 1 > window[3 + a]) return true;
-    return this.doubts.areNear(box);
-  }
-
-  sort({ positions, indices }: Faces, from: number, to: number, certain: Soup, doubtful: number[]): void {
-    const face = new Polygon();
-    for (let triangle = from; triangle < to; triangle++) {
-      face.setToTriangle(positions, indices, triangle);
-      if (this.isInDoubt(face)) doubtful.push(triangle);
-      else certain.add(face);
-    }
-  }
-}
 
 class Trimmer {
   readonly kept = new Soup();
@@ -138,14 +109,14 @@ class Trimmer {
     whole.findBox(this.#box);
     this.#isDiced = this.#isRough && twiceArea <= NARROW * this.#size();
     this.#isWide = twiceArea > 3 * SLIVER * this.#size();
-    whole.seamsTo = this.#isDiced ? 0 : this.seams.find(this.#box);
+    whole.seamsTo = this.#isDiced ? 0 : this.seams.find(whole, this.#box);
     whole.keptBefore = -1;
     this.exposure.work += this.#isDiced ? 1 : this.seams.tried;
     this.#waiting = 1;
   }
 
   /** Works through a list, and tells whether it stopped for a pause. */
-  trimSome(triangles: number[]): boolean {
+  trimSome(triangles: Uint32Array): boolean {
     for (const exposure = this.exposure; exposure.work < CHUNK; exposure.work++) {
       while (this.#waiting === 0 && this.#next < triangles.length) this.#start(triangles[this.#next++]);
       if (this.#waiting === 0) return false;
@@ -178,8 +149,8 @@ class Trimmer {
     if (seams === 0 && !this.#isDiced && size <= this.#largest) return this.#judgeSeamless(piece, size);
     if (this.#isRough ? size > FEW_CENTRES : size > SMALL || seams <= 2 * CROWDED) return undefined;
     this.hasGuessed = true;
-    const verdict = this.#distanceFromGrid() === 0 ? exposure.byAllCentres(this.#box) : undefined;
-    return verdict ?? (size <= SMALL ? exposure.partsCentres(piece, this.#box) || exposure.byLine(piece) : undefined);
+    if (this.#distanceFromGrid() > 0) return size <= SMALL ? exposure.byLine(piece) : undefined;
+    return size <= SMALL ? exposure.asWhole(piece, this.#box, size > SMALL / 2) : exposure.byAllCentres(this.#box);
   }
 
   #judgeSeamless(piece: Piece, size: number): boolean | undefined {
