@@ -1,4 +1,5 @@
-// What the default solid costs on meshes that are far from clean, over their `conservative` surface, on one thread.
+// What the default solid costs on meshes that are far from clean, over their `conservative` surface: on one thread,
+// and with the default number.
 // Usage: node bench/solid.js [MESH FILES]. Those are timed at 384³.
 import { cpus } from 'node:os';
 import { basename } from 'node:path';
@@ -17,9 +18,16 @@ const jobs = [
 const rows = {};
 for (const [name, make, size] of jobs) {
   const mesh = await make();
-  const calls = [undefined, 'conservative'].map((surface) => () => voxelize(mesh, { size, surface, threads: 1 }));
-  const [solid, surface] = await race(calls);
-  rows[name] = { size, 'solid, ms': Math.round(solid), 'over conservative': Math.round(solid / surface) };
+  const calls = [1, undefined].flatMap((threads) =>
+    [undefined, 'conservative'].map((surface) => () => voxelize(mesh, { size, surface, threads })),
+  );
+  const [solid, surface, shared, sharedSurface] = await race(calls, 7);
+  rows[name] = {
+    size,
+    'solid, ms': Math.round(solid),
+    'over conservative': Math.round(solid / surface),
+    'with threads': Math.round(shared / sharedSurface),
+  };
 }
 console.log(`${cpus()[0].model.trim()}, ${cpus().length} cores, Node ${process.versions.node}`);
 console.table(rows);

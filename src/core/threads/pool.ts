@@ -3,6 +3,7 @@ import { coreCount, startThread } from '#threads';
 import { wrap, type Remote } from 'comlink';
 import type { Task } from '../task.js';
 import type { HelperApi, KernelName, Thread } from './kernel.js';
+import { running } from './share.js';
 
 /** Each thread has its own copy of a job's input, so by default there are no more than this. */
 const MOST_THREADS = 8;
@@ -51,6 +52,7 @@ export class Helper {
   constructor(isEssential: boolean) {
     this.#thread = startThread({ onDeath: () => this.end(), isEssential });
     this.#api = wrap(this.#thread.endpoint);
+    running.add(this);
   }
 
   /** Both reject if the thread dies. */
@@ -96,6 +98,7 @@ export class Helper {
     this.#ended = true;
     this.#wake();
     busy.delete(this);
+    running.delete(this);
     this.#thread.terminate();
     for (const reject of this.#waiting) reject(new Error('the helper thread ended'));
   }

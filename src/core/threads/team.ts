@@ -17,6 +17,7 @@ export class ThreadTeam<Input, Piece, Result> {
   readonly #name: KernelName;
   readonly #input: Input;
   readonly #task: Task;
+  readonly #warmUp: number;
   readonly #setUp: () => ReturnType<Kernel<Input, Piece, Result>>;
   #runHere?: (piece: Piece) => Promise<Result>;
   /** How many pieces each helper holds; Infinity until a new thread is set up. */
@@ -27,8 +28,9 @@ export class ThreadTeam<Input, Piece, Result> {
   /** Called whenever a helper is ready, delivers or dies. */
   #onNews = () => {};
 
-  /** Call `close` when done. */
-  constructor(name: KernelName, kernel: Kernel<Input, Piece, Result>, input: Input, task: Task) {
+  /** Call `close` when done. `warmUp` replaces `WARM_UP`. */
+  constructor(name: KernelName, kernel: Kernel<Input, Piece, Result>, input: Input, task: Task, warmUp = WARM_UP) {
+    this.#warmUp = warmUp;
     this.#name = name;
     this.#input = input;
     this.#task = task;
@@ -126,8 +128,9 @@ export class ThreadTeam<Input, Piece, Result> {
     times.count++;
     times.total += took;
     times.longest = Math.max(times.longest, took);
-    if ((times.total > WARM_UP || Helper.isIdle) && left > 0)
-      this.expect(times.total + (left * times.total) / times.count);
+    const expected = times.total + (left * times.total) / times.count;
+    // Early times are too long, and may only call a helper that runs already.
+    if (left > 0) this.expect(times.total > this.#warmUp ? expected : Math.min(expected, WORK_PER_HELPER));
     await this.#hearHelpers();
     await this.#task.pause();
     return result;
