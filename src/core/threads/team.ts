@@ -4,6 +4,7 @@ import { nextTurn, type Task } from '../task.js';
 import { clamp } from '../vector.js';
 import type { Kernel, KernelName } from './kernel.js';
 import { Helper, threadLimit } from './pool.js';
+import { running } from './share.js';
 
 /** A helper is worth starting for each this many ms of work, and one that is running worth calling. */
 const WORK_PER_HELPER = 120;
@@ -136,9 +137,9 @@ export class ThreadTeam<Input, Piece, Result> {
     return result;
   }
 
-  /** Their messages arrive only between two turns of the event loop. */
+  /** Their messages arrive only between two turns of the event loop, as does the news that one is free to join. */
   async #hearHelpers(): Promise<void> {
-    if (this.hasHelpers) await nextTurn();
+    if (running.size > 0) await nextTurn();
   }
 
   /** A helper whose call fails leaves the team. If the piece itself is at fault, the caller then meets the same error. */

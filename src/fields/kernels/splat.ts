@@ -9,6 +9,11 @@ import { add, corner, lower, mul, scale, sub, TRIANGLE_BYTES, upper, wOf, xOf, y
 const HUGE: f32 = 1e12;
 const TINY: f32 = 1e-12;
 
+/** For a slice, and each edge and the plane: the least x, the most, and how both change along y. */
+const LIMITS = memory.data(48, 16);
+/** The first and then the last voxel to measure in each of four rows. */
+const RANGES = memory.data(32, 16);
+
 let triangles: usize = 0;
 let triangleCount = 0;
 let band: f32 = 0;
@@ -131,40 +136,61 @@ function splatSlice(z: f32, room: f32, left: f32, right: f32, front: f32, back: 
   const firstRow = i32(max(yOf(lowest), ceil((front - sqrt(room) - yOf(origin)) / edgeY)));
   const lastRow = i32(min(yOf(highest), floor((back + sqrt(room) - yOf(origin)) / edgeY)));
 
-  // Places along a row count from the corner a, which keeps them small and so precise.
+  // Places count from the corner a, which keeps them small and so precise.
   const cornerX = xOf(onAxis(STARTS, 0));
+  const cornerY = xOf(onAxis(STARTS, 1));
   const toStartX = sub(f32x4.splat(cornerX), onAxis(STARTS, 0));
+  const toStartY = sub(f32x4.splat(cornerY), onAxis(STARTS, 1));
   const toStartZ = sub(f32x4.splat(zOf(origin)), onAxis(STARTS, 2));
   const alongX = onAxis(ALONG, 0);
   const acrossX = onAxis(ACROSS, 0);
-  const sliceAlong = sub(add(mul(toStartX, alongX), mul(toStartZ, onAxis(ALONG, 2))), v128.load(HALVES));
-  const sliceAcross = add(mul(toStartX, acrossX), mul(toStartZ, onAxis(ACROSS, 2)));
+  const sliceAlong = sub(
+    add(add(mul(toStartX, alongX), mul(toStartY, onAxis(ALONG, 1))), mul(toStartZ, onAxis(ALONG, 2))),
+    v128.load(HALVES),
+  );
+  const sliceAcross = add(
+    add(mul(toStartX, acrossX), mul(toStartY, onAxis(ACROSS, 1))),
+    mul(toStartZ, onAxis(ACROSS, 2)),
+  );
+  // The band of the plane, and each edge's inner side with its band, start and end at an x that is linear in y.
   const perAcross = inverseOf(acrossX);
+  const one = mul(sub(f32x4.splat(band), sliceAcross), perAcross);
+  const other = mul(sub(f32x4(-HUGE, -HUGE, -HUGE, -band), sliceAcross), perAcross);
+  v128.store(LIMITS, lower(one, other));
+  v128.store(LIMITS, upper(one, other), 16);
+  v128.store(LIMITS, f32x4.neg(mul(onAxis(ACROSS, 1), perAcross)), 32);
   const slice = i32(z - zOf(lowest));
 
   for (let y = firstRow; y <= lastRow; y++) {
-    const rowY = yOf(origin) + f32(y) * edgeY;
-    const toStartY = sub(f32x4.splat(rowY), onAxis(STARTS, 1));
-    const along = add(sliceAlong, mul(toStartY, onAxis(ALONG, 1)));
-    const out = add(sliceAcross, mul(toStartY, onAxis(ACROSS, 1)));
-    // The part of the row that is within the band of the rectangle, of the plane, and of each edge's inner side.
-    const gap = higher(0, higher(front - rowY, rowY - back));
-    const reach = sqrt(higher(0, room - gap * gap));
-    const one = mul(sub(f32x4.splat(band), out), perAcross);
-    const other = mul(sub(f32x4(-HUGE, -HUGE, -HUGE, -band), out), perAcross);
-    const from = higher(left - reach, cornerX + most(lower(one, other)));
-    const to = -higher(-right - reach, -cornerX - least(upper(one, other)));
-    const first = higher(0, ceil((from - xOf(origin)) * perEdgeX));
-    const last = -higher(-xOf(highest), ceil((xOf(origin) - to) * perEdgeX));
+    const lane = usize((y - firstRow) & 3) * 4;
+    if (lane == 0) {
+      const rows = add(f32x4.splat(yOf(origin)), scale(add(f32x4.splat(f32(y)), f32x4(0, 1, 2, 3)), edgeY));
+      const gaps = upper(f32x4.splat(0), upper(sub(f32x4.splat(front), rows), sub(rows, f32x4.splat(back))));
+      const reach = f32x4.sqrt(upper(f32x4.splat(0), sub(f32x4.splat(room), mul(gaps, gaps))));
+      inline.always(
+        findRanges(
+          sub(rows, f32x4.splat(cornerY)),
+          sub(f32x4.splat(left - cornerX), reach),
+          add(f32x4.splat(right - cornerX), reach),
+          cornerX - xOf(origin),
+          perEdgeX,
+        ),
+      );
+    }
+    const first = load<i32>(RANGES + lane);
+    const last = load<i32>(RANGES + lane, 16);
     work++;
     if (first > last) continue;
 
+    const fromCorner = yOf(origin) + f32(y) * edgeY - cornerY;
+    const along = add(sliceAlong, scale(onAxis(ALONG, 1), fromCorner));
+    const out = add(sliceAcross, scale(onAxis(ACROSS, 1), fromCorner));
     const row = y - i32(yOf(lowest));
     const firstBlock = ((slice >> 2) * down + (row >> 2)) * across;
     const rowInBlock = blocks + ((slice & 3) * 4 + (row & 3)) * 16;
-    let voxels = add(f32x4.splat(f32(i32(first) & ~3)), f32x4(0, 1, 2, 3));
-    work += i32(last - first) >> 2;
-    for (let block = firstBlock + (i32(first) >> 2), end = firstBlock + (i32(last) >> 2); block <= end; block++) {
+    let voxels = add(f32x4.splat(f32(first & ~3)), f32x4(0, 1, 2, 3));
+    work += (last - first) >> 2;
+    for (let block = firstBlock + (first >> 2), end = firstBlock + (last >> 2); block <= end; block++) {
       const x = sub(add(f32x4.splat(xOf(origin)), scale(voxels, edgeX)), f32x4.splat(cornerX));
       const squared = inline.always(
         squaredDistances(
@@ -183,6 +209,19 @@ function splatSlice(z: f32, room: f32, left: f32, right: f32, front: f32, back: 
       voxels = add(voxels, f32x4.splat(4));
     }
   }
+}
+
+/** Writes `RANGES` for four rows, which reach no farther than `from` and `to`. All three count from the corner a. */
+function findRanges(rows: v128, from: v128, to: v128, corner: f32, perEdge: f32): void {
+  for (let limit = LIMITS; limit < LIMITS + 16; limit += 4) {
+    const shift = mul(rows, v128.load32_splat(limit, 32));
+    from = upper(from, add(v128.load32_splat(limit), shift));
+    to = lower(to, add(v128.load32_splat(limit, 16), shift));
+  }
+  const firsts = upper(f32x4.splat(0), f32x4.ceil(scale(add(from, f32x4.splat(corner)), perEdge)));
+  const lasts = lower(f32x4.splat(xOf(highest)), f32x4.floor(scale(add(to, f32x4.splat(corner)), perEdge)));
+  v128.store(RANGES, i32x4.trunc_sat_f32x4_s(firsts));
+  v128.store(RANGES, i32x4.trunc_sat_f32x4_s(lasts), 16);
 }
 
 /**
@@ -214,11 +253,6 @@ export function takeBlocks(distances: usize, corners: usize): i32 {
 
 function inverseOf(v: v128): v128 {
   return f32x4.div(f32x4.splat(1), v128.bitselect(f32x4.splat(TINY), v, f32x4.lt(f32x4.abs(v), f32x4.splat(TINY))));
-}
-
-/** Unlike `max`, it is one instruction. */
-function higher(a: f32, b: f32): f32 {
-  return xOf(upper(f32x4.splat(a), f32x4.splat(b)));
 }
 
 /** Of all four lanes. */

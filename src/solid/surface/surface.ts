@@ -14,8 +14,9 @@ import { trimKernel } from './trimmer.js';
 
 /** With more triangles to trim than this, pieces under a voxel are judged by the centres, which is far quicker. */
 const MOST_EXACT = 1 << 14;
-/** Threads share the triangles in this many pieces. */
+/** Threads share the triangles in up to this many pieces, of at least so many. */
 const PIECES = 48;
+const FEWEST = 64;
 /** What a triangle takes, in ms at best. */
 const PER_TRIANGLE = 0.02;
 
@@ -44,7 +45,7 @@ export async function findSurface(solid: Solid, task: Task): Promise<Triangles &
     isRough,
     slits: await solid.slits.toSpans(task),
   };
-  const pieces = spansOf(doubtful.length, Math.ceil(doubtful.length / PIECES) || 1);
+  const pieces = spansOf(doubtful.length, Math.max(FEWEST, Math.ceil(doubtful.length / PIECES)));
   const milliseconds = PER_TRIANGLE * doubtful.length;
   let needsFilms = !closedBy;
   for await (const { kept, hasGuessed } of share(
