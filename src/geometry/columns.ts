@@ -42,10 +42,10 @@ export class Columns {
     // With about a column to a triangle, listing them takes no longer than the lines do.
     this.#side = Math.min(MOST_ACROSS, Math.ceil(Math.sqrt(1 + numbers.length))) | 0;
     const longest = Math.max(box[3 + u] - box[u], box[3 + v] - box[v]);
-    this.#frame = Float64Array.of(box[u], box[v], CELLS * Math.min(1, this.#side / longest));
+    this.#frame = Float64Array.of(box[u], box[v], (CELLS * this.#side) / Math.max(1, longest));
   }
 
-  /** It lists only some `triangles`. Lines are cast fastest within `box`. No column is narrower than 1. */
+  /** It lists only some `triangles`. Lines are cast fastest within `box`. */
   static async of(
     { positions, indices }: Triangles,
     triangles: Uint32Array,

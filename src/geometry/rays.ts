@@ -21,10 +21,10 @@ export class TreeSearch {
   }
 
   /**
-   * Lists the triangles of the leaves that meet `box`, and come within `reach` of a plane if one is given. That is a unit
+   * Lists the triangles of the leaves that meet `box`, and come within `reach` of a plane. That is a unit
    * normal, and its product with a point of the plane.
    */
-  findInBox(plane?: Float64Array, reach = 0): void {
+  findInBox(plane: Float64Array, reach: number): void {
     const { nodes, boxes, order } = this.#tree;
     const { box } = this;
     this.count = this.#stack[0] = 0;
@@ -33,24 +33,48 @@ export class TreeSearch {
       const at = node * 6;
       if (boxes[at] > box[3] || boxes[at + 1] > box[4] || boxes[at + 2] > box[5]) continue;
       if (boxes[at + 3] < box[0] || boxes[at + 4] < box[1] || boxes[at + 5] < box[2]) continue;
-      if (plane !== undefined && twiceGap(boxes, at, plane) > 2 * reach) continue;
+      if (twiceGap(boxes, at, plane) > 2 * reach) continue;
       const first = nodes[node * 2];
       const count = nodes[node * 2 + 1];
-      if (count === 0) {
-        if (waiting + 2 > this.#stack.length) this.#stack = doubled(this.#stack);
-        this.#stack[waiting++] = first;
-        this.#stack[waiting++] = first + 1;
-      }
+      if (count === 0) waiting = this.#push(first, waiting);
       while (this.count + count > this.found.length) this.found = doubled(this.found);
       for (let i = first; i < first + count; i++) this.found[this.count++] = order[i];
     }
   }
 
   /**
-   * How far a ray goes until it passes from a triangle's back to its front, or else Infinity. `ray` is a point and then
-   * a direction. The method is Möller and Trumbore's.
+   * How far a ray goes until it passes from a triangle's back to its front, up to `limit`. `ray` is a point and then a
+   * direction. If it is less, that triangle is the first of `found`.
    */
-  distanceToExit(ray: Float64Array, triangle: number): number {
+  firstExit(ray: Float64Array, limit: number): number {
+    const { nodes, boxes, order } = this.#tree;
+    this.#stack[0] = 0;
+    for (let waiting = +(order.length > 0); waiting > 0;) {
+      const node = this.#stack[--waiting];
+      if (!meetsBox(boxes, node * 6, ray, limit)) continue;
+      const first = nodes[node * 2];
+      const count = nodes[node * 2 + 1];
+      if (count === 0) waiting = this.#push(first, waiting);
+      for (let i = first; i < first + count; i++) {
+        const distance = this.#distanceToExit(ray, order[i]);
+        if (distance >= limit) continue;
+        limit = distance;
+        this.found[0] = order[i];
+      }
+    }
+    return limit;
+  }
+
+  /** Puts a node and its sibling on the stack, and tells how many then wait. */
+  #push(first: number, waiting: number): number {
+    if (waiting + 2 > this.#stack.length) this.#stack = doubled(this.#stack);
+    this.#stack[waiting] = first;
+    this.#stack[waiting + 1] = first + 1;
+    return waiting + 2;
+  }
+
+  /** The same for one triangle, or else Infinity, by Möller and Trumbore's method. */
+  #distanceToExit(ray: Float64Array, triangle: number): number {
     const positions = this.#positions;
     const indices = this.#indices;
     const a = indices[triangle * 3] * 3;
@@ -87,4 +111,17 @@ function twiceGap(boxes: Float64Array, at: number, plane: Float64Array): number 
     thickness += Math.abs(plane[a]) * (boxes[at + 3 + a] - boxes[at + a]);
   }
   return Math.abs(height) - thickness;
+}
+
+/** Whether a ray passes through the box at `at` before `limit`. The box is widened, since it may be flat. */
+function meetsBox(boxes: Float64Array, at: number, ray: Float64Array, limit: number): boolean {
+  let enters = 0;
+  for (let a = 0; a < 3 && enters <= limit; a++) {
+    const inverse = 1 / (ray[3 + a] || 1e-30);
+    const one = (boxes[at + a] - 1e-7 - ray[a]) * inverse;
+    const other = (boxes[at + 3 + a] + 1e-7 - ray[a]) * inverse;
+    enters = Math.max(enters, Math.min(one, other));
+    limit = Math.min(limit, Math.max(one, other));
+  }
+  return enters <= limit;
 }

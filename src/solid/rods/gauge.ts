@@ -74,19 +74,8 @@ export class Gauge {
     ray[3] = u;
     ray[4] = v;
     ray[5] = w;
-    for (let a = 0; a < 3; a++) {
-      search.box[a] = Math.min(ray[a], ray[a] + THICK * ray[3 + a]);
-      search.box[3 + a] = Math.max(ray[a], ray[a] + THICK * ray[3 + a]);
-    }
-    let distance = THICK;
-    search.findInBox();
-    for (let i = 0; i < search.count; i++) {
-      const triangle = search.found[i];
-      const reached = search.distanceToExit(ray, triangle);
-      if (reached >= distance) continue;
-      distance = reached;
-      normalOf(this.mesh.positions, this.mesh.indices, triangle, this.#exit);
-    }
+    const distance = search.firstExit(ray, THICK);
+    if (distance < THICK) normalOf(this.mesh.positions, this.mesh.indices, search.found[0], this.#exit);
     return distance;
   }
 }
