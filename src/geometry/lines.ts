@@ -74,6 +74,8 @@ export interface LineVisitor {
 
 /** A band of at least this many lines is cast at a time, which stays in the cache. */
 const BAND_LINES = 1 << 12;
+/** Far more than rounding, as a share of a number. */
+const HAIR = 1e-7;
 /** Segments or crossings between two pauses. */
 const CHUNK = 1 << 16;
 
@@ -213,12 +215,21 @@ export class LineCaster {
 
     // A row cuts the long edge, and one of the two short ones. Each edge counts from its lower end, as its neighbour's does.
     const perLong = 1 / (points[high + 1] - points[low + 1]);
+    // A sliver passes between the lines of most rows, which its long edge and its width show at little cost.
+    const run = (points[high] - points[low]) * perLong;
+    const start = points[low] - points[low + 1] * run;
+    const width = Math.abs(start + points[middle + 1] * run - points[middle]) + HAIR * (1 + Math.abs(start) + Math.abs(run));
+    const isSliver = width < 0.25;
     for (let row = first; row < end;) {
       const isLower = row < cells[middle + 1];
       const from = isLower ? low : middle;
       const to = isLower ? middle : high;
       const perShort = 1 / (points[to + 1] - points[from + 1]);
       for (const last = Math.min(end, cells[to + 1]); row < last; row++) {
+        if (isSliver) {
+          const near = start + row * (run - stagger);
+          if (Math.abs(near - Math.floor(near + 0.5)) > width) continue;
+        }
         const shift = stagger === 0 ? 0 : row * stagger - Math.floor(row * stagger);
         const alongLong = (row - points[low + 1]) * perLong;
         const alongShort = (row - points[from + 1]) * perShort;

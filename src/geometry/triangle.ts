@@ -47,6 +47,18 @@ function measureSome(
   for (let i = from; i < to; i++) areas[i] = normalOf(positions, indices, i, normals, 3 * i) / 2;
 }
 
+export async function areaOf({ positions, indices }: Triangles, task: Task): Promise<number> {
+  let area = 0;
+  await task.inSteps(indices.length / 3, 1 << 17, (from, to) => (area = addAreas(area, positions, indices, from, to)));
+  return area;
+}
+
+function addAreas(area: number, positions: Triangles['positions'], indices: Uint32Array, from: number, to: number): number {
+  const normal = new Float64Array(3);
+  for (let triangle = from; triangle < to; triangle++) area += normalOf(positions, indices, triangle, normal) / 2;
+  return area;
+}
+
 /** Six times the signed volume between a triangle and a vertex. Over a closed mesh that faces outward, the sum is positive. */
 export function coneVolume(
   positions: Triangles['positions'],

@@ -72,15 +72,18 @@ export function centreLines(axis: Axis, window: VoxelWindow, centre = CENTRE, un
 /** Some rows of the lines along an axis. */
 export type Strip = [axis: Axis, firstRow: number, rows: number];
 
-/** All grid lines of a window, in strips for threads to share. Each strip takes a pass over the triangles. */
-export function stripsOf(window: VoxelWindow, triangles: number): Strip[] {
-  return ([0, 1, 2] as const).flatMap((axis) => {
-    const rows = sideOf(window, across(axis)[1]);
-    const count = clamp(Math.floor((rows * sideOf(window, across(axis)[0])) / (4 * triangles + 4096)), 1, 4);
-    return Array.from({ length: count }, (_, i): Strip => [
-      axis,
-      Math.floor((i * rows) / count),
-      Math.floor(((i + 1) * rows) / count),
-    ]);
+/** What the grid lines take for a voxel's face of a mesh's area, and for a triangle, in ms at best. */
+const PER_AREA = 2.5e-4;
+const PER_TRIANGLE = 1e-4;
+
+/** All grid lines of a window, as work for threads to share. Each strip takes a pass over the triangles. */
+export function stripsOf(window: VoxelWindow, triangles: number, area: number) {
+  // A mesh may have most of its area beyond the window.
+  const within = Math.min(area, sideOf(window, 0) * sideOf(window, 1) * sideOf(window, 2));
+  const count = clamp(Math.floor(within / (4 * triangles + 4096)), 1, 4);
+  const pieces = ([0, 1, 2] as const).flatMap((axis) => {
+    const rowAt = (strip: number) => Math.floor((strip * sideOf(window, across(axis)[1])) / count);
+    return Array.from({ length: count }, (_, i): Strip => [axis, rowAt(i), rowAt(i + 1)]);
   });
+  return { pieces, milliseconds: PER_AREA * within + PER_TRIANGLE * triangles };
 }

@@ -6,6 +6,7 @@ import { share } from '../core/threads/share.js';
 import type { Axis, Vec3 } from '../core/types.js';
 import { clamp } from '../core/vector.js';
 import { LineCaster, stepOf, triangleOf, type Line, type LineVisitor } from '../geometry/lines.js';
+import { areaOf } from '../geometry/triangle.js';
 import { across, ENDLESS } from '../grid/window.js';
 import { Doubts } from './doubts.js';
 import { CAP, centreLines, CONTACT, PARALLEL, ROUNDING, SHEET, stripsOf, type Strip } from './faces.js';
@@ -34,10 +35,6 @@ const SQUARELY = 0.9;
 /** No wall that is this long on its squarest line needs more voxels than its own. */
 const THICK_WALL = 2;
 
-/** What a span of the centres takes, and a triangle, in ms at best. */
-const PER_SPAN = 4e-4;
-const PER_TRIANGLE = 1e-4;
-
 interface SurveyPlan extends Body {
   dims: Vec3;
   /** Faces that are nearer than this, in voxels, lie on each other. If it is given, a survey ends once it `isMiswound`. */
@@ -51,10 +48,9 @@ export async function surveyBody(
   coincident?: number,
 ): Promise<Survey> {
   const input = { faces, centres, closedBy, dims, coincident };
-  const pieces = stripsOf(centres.window, faces.roles.length);
-  const milliseconds = (PER_SPAN * centres.flips.length) / 2 + PER_TRIANGLE * faces.roles.length;
+  const strips = stripsOf(centres.window, faces.roles.length, await areaOf(faces, task));
   const survey = emptySurvey(input);
-  for await (const found of share({ name: 'survey', kernel: surveyKernel, input, pieces, milliseconds }, task)) {
+  for await (const found of share({ name: 'survey', kernel: surveyKernel, input, ...strips }, task)) {
     for (const list of ['pinholes', 'specks', 'walls', 'slits'] as const) survey[list].append(found[list]);
     survey.doubts.addAll(found.doubts);
     survey.realFaces += found.realFaces;

@@ -2,7 +2,7 @@
 import type { Task } from '../core/task.js';
 import type { Warning } from '../core/types.js';
 import { say, worded, type Wording } from '../core/wording.js';
-import { measureTriangles, meshConeVolume } from '../geometry/triangle.js';
+import { areaOf, meshConeVolume } from '../geometry/triangle.js';
 import { VOXEL_STEPS } from '../grid/lattice-units.js';
 import { snapBox, snapMesh } from '../grid/lattice.js';
 import { isCut } from '../mesh/parts.js';
@@ -42,7 +42,7 @@ async function causeOf(
   if (surface)
     return say`the surface passes between the voxels' centres. Use a larger {size}, or {surface: "conservative"}.`;
 
-  const area = (await measureTriangles(mesh, task)).areas.reduce((sum, own) => sum + own, 0);
+  const area = await areaOf(mesh, task);
   if (area === 0) return say`the mesh's triangles have no area. Use {surface: "conservative"} to get their lines.`;
   const keep =
     fill === 'auto' && !keepThin

@@ -1,7 +1,7 @@
 import type { Task } from '../../core/task.js';
 import type { Box } from '../../core/types.js';
 import { crossingsOf, type Crossings } from '../../geometry/crossings.js';
-import { measureTriangles } from '../../geometry/triangle.js';
+import { areaOf } from '../../geometry/triangle.js';
 import type { VoxelWindow } from '../../grid/window.js';
 import { CAP } from '../faces.js';
 import { joined, type Mended } from '../mend/mend.js';
@@ -14,12 +14,8 @@ import { voteOnCentres } from './vote.js';
 /** The body of a mesh that has holes or loose faces, with the caps that it needs. `box` holds it, in voxels. */
 export async function openBody(mended: Mended, box: Box, window: VoxelWindow, task: Task): Promise<Body> {
   const { faces: all, snapped } = mended;
-  const { areas } = await measureTriangles(all, task);
-  const bundles = slantedBundles(
-    DIRECTIONS,
-    box,
-    areas.reduce((sum, area) => sum + area, 0),
-  );
+  const area = await areaOf(all, task);
+  const bundles = slantedBundles(DIRECTIONS, box, area);
   const crossings: Crossings[] = [];
   for await (const own of crossingsOf(all, bundles, task)) crossings.push(own);
 
@@ -39,6 +35,6 @@ export async function openBody(mended: Mended, box: Box, window: VoxelWindow, ta
   const ballot = { positions: new Float64Array(snapped.steps), indices, roles, window };
   return {
     faces: { positions: all.positions, indices, roles },
-    centres: await voteOnCentres(ballot, panorama, task),
+    centres: await voteOnCentres(ballot, area, panorama, task),
   };
 }

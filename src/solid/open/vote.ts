@@ -5,7 +5,7 @@ import { share } from '../../core/threads/share.js';
 import { sideOf, type VoxelWindow } from '../../grid/window.js';
 import { stripsOf } from '../faces.js';
 import { SpanList } from '../span-list.js';
-import { columnsOf, type Spans } from '../spans.js';
+import type { Spans } from '../spans.js';
 import { BOTH, ONE, votesKernel, WALLED, type Ballot, type Changes } from './own-rays.js';
 import { Blurred, type View } from './panorama.js';
 import { settleRegions } from './settle.js';
@@ -15,16 +15,12 @@ const MAJORITY = 0.56;
 /** After the three planes of each axis, a tenth has the voxels in which a face cuts a line. */
 const CROSSED = 9;
 const PLANES = 10;
-/** What the lines take for a column of the window, and for a triangle, in ms at best. */
-const PER_COLUMN = 3e-4;
-const PER_TRIANGLE = 1e-4;
 
-export async function voteOnCentres(input: Ballot, panorama: View[], task: Task): Promise<Spans> {
+export async function voteOnCentres(input: Ballot, area: number, panorama: View[], task: Task): Promise<Spans> {
   const { window, roles } = input;
-  const pieces = stripsOf(window, roles.length);
-  const milliseconds = PER_COLUMN * columnsOf(window) + PER_TRIANGLE * roles.length;
+  const work = { name: 'votes' as const, kernel: votesKernel, input, ...stripsOf(window, roles.length, area) };
   const strips: Changes[] = [];
-  for await (const changes of share({ name: 'votes', kernel: votesKernel, input, pieces, milliseconds }, task))
+  for await (const changes of share(work, task))
     strips.push(changes);
   const sweep = new Sweep(window, new Blurred(panorama, window));
   for (let row = 0; row < sideOf(window, 1); row++) {
