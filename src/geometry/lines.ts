@@ -218,7 +218,8 @@ export class LineCaster {
     // A sliver passes between the lines of most rows, which its long edge and its width show at little cost.
     const run = (points[high] - points[low]) * perLong;
     const start = points[low] - points[low + 1] * run;
-    const width = Math.abs(start + points[middle + 1] * run - points[middle]) + HAIR * (1 + Math.abs(start) + Math.abs(run));
+    const width =
+      Math.abs(start + points[middle + 1] * run - points[middle]) + HAIR * (1 + Math.abs(start) + Math.abs(run));
     const isSliver = width < 0.25;
     for (let row = first; row < end;) {
       const isLower = row < cells[middle + 1];

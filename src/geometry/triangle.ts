@@ -53,7 +53,13 @@ export async function areaOf({ positions, indices }: Triangles, task: Task): Pro
   return area;
 }
 
-function addAreas(area: number, positions: Triangles['positions'], indices: Uint32Array, from: number, to: number): number {
+function addAreas(
+  area: number,
+  positions: Triangles['positions'],
+  indices: Uint32Array,
+  from: number,
+  to: number,
+): number {
   const normal = new Float64Array(3);
   for (let triangle = from; triangle < to; triangle++) area += normalOf(positions, indices, triangle, normal) / 2;
   return area;

@@ -48,7 +48,8 @@ export async function isSmoothAndThick(
   const probes = new Int32Array(6 * BATCH);
   for (let from = 0; from < indices.length; from += 3 * BATCH) {
     const length = placeProbes(steps, indices.subarray(from, from + 3 * BATCH), probes);
-    if (length < 0 || !allPass(probes, length, centres)) return false;
+    for (let times = 1; times >= -3; times -= 2)
+      if (length < 0 || !allPass(probes, length, times, centres)) return false;
     if (from % (96 * BATCH) === 0) await task.pause();
   }
   return true;
@@ -87,22 +88,14 @@ function placeProbes(steps: Int32Array, indices: Uint32Array, probes: Int32Array
   return length;
 }
 
-/** Whether the voxel at `NEAR` before each point is empty, and those at once and three times that behind it are set. */
-function allPass(probes: Int32Array, length: number, centres: Spans): boolean {
+/** Whether the voxel at `times` the normal from each point is empty if that is before it, and set if behind. */
+function allPass(probes: Int32Array, length: number, times: number, centres: Spans): boolean {
+  let failures = 0;
   for (let at = 0; at < length; at += 6) {
-    if (
-      isSetBefore(probes, at, 1, centres) ||
-      !isSetBefore(probes, at, -1, centres) ||
-      !isSetBefore(probes, at, -3, centres)
-    )
-      return false;
+    const x = (probes[at] + Math.imul(times, probes[at + 3])) >> STEP_BITS;
+    const y = (probes[at + 1] + Math.imul(times, probes[at + 4])) >> STEP_BITS;
+    const z = (probes[at + 2] + Math.imul(times, probes[at + 5])) >> STEP_BITS;
+    failures |= +centres.has(x, y, z) ^ (times >>> 31);
   }
-  return true;
+  return failures === 0;
 }
-
-const isSetBefore = (probes: Int32Array, at: number, times: number, centres: Spans) =>
-  centres.has(
-    (probes[at] + Math.imul(times, probes[at + 3])) >> STEP_BITS,
-    (probes[at + 1] + Math.imul(times, probes[at + 4])) >> STEP_BITS,
-    (probes[at + 2] + Math.imul(times, probes[at + 5])) >> STEP_BITS,
-  );

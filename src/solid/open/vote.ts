@@ -20,8 +20,7 @@ export async function voteOnCentres(input: Ballot, area: number, panorama: View[
   const { window, roles } = input;
   const work = { name: 'votes' as const, kernel: votesKernel, input, ...stripsOf(window, roles.length, area) };
   const strips: Changes[] = [];
-  for await (const changes of share(work, task))
-    strips.push(changes);
+  for await (const changes of share(work, task)) strips.push(changes);
   const sweep = new Sweep(window, new Blurred(panorama, window));
   for (let row = 0; row < sideOf(window, 1); row++) {
     for (const { starts, sorted } of strips) sweep.enter(sorted, starts[row], starts[row + 1]);
