@@ -1,18 +1,14 @@
-// Single rays and boxes against a tree of triangles, for the few places that bundles of lines do not reach.
-import { doubled } from '../core/buffers.js';
+// Single rays against a tree of triangles, for the few places that bundles of lines do not reach.
 import type { Triangles } from '../core/types.js';
 import type { Tree } from './bvh.js';
 
-export class TreeSearch {
-  /** The first `count` are the triangles that the last search found. */
-  found = new Uint32Array(64);
-  count = 0;
-  /** The box to search: its lowest corner, and then its highest. */
-  readonly box = new Float64Array(6);
+export class RayCaster {
+  /** The triangle that the last ray met. */
+  hit = 0;
   readonly #positions: Float64Array;
   readonly #indices: Uint32Array;
   readonly #tree: Tree;
-  #stack = new Uint32Array(64);
+  readonly #stack: number[] = [];
 
   constructor({ positions, indices }: Triangles & { positions: Float64Array }, tree: Tree) {
     this.#positions = positions;
@@ -21,56 +17,24 @@ export class TreeSearch {
   }
 
   /**
-   * Lists the triangles of the leaves that meet `box`, and come within `reach` of a plane. That is a unit
-   * normal, and its product with a point of the plane.
-   */
-  findInBox(plane: Float64Array, reach: number): void {
-    const { nodes, boxes, order } = this.#tree;
-    const { box } = this;
-    this.count = this.#stack[0] = 0;
-    for (let waiting = +(order.length > 0); waiting > 0;) {
-      const node = this.#stack[--waiting];
-      const at = node * 6;
-      if (boxes[at] > box[3] || boxes[at + 1] > box[4] || boxes[at + 2] > box[5]) continue;
-      if (boxes[at + 3] < box[0] || boxes[at + 4] < box[1] || boxes[at + 5] < box[2]) continue;
-      if (twiceGap(boxes, at, plane) > 2 * reach) continue;
-      const first = nodes[node * 2];
-      const count = nodes[node * 2 + 1];
-      if (count === 0) waiting = this.#push(first, waiting);
-      while (this.count + count > this.found.length) this.found = doubled(this.found);
-      for (let i = first; i < first + count; i++) this.found[this.count++] = order[i];
-    }
-  }
-
-  /**
    * How far a ray goes until it passes from a triangle's back to its front, up to `limit`. `ray` is a point and then a
-   * direction. If it is less, that triangle is the first of `found`.
+   * direction. If it is less, that triangle is the `hit`.
    */
   firstExit(ray: Float64Array, limit: number): number {
     const { nodes, boxes, order } = this.#tree;
-    this.#stack[0] = 0;
-    for (let waiting = +(order.length > 0); waiting > 0;) {
-      const node = this.#stack[--waiting];
+    for (let node = order.length > 0 ? 0 : undefined; node !== undefined; node = this.#stack.pop()) {
       if (!meetsBox(boxes, node * 6, ray, limit)) continue;
       const first = nodes[node * 2];
       const count = nodes[node * 2 + 1];
-      if (count === 0) waiting = this.#push(first, waiting);
+      if (count === 0) this.#stack.push(first, first + 1);
       for (let i = first; i < first + count; i++) {
         const distance = this.#distanceToExit(ray, order[i]);
         if (distance >= limit) continue;
         limit = distance;
-        this.found[0] = order[i];
+        this.hit = order[i];
       }
     }
     return limit;
-  }
-
-  /** Puts a node and its sibling on the stack, and tells how many then wait. */
-  #push(first: number, waiting: number): number {
-    if (waiting + 2 > this.#stack.length) this.#stack = doubled(this.#stack);
-    this.#stack[waiting] = first;
-    this.#stack[waiting + 1] = first + 1;
-    return waiting + 2;
   }
 
   /** The same for one triangle, or else Infinity, by Möller and Trumbore's method. */
@@ -100,17 +64,6 @@ export class TreeSearch {
     const isHit = determinant > 0 && alongB >= -slack && alongC >= -slack && alongB + alongC <= determinant + slack;
     return isHit && distance >= 0 ? distance / determinant : Infinity;
   }
-}
-
-/** Between the box at `at` and a plane. It is negative if they meet. */
-function twiceGap(boxes: Float64Array, at: number, plane: Float64Array): number {
-  let height = -2 * plane[3];
-  let thickness = 0;
-  for (let a = 0; a < 3; a++) {
-    height += plane[a] * (boxes[at + 3 + a] + boxes[at + a]);
-    thickness += Math.abs(plane[a]) * (boxes[at + 3 + a] - boxes[at + a]);
-  }
-  return Math.abs(height) - thickness;
 }
 
 /** Whether a ray passes through the box at `at` before `limit`. The box is widened, since it may be flat. */

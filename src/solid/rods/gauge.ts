@@ -2,7 +2,7 @@
 // In a rod their normals soon cancel, and under an edge the way stays free.
 import type { Triangles } from '../../core/types.js';
 import { dot } from '../../core/vector.js';
-import type { TreeSearch } from '../../geometry/rays.js';
+import type { RayCaster } from '../../geometry/rays.js';
 import { normalOf } from '../../geometry/triangle.js';
 import { THICK } from '../backing.js';
 import { ROUNDING } from '../faces.js';
@@ -27,7 +27,7 @@ export class Gauge {
 
   constructor(
     private readonly mesh: Triangles,
-    private readonly search: TreeSearch,
+    private readonly rays: RayCaster,
   ) {}
 
   /** How far behind a point of the surface the middle of a rod lies, or −1 if there is none. `along` lies in the face. */
@@ -70,12 +70,12 @@ export class Gauge {
   /** How far the body reaches from the ray's point in a direction, up to `THICK`. */
   #look(u: number, v: number, w: number): number {
     const ray = this.#ray;
-    const search = this.search;
+    const { rays } = this;
     ray[3] = u;
     ray[4] = v;
     ray[5] = w;
-    const distance = search.firstExit(ray, THICK);
-    if (distance < THICK) normalOf(this.mesh.positions, this.mesh.indices, search.found[0], this.#exit);
+    const distance = rays.firstExit(ray, THICK);
+    if (distance < THICK) normalOf(this.mesh.positions, this.mesh.indices, rays.hit, this.#exit);
     return distance;
   }
 }

@@ -1,7 +1,7 @@
 // Rods, blades and narrow strips can pass between all grid lines. They are found from their triangles instead, which
 // are narrow too: points along those look into the body, and where it is thin they lay a chain of voxels through it.
 import type { Task } from '../../core/task.js';
-import { TreeSearch } from '../../geometry/rays.js';
+import { RayCaster } from '../../geometry/rays.js';
 import { buildTree } from '../../geometry/bvh.js';
 import { cornersOf } from '../../geometry/triangle.js';
 import { countAround, isBacked, isSetAt } from '../backing.js';
@@ -29,7 +29,7 @@ export async function findRods(body: Body & { isClipped: boolean }, kept: Spans,
 
   // The far side of a rod is as unbacked as the near one, so only such triangles go into the tree.
   const mesh = { positions: faces.positions, indices: cornersOf(faces.indices, suspects.unbacked) };
-  const gauge = new Gauge(mesh, new TreeSearch(mesh, await buildTree(mesh, task)));
+  const gauge = new Gauge(mesh, new RayCaster(mesh, await buildTree(mesh, task)));
   const layer = new RodLayer(suspects, !body.closedBy, body.isClipped, gauge, new Chain(rods));
   await points.visit(layer, task, Uint32Array.from(suspects.loose));
   return rods;

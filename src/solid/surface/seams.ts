@@ -3,9 +3,9 @@
 import { doubled } from '../../core/buffers.js';
 import type { Triangles } from '../../core/types.js';
 import { clamp } from '../../core/vector.js';
+import { BoxSearch } from '../../geometry/box-search.js';
 import type { Tree } from '../../geometry/bvh.js';
 import type { Polygon } from '../../geometry/polygon.js';
-import { TreeSearch } from '../../geometry/rays.js';
 import { normalOf } from '../../geometry/triangle.js';
 import { CONTACT, PARALLEL } from '../faces.js';
 import type { Plane } from './plane.js';
@@ -24,7 +24,7 @@ export class Seams {
   ends = new Float64Array(64 * SEAM);
   readonly #positions: Float64Array;
   readonly #indices: Uint32Array;
-  readonly #search: TreeSearch;
+  readonly #search: BoxSearch;
   /** Of another triangle: its normal, and the heights of its corners over the plane. */
   readonly #normal = new Float64Array(3);
   readonly #heights = new Float64Array(3);
@@ -34,7 +34,7 @@ export class Seams {
     tree: Tree,
     private readonly plane: Plane,
   ) {
-    [this.#positions, this.#indices, this.#search] = [others.positions, others.indices, new TreeSearch(others, tree)];
+    [this.#positions, this.#indices, this.#search] = [others.positions, others.indices, new BoxSearch(tree)];
   }
 
   /** How many triangles the last `find` tried. */
