@@ -21,6 +21,8 @@ const CROWDED = 4;
 const SMALL = 1;
 /** A piece of this mean width may lie within a gap between faces in contact, also if that runs aslant. */
 const SLIVER = 1.5 * CONTACT;
+/** A longer one is halved first, since its box has far more grid lines than it does. */
+const LONGEST_SLIVER = 32;
 /** In rough work, a piece up to this size is judged by the centres if they all agree. */
 const FEW_CENTRES = 6;
 /** In rough work, a triangle that is no wider than this, in voxels, has fewer small pieces than it may have seams. */
@@ -159,6 +161,7 @@ class Trimmer {
     const isOnGrid = this.#distanceFromGrid() === 0;
     // A sliver may be the floor of a gap between faces in contact, in which a line would run and find air.
     if (this.#isWide && isOnGrid && piece.shadowAlong(plane.w) < SLIVER * size) {
+      if (size > LONGEST_SLIVER) return undefined;
       const verdict = size > SMALL ? exposure.byAllCentres(box) : exposure.byNearestCentres(piece) === true;
       if (verdict !== true) return verdict;
     }
