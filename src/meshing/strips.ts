@@ -1,5 +1,6 @@
 // One slice can hold millions of triangles, as the underside of a print does. Such a piece is simplified in strips along x.
 import type { Task } from '../core/task.js';
+import { cornersOf } from '../geometry/triangle.js';
 import { DEBT, extract, SEAM, VERTEX, type Piece } from './piece.js';
 
 const TRIANGLES_PER_STEP = 1 << 17;
@@ -47,14 +48,6 @@ export async function* stripsOf(piece: Piece, size: number, newSeam: () => numbe
     own[strip] = [];
     await task.pause();
   }
-}
-
-function cornersOf(indices: Uint32Array, triangles: number[]): Uint32Array {
-  const corners = new Uint32Array(3 * triangles.length);
-  for (let i = 0; i < triangles.length; i++) {
-    for (let corner = 0; corner < 3; corner++) corners[3 * i + corner] = indices[3 * triangles[i] + corner];
-  }
-  return corners;
 }
 
 /** Rows are one unit of the frame wide, and row 0 starts at the border, before the first centre. */

@@ -37,7 +37,7 @@ export async function objectsOf(mesh: IndexedMesh, task: Task): Promise<CutObjec
 }
 
 /** With vertices of their own, so that a small part does not pay for those of the whole mesh. */
-export async function trianglesOf(mesh: Triangles, parts: PartRange[], task: Task): Promise<Triangles> {
+async function trianglesOf(mesh: Triangles, parts: PartRange[], task: Task): Promise<Triangles> {
   const indices = new Uint32Array(3 * parts.reduce((sum, part) => sum + part.triangles, 0));
   const positions = new Float64Array(3 * indices.length);
   let vertex = 0;

@@ -18,8 +18,10 @@ export interface Body {
 }
 
 /** Spans that were sent to another thread arrive without their methods. */
-export function copiedBody({ faces, centres: { window, starts, flips }, closedBy }: Body): Body {
-  return { faces, centres: new Spans(window, starts, flips), closedBy };
+export const copiedSpans = ({ window, starts, flips }: Spans) => new Spans(window, starts, flips);
+
+export function copiedBody({ faces, centres, closedBy }: Body): Body {
+  return { faces, centres: copiedSpans(centres), closedBy };
 }
 
 /** A centre that is nearer to a face than this, along a line, may have been rounded to its other side. In voxels. */

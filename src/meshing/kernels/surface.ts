@@ -58,13 +58,11 @@ export function addVertex(x: f64, y: f64, z: f64): i32 {
   return vertices.length - 1;
 }
 
-/** Gives its first corner. */
-export function addTriangle(a: i32, b: i32, c: i32): i32 {
+export function addTriangle(a: i32, b: i32, c: i32): void {
   const first = corners.extend(3);
   corners[first] = a;
   corners[first + 1] = b;
   corners[first + 2] = c;
-  return first;
 }
 
 /** A coordinate of a triangle's centre. */

@@ -2,6 +2,7 @@
 import { counting } from '../../core/buffers.js';
 import { hash3 } from '../../core/hash.js';
 import type { Task } from '../../core/task.js';
+import { clamp } from '../../core/vector.js';
 import { normalOf } from '../../geometry/triangle.js';
 import { VOXEL_STEPS } from '../../grid/lattice-units.js';
 import { nextCorner, STEP } from './topology.js';
@@ -159,7 +160,7 @@ function moveAlong(axis: number, q: Float64Array, at: number): number {
   const ofB = q[a + 3] * q[b + 3] - q[c] * q[c + 3];
   const ofC = q[c + 3] * q[a + 3] - q[b] * q[b + 3];
   const free = (ofA * q[a + 6] + ofB * q[b + 6] + ofC * q[c + 6]) / (ofA * q[a] + ofB * q[c + 3] + ofC * q[b + 3]);
-  return Math.max(-CRACK, Math.min(CRACK, free));
+  return clamp(free, -CRACK, CRACK);
 }
 
 function squaredDistance(positions: Float64Array, a: number, b: number): number {

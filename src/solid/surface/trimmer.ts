@@ -8,8 +8,8 @@ import { cornersOf } from '../../geometry/triangle.js';
 import type { Doubts } from '../doubts.js';
 import { CONTACT } from '../faces.js';
 import { NearDoubts } from '../near-doubts.js';
-import { Spans } from '../spans.js';
-import { copiedBody, type Body } from '../stretches.js';
+import type { Spans } from '../spans.js';
+import { copiedBody, copiedSpans, type Body } from '../stretches.js';
 import { DoubtFinder } from './doubt-finder.js';
 import { Exposure } from './exposure.js';
 import { Plane } from './plane.js';
@@ -59,13 +59,7 @@ export const trimKernel: Kernel<TrimPlan, Span, { kept: Float64Array; hasGuessed
   // A face that crosses or touches another is in doubt too.
   const others = { positions: faces.positions, indices: cornersOf(faces.indices, doubtful) };
   const seams = new Seams(others, await buildTree(others, task), plane);
-  const exposure = await Exposure.of(
-    copiedBody(plan),
-    new Spans(slits.window, slits.starts, slits.flips),
-    finder,
-    plane,
-    task,
-  );
+  const exposure = await Exposure.of(copiedBody(plan), copiedSpans(slits), finder, plane, task);
   return async ([from, to]) => {
     const trimmer = new Trimmer(plan, finder, plane, seams, exposure);
     while (trimmer.trimSome(doubtful.subarray(from, to))) await task.pause();

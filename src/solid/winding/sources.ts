@@ -1,5 +1,6 @@
 // The cap's triangles in a tree, each node with the moments that give its winding number from afar (Barill, Dickson,
 // Schmidt, Levin and Jacobson 2018). Triangles and nodes are both "sources", numbered with the triangles first.
+import { counting, doubled } from '../../core/buffers.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
 import { cross, dot } from '../../core/vector.js';
@@ -39,9 +40,7 @@ export async function buildSources(cap: SnappedTriangles, scale: Vec3, task: Tas
   const positions = await cutSlivers(cap, scale, task);
   const triangles = positions.length / 9;
   if (triangles === 0) return undefined;
-  const indices = new Uint32Array(triangles * 3);
-  for (let i = 0; i < indices.length; i++) indices[i] = i;
-  const { order, nodes } = await buildTree({ positions, indices }, task);
+  const { order, nodes } = await buildTree({ positions, indices: counting(triangles * 3) }, task);
 
   const corners = new Float64Array(positions.length);
   const moments = new Float64Array((triangles + nodes.length / 2) * STRIDE);
@@ -82,10 +81,7 @@ async function cutSlivers({ steps, indices }: SnappedTriangles, scale: Vec3, tas
   let length = 0;
 
   function add(a: Vec3, b: Vec3, c: Vec3): void {
-    if (length === pieces.length) {
-      const full = pieces;
-      (pieces = new Float64Array(2 * length)).set(full);
-    }
+    if (length === pieces.length) pieces = doubled(pieces);
     for (let axis = 0; axis < 3; axis++) {
       pieces[length + axis] = a[axis];
       pieces[length + 3 + axis] = b[axis];
