@@ -1,4 +1,3 @@
-import type { Task } from '../core/task.js';
 import type { Vec3 } from '../core/types.js';
 import { dot, perAxis } from '../core/vector.js';
 import { directionsOf, isSheared } from '../volume/orientation.js';
@@ -42,23 +41,4 @@ export function frameOf(grid: GridHeader): Frame {
 /** A point that is given in voxels from the grid's corner. */
 export function pointIn({ dims, steps }: Frame, voxels: Vec3): Vec3 {
   return perAxis((i) => steps.reduce((sum, step, axis) => sum + step[i] * (voxels[axis] - dims[axis] / 2), 0));
-}
-
-/** The same for many. */
-export async function pointsIn({ dims, steps }: Frame, voxels: Float64Array, task: Task): Promise<Float64Array> {
-  const points = voxels.slice();
-  const map = Float64Array.of(...dims, ...steps.flat());
-  await task.inSteps(points.length, 3 << 18, (from, to) => moveInto(points.subarray(from, to), map));
-  return points;
-}
-
-/** `map` has a frame's dims and steps. */
-function moveInto(points: Float64Array, map: Float64Array): void {
-  for (let i = 0; i < points.length; i += 3) {
-    const y = points[i + 1] - map[1] / 2;
-    const z = points[i + 2] - map[2] / 2;
-    points[i] = map[3] * (points[i] - map[0] / 2) + map[6] * y + map[9] * z;
-    points[i + 1] = map[7] * y + map[10] * z;
-    points[i + 2] = map[11] * z;
-  }
 }

@@ -5,35 +5,26 @@ import { messageOf, VoxelError } from '../core/error.js';
 /** A place in the kernels' memory, in bytes. It may arrive as a signed number, and 0 stands for none. */
 export type Address = number;
 
-type Point = [x: number, y: number, z: number];
-
 export interface Wasm {
   memory: WebAssembly.Memory;
   allocate(bytes: number): Address;
   freeAll(): void;
 
-  newTree(count: number): Address;
-  boxTriangles(triangles: Address, from: number, to: number): void;
-  splitNodes(work: number): boolean;
-  fitNodes(work: number): boolean;
-
-  BLOCK_DISTANCES: WebAssembly.Global;
-  setGrid(...firstCentreAndEdges: [...Point, ...Point, band: number, exactRange: number]): void;
-  measureBlock(tree: Address, ...voxel: Point): boolean;
-  refineBlock(tree: Address, ...voxelAndBlock: [...Point, Address]): void;
-
-  setSplatting(triangles: Address, count: number, band: number, mostBlocks: number): void;
-  findBandSlices(from: number, to: number): void;
+  setMeasuring(triangles: Address, count: number, grid: Address, band: number, mostBlocks: number): void;
   startTile(width: number, y0: number, y1: number, z0: number, z1: number): void;
-  splatTriangles(next: number, limit: number): number;
   takeBlocks(distances: Address, corners: Address): number;
+  setSplatting(): void;
+  findBandSlices(from: number, to: number): void;
+  splatTriangles(next: number, limit: number): number;
+  setTriangleSifting(): void;
+  siftTriangles(next: number, limit: number): number;
+  setSiteSifting(sites: Address): void;
+  siftSites(next: number, limit: number): number;
 
-  setSiteRange(...halfAndLeast: [...Point, number]): void;
+  setSiteRange(halfX: number, halfY: number, halfZ: number, least: number): void;
   countSites(triangles: Address, from: number, to: number): number;
   newSites(capacity: number): Address;
   addSites(triangles: Address, from: number, to: number): void;
-  newSiteStack(sites: Address): Address;
-  measureToSites(sites: Address, stack: Address, y: number, z: number, ...blocksAndTarget: [...Point, Address]): void;
 
   setSweep(points: Address, indices: Address, count: number, counted: number, width: number, rows: number): Address;
   findSlices(from: number, to: number): void;

@@ -393,11 +393,11 @@ test('threads change no number', async () => {
   const mesh = { positions: [...once, ...once.map((value) => value + 0.07)] };
   const band = { field: 'distance', size: 96, band: 3 };
   for (const [kernels, options] of [
-    [['splat', 'crossings', 'trim'], band],
+    [['distance', 'crossings', 'trim'], band],
     [['background'], { ...band, size: [64, 64, 2048], bounds: [-4, -4, -128, 4, 4, 128] }],
     [['votes', 'survey'], { ...band, size: [320, 320, 16], bounds: [-1, -1, -1, 1, 1, 1], band: 0.1 }],
     [['distance'], { ...band, size: 64, band: 12 }],
-    [['wholeDistance'], { field: 'distance', size: 96 }],
+    [['distance'], { field: 'distance', size: 96 }],
     [['fraction', 'lines'], { field: 'fraction', size: [96, 96, 256] }],
   ]) {
     const make = (threads) => voxelizeField(mesh, { ...options, threads });

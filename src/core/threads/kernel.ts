@@ -22,8 +22,6 @@ export type KernelName =
   | 'step'
   | 'background'
   | 'distance'
-  | 'splat'
-  | 'wholeDistance'
   | 'fraction'
   | 'lines'
   | 'changes'

@@ -2,7 +2,7 @@
 // foot of a perpendicular on an edge or on the face. So with sites at the corners, and a step apart on edges and faces,
 // one lies at most step / √2 to the side of it, and from a distance d that adds less than step² / 4d.
 import { allocate } from './memory';
-import { add, corner, cross, dot, length, lower, scale, sub, TRIANGLE_BYTES, upper, xOf, yOf, zOf } from './vector';
+import { add, corner, length, lower, mul, scale, sub, TRIANGLE_BYTES, upper, xOf, yOf, zOf } from './vector';
 
 /** step² / d, for an error of 0.18. */
 const STEP_SQUARED_PER_DISTANCE: f32 = 0.72;
@@ -11,7 +11,7 @@ const MERGE_DISTANCE: f32 = 0.06;
 const RECENT_BITS = 13;
 
 /** Lists of sites are padded to whole vectors with this coordinate, which is never the nearest. */
-export const NOWHERE: f32 = 1e18;
+const NOWHERE: f32 = 1e18;
 
 /** A list of sites: all x, then from `stride` bytes on all y, then all z. */
 @unmanaged
@@ -97,7 +97,8 @@ function coverTriangle(triangle: usize, adds: bool): f64 {
   }
   const step = stepOn(a, b, c);
   const base = length(sub(b, a));
-  const rows = ceil(length(cross(scale(sub(b, a), 1 / base), sub(c, a))) / step);
+  const foot = between(a, b, (base * base + squaredLength(a, c) - squaredLength(b, c)) / (2 * base * base));
+  const rows = ceil(length(sub(c, foot)) / step);
   const inRow = ceil(base / step);
   const onSecond = ceil(length(sub(c, b)) / step);
   const onThird = ceil(length(sub(a, c)) / step);
@@ -138,5 +139,6 @@ function between(from: v128, to: v128, share: f32): v128 {
 }
 
 function squaredLength(from: v128, to: v128): f32 {
-  return dot(sub(to, from), sub(to, from));
+  const squares = mul(sub(to, from), sub(to, from));
+  return xOf(squares) + yOf(squares) + zOf(squares);
 }

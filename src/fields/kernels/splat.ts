@@ -1,9 +1,11 @@
-// Unsigned distances in a narrow band, with no tree. Each triangle lowers the voxels that lie within the band of it, a
-// row at a time and four to a vector. The voxels are those of one tile, which is held in blocks as in ./distance.ts.
-import { BLOCK_BYTES, centreOf, voxelEdges } from './distance';
+// Unsigned distances in a narrow band, on a grid with right angles. Each triangle lowers the voxels that lie within the
+// band of it, a row at a time.
 import { allocate } from './memory';
-import { ACROSS, ALONG, edgesOf, HALVES, onAxis, squaredDistances, STARTS, takeTriangle } from './triangle';
-import { add, corner, lower, mul, scale, sub, TRIANGLE_BYTES, upper, wOf, xOf, yOf, zOf } from './vector';
+import { band, BLOCK_BYTES, blockOf, blocks, centreOf, firstCentre, highest, lowest, marks } from './tile';
+import { stepX, stepY, stepZ, triangleCount, triangles } from './tile';
+import { ACROSS, acrossAt, ALONG, alongAt, edgesOf, onAxis, setLanes, squaredDistances } from './triangle';
+import { STARTS, takeTriangle } from './triangle';
+import { add, corner, lower, mul, RAMP, scale, sub, TRIANGLE_BYTES, upper, xOf, yOf, zOf } from './vector';
 
 /** Stand for infinity and for 0 where a product of the two must be a number. */
 const HUGE: f32 = 1e12;
@@ -14,33 +16,15 @@ const LIMITS = memory.data(48, 16);
 /** The first and then the last voxel to measure in each of four rows. */
 const RANGES = memory.data(32, 16);
 
-let triangles: usize = 0;
-let triangleCount = 0;
-let band: f32 = 0;
 /** The first and the last slice within the band of each triangle, as two lists of i16. */
 let firsts: usize = 0;
 let lasts: usize = 0;
-/** The tile's squared distances, which are infinite between tiles, and a byte for each block that was touched. */
-let blocks: usize = 0;
-let marks: usize = 0;
-/** The tile's blocks along x and along y, and its lowest and its highest voxel. */
-let across = 0;
-let down = 0;
-let lowest = f32x4(0, 0, 0, 0);
-let highest = f32x4(0, 0, 0, 0);
 /** Rows and vectors done. */
 let work = 0;
 
-/** Takes the triangles, and makes room for tiles of so many blocks. */
-export function setSplatting(list: usize, count: i32, reach: f32, mostBlocks: i32): void {
-  triangles = list;
-  triangleCount = count;
-  band = reach;
-  firsts = allocate(usize(count + 8) * 2);
-  lasts = allocate(usize(count + 8) * 2);
-  marks = allocate(mostBlocks);
-  blocks = allocate(usize(mostBlocks) * BLOCK_BYTES);
-  for (let at = blocks; at < blocks + usize(mostBlocks) * BLOCK_BYTES; at += 16) v128.store(at, f32x4.splat(Infinity));
+export function setSplatting(): void {
+  firsts = allocate(usize(triangleCount + 8) * 2);
+  lasts = allocate(usize(triangleCount + 8) * 2);
 }
 
 /** Must be called for all triangles before the first tile. */
@@ -53,7 +37,7 @@ export function findBandSlices(from: i32, to: i32): void {
 }
 
 function inVoxels(point: v128): v128 {
-  return f32x4.div(sub(point, centreOf(f32x4.splat(0))), voxelEdges());
+  return f32x4.div(sub(point, firstCentre), add(stepX, add(stepY, stepZ)));
 }
 
 function firstVoxel(triangle: usize): v128 {
@@ -66,15 +50,7 @@ function lastVoxel(triangle: usize): v128 {
   return f32x4.floor(inVoxels(add(high, f32x4.splat(band))));
 }
 
-/** Turns to the tile that is `width` voxels wide, without its upper ends. */
-export function startTile(width: i32, y0: i32, y1: i32, z0: i32, z1: i32): void {
-  across = (width + 3) >> 2;
-  down = (y1 - y0 + 3) >> 2;
-  lowest = f32x4(0, f32(y0), f32(z0), 0);
-  highest = f32x4(f32(width - 1), f32(y1 - 1), f32(z1 - 1), 0);
-}
-
-/** Splats triangles from `next` on, until about `limit` vectors are done. It gives the triangle to go on with. */
+/** Splats triangles from `next` on, until about `limit` vectors are done. It gives the triangle to go on with, or −1. */
 export function splatTriangles(next: i32, limit: i32): i32 {
   const bottom = i16x8.splat(i16(zOf(lowest)));
   const top = i16x8.splat(i16(zOf(highest)));
@@ -87,7 +63,7 @@ export function splatTriangles(next: i32, limit: i32): i32 {
     next += min(8, ctz(lanes));
     if (lanes != 0 && next < triangleCount) splat(triangles + usize(next++) * TRIANGLE_BYTES);
   }
-  return next;
+  return next < triangleCount ? next : -1;
 }
 
 function splat(triangle: usize): void {
@@ -96,6 +72,7 @@ function splat(triangle: usize): void {
   work++;
   if (xOf(from) > xOf(to) || yOf(from) > yOf(to)) return;
   takeTriangle(triangle);
+  setLanes(stepX, RAMP, stepX, f32x4.splat(0));
   const startX = onAxis(STARTS, 0);
   const startY = onAxis(STARTS, 1);
   const startZ = onAxis(STARTS, 2);
@@ -130,8 +107,8 @@ function splat(triangle: usize): void {
 function splatSlice(z: f32, room: f32, left: f32, right: f32, front: f32, back: f32): void {
   if (!(room > 0 && front <= back)) return;
   const origin = centreOf(f32x4(0, 0, z, 0));
-  const edgeX = xOf(voxelEdges());
-  const edgeY = yOf(voxelEdges());
+  const edgeX = xOf(stepX);
+  const edgeY = yOf(stepY);
   const perEdgeX: f32 = 1 / edgeX;
   const firstRow = i32(max(yOf(lowest), ceil((front - sqrt(room) - yOf(origin)) / edgeY)));
   const lastRow = i32(min(yOf(highest), floor((back + sqrt(room) - yOf(origin)) / edgeY)));
@@ -139,19 +116,11 @@ function splatSlice(z: f32, room: f32, left: f32, right: f32, front: f32, back: 
   // Places count from the corner a, which keeps them small and so precise.
   const cornerX = xOf(onAxis(STARTS, 0));
   const cornerY = xOf(onAxis(STARTS, 1));
-  const toStartX = sub(f32x4.splat(cornerX), onAxis(STARTS, 0));
-  const toStartY = sub(f32x4.splat(cornerY), onAxis(STARTS, 1));
-  const toStartZ = sub(f32x4.splat(zOf(origin)), onAxis(STARTS, 2));
+  const start = f32x4(cornerX, cornerY, zOf(origin), 0);
+  const sliceAlong = alongAt(start);
+  const sliceAcross = acrossAt(start);
   const alongX = onAxis(ALONG, 0);
   const acrossX = onAxis(ACROSS, 0);
-  const sliceAlong = sub(
-    add(add(mul(toStartX, alongX), mul(toStartY, onAxis(ALONG, 1))), mul(toStartZ, onAxis(ALONG, 2))),
-    v128.load(HALVES),
-  );
-  const sliceAcross = add(
-    add(mul(toStartX, acrossX), mul(toStartY, onAxis(ACROSS, 1))),
-    mul(toStartZ, onAxis(ACROSS, 2)),
-  );
   // The band of the plane, and each edge's inner side with its band, start and end at an x that is linear in y.
   const perAcross = inverseOf(acrossX);
   const one = mul(sub(f32x4.splat(band), sliceAcross), perAcross);
@@ -164,7 +133,7 @@ function splatSlice(z: f32, room: f32, left: f32, right: f32, front: f32, back: 
   for (let y = firstRow; y <= lastRow; y++) {
     const lane = usize((y - firstRow) & 3) * 4;
     if (lane == 0) {
-      const rows = add(f32x4.splat(yOf(origin)), scale(add(f32x4.splat(f32(y)), f32x4(0, 1, 2, 3)), edgeY));
+      const rows = add(f32x4.splat(yOf(origin)), scale(add(f32x4.splat(f32(y)), RAMP), edgeY));
       const gaps = upper(f32x4.splat(0), upper(sub(f32x4.splat(front), rows), sub(rows, f32x4.splat(back))));
       const reach = f32x4.sqrt(upper(f32x4.splat(0), sub(f32x4.splat(room), mul(gaps, gaps))));
       inline.always(
@@ -186,27 +155,15 @@ function splatSlice(z: f32, room: f32, left: f32, right: f32, front: f32, back: 
     const along = add(sliceAlong, scale(onAxis(ALONG, 1), fromCorner));
     const out = add(sliceAcross, scale(onAxis(ACROSS, 1), fromCorner));
     const row = y - i32(yOf(lowest));
-    const firstBlock = ((slice >> 2) * down + (row >> 2)) * across;
     const rowInBlock = blocks + ((slice & 3) * 4 + (row & 3)) * 16;
-    let voxels = add(f32x4.splat(f32(first & ~3)), f32x4(0, 1, 2, 3));
+    let x = f32x4.splat(xOf(origin) + f32(first & ~3) * edgeX - cornerX);
     work += (last - first) >> 2;
-    for (let block = firstBlock + (first >> 2), end = firstBlock + (last >> 2); block <= end; block++) {
-      const x = sub(add(f32x4.splat(xOf(origin)), scale(voxels, edgeX)), f32x4.splat(cornerX));
-      const squared = inline.always(
-        squaredDistances(
-          add(f32x4.splat(wOf(out)), scale(x, wOf(acrossX))),
-          add(f32x4.splat(xOf(along)), scale(x, xOf(alongX))),
-          add(f32x4.splat(xOf(out)), scale(x, xOf(acrossX))),
-          add(f32x4.splat(yOf(along)), scale(x, yOf(alongX))),
-          add(f32x4.splat(yOf(out)), scale(x, yOf(acrossX))),
-          add(f32x4.splat(zOf(along)), scale(x, zOf(alongX))),
-          add(f32x4.splat(zOf(out)), scale(x, zOf(acrossX))),
-        ),
-      );
+    for (let block = blockOf(first, row, slice), end = blockOf(last, row, slice); block <= end; block++) {
+      const squared = inline.always(squaredDistances(add(along, mul(x, alongX)), add(out, mul(x, acrossX))));
       const at = rowInBlock + usize(block) * BLOCK_BYTES;
       v128.store(at, lower(v128.load(at), squared));
       store<u8>(marks + block, 1);
-      voxels = add(voxels, f32x4.splat(4));
+      x = add(x, f32x4.splat(4 * edgeX));
     }
   }
 }
@@ -222,33 +179,6 @@ function findRanges(rows: v128, from: v128, to: v128, corner: f32, perEdge: f32)
   const lasts = lower(f32x4.splat(xOf(highest)), f32x4.floor(scale(add(to, f32x4.splat(corner)), perEdge)));
   v128.store(RANGES, i32x4.trunc_sat_f32x4_s(firsts));
   v128.store(RANGES, i32x4.trunc_sat_f32x4_s(lasts), 16);
-}
-
-/**
- * Writes the distances of the touched blocks from `distances` on, and x y z of their lowest voxels as u16 from `corners`
- * on. It counts them, and leaves the tile clear.
- */
-export function takeBlocks(distances: usize, corners: usize): i32 {
-  let count = 0;
-  for (let z = i32(zOf(lowest)), block = 0; z <= i32(zOf(highest)); z += 4) {
-    for (let y = i32(yOf(lowest)); y <= i32(yOf(highest)); y += 4) {
-      for (let x = 0; x < across * 4; x += 4, block++) {
-        if (load<u8>(marks + block) == 0) continue;
-        store<u8>(marks + block, 0);
-        for (
-          let at = blocks + usize(block) * BLOCK_BYTES, end = at + BLOCK_BYTES;
-          at < end;
-          at += 16, distances += 16
-        ) {
-          v128.store(distances, f32x4.sqrt(v128.load(at)));
-          v128.store(at, f32x4.splat(Infinity));
-        }
-        store<u32>(corners + count * 6, x | (y << 16));
-        store<u16>(corners + 6 * count++, z, 4);
-      }
-    }
-  }
-  return count;
 }
 
 function inverseOf(v: v128): v128 {

@@ -1,6 +1,6 @@
 // A triangle is measured in its own frame, by seven linear functions of a point: the height over its plane, and for
 // each edge the place along it, from its middle, and across it, outward.
-import { add, corner, lower, mul, scale, sub, upper, xOf, yOf, zOf } from './vector';
+import { add, corner, dot3, lower, mul, scale, sub, upper, weigh, xOf, yOf, zOf } from './vector';
 
 // The frame of the triangle in hand. Each of these is three vectors, for x, y and z, with a lane for each edge.
 /** The corners a, b and c, at which the edges start, and a again. */
@@ -10,7 +10,9 @@ export const ALONG = memory.data(48, 16);
 /** The same across them, with the normal in the fourth lane. */
 export const ACROSS = memory.data(48, 16);
 /** One vector: half the length of each edge. */
-export const HALVES = memory.data(16, 16);
+const HALVES = memory.data(16, 16);
+/** For each lane of `ALONG` and then of `ACROSS`, a vector of what four points add to it. */
+const LANES = memory.data(128, 16);
 
 /** A point this near an edge is measured to the edge. Rounding could else put it inside a sliver far past its tip. */
 const EDGE_MARGIN: f32 = 1e-4;
@@ -39,7 +41,7 @@ export function takeTriangle(triangle: usize): void {
   const edgeX = edgesOf(onAxis(STARTS, 0));
   const edgeY = edgesOf(onAxis(STARTS, 1));
   const edgeZ = edgesOf(onAxis(STARTS, 2));
-  const lengths = f32x4.sqrt(add(add(mul(edgeX, edgeX), mul(edgeY, edgeY)), mul(edgeZ, edgeZ)));
+  const lengths = f32x4.sqrt(dot3(edgeX, edgeY, edgeZ, edgeX, edgeY, edgeZ));
   const inverse = f32x4.div(f32x4.splat(1), lengths);
   const alongX = mul(edgeX, inverse);
   const alongY = mul(edgeY, inverse);
@@ -60,33 +62,69 @@ function store3(table: usize, x: v128, y: v128, z: v128): void {
   v128.store(table, z, 32);
 }
 
-/** The squared distances of four points, from their height, and their places along and across each edge. */
-export function squaredDistances(
-  height: v128,
-  alongA: v128,
-  acrossA: v128,
-  alongB: v128,
-  acrossB: v128,
-  alongC: v128,
-  acrossC: v128,
-): v128 {
-  const toA = inline.always(toEdge(alongA, acrossA, load<f32>(HALVES)));
-  const toB = inline.always(toEdge(alongB, acrossB, load<f32>(HALVES, 4)));
-  const toC = inline.always(toEdge(alongC, acrossC, load<f32>(HALVES, 8)));
+/** By how much a step changes the functions of `ALONG` or `ACROSS`. */
+export function changeOf(table: usize, step: v128): v128 {
+  return weigh(step, onAxis(table, 0), onAxis(table, 1), onAxis(table, 2));
+}
+
+function valuesAt(table: usize, point: v128): v128 {
+  const x = sub(f32x4.splat(xOf(point)), onAxis(STARTS, 0));
+  const y = sub(f32x4.splat(yOf(point)), onAxis(STARTS, 1));
+  const z = sub(f32x4.splat(zOf(point)), onAxis(STARTS, 2));
+  return dot3(x, y, z, onAxis(table, 0), onAxis(table, 1), onAxis(table, 2));
+}
+
+export function alongAt(point: v128): v128 {
+  return sub(inline.always(valuesAt(ALONG, point)), v128.load(HALVES));
+}
+
+export function acrossAt(point: v128): v128 {
+  return inline.always(valuesAt(ACROSS, point));
+}
+
+/** Sets the four points that are measured at once: each is so many times one step, and so many times another, from a given point. */
+export function setLanes(one: v128, times: v128, other: v128, otherTimes: v128): void {
+  inline.always(storeLanes(LANES, changeOf(ALONG, one), times, changeOf(ALONG, other), otherTimes));
+  inline.always(storeLanes(LANES + 64, changeOf(ACROSS, one), times, changeOf(ACROSS, other), otherTimes));
+}
+
+function storeLanes(at: usize, a: v128, times: v128, b: v128, otherTimes: v128): void {
+  v128.store(at, add(mul(f32x4.shuffle(a, a, 0, 0, 0, 0), times), mul(f32x4.shuffle(b, b, 0, 0, 0, 0), otherTimes)));
+  v128.store(
+    at,
+    add(mul(f32x4.shuffle(a, a, 1, 1, 1, 1), times), mul(f32x4.shuffle(b, b, 1, 1, 1, 1), otherTimes)),
+    16,
+  );
+  v128.store(
+    at,
+    add(mul(f32x4.shuffle(a, a, 2, 2, 2, 2), times), mul(f32x4.shuffle(b, b, 2, 2, 2, 2), otherTimes)),
+    32,
+  );
+  v128.store(
+    at,
+    add(mul(f32x4.shuffle(a, a, 3, 3, 3, 3), times), mul(f32x4.shuffle(b, b, 3, 3, 3, 3), otherTimes)),
+    48,
+  );
+}
+
+/** The squared distances of those four points, from the functions' values at the given one. */
+export function squaredDistances(along: v128, across: v128): v128 {
+  const acrossA = add(f32x4.shuffle(across, across, 0, 0, 0, 0), v128.load(LANES, 64));
+  const acrossB = add(f32x4.shuffle(across, across, 1, 1, 1, 1), v128.load(LANES, 80));
+  const acrossC = add(f32x4.shuffle(across, across, 2, 2, 2, 2), v128.load(LANES, 96));
+  const height = add(f32x4.shuffle(across, across, 3, 3, 3, 3), v128.load(LANES, 112));
+  const toA = inline.always(toEdge(0, f32x4.shuffle(along, along, 0, 0, 0, 0), acrossA));
+  const toB = inline.always(toEdge(1, f32x4.shuffle(along, along, 1, 1, 1, 1), acrossB));
+  const toC = inline.always(toEdge(2, f32x4.shuffle(along, along, 2, 2, 2, 2), acrossC));
   const outside = f32x4.gt(upper(acrossA, upper(acrossB, acrossC)), f32x4.splat(-EDGE_MARGIN));
   return add(mul(height, height), v128.and(outside, lower(toA, lower(toB, toC))));
 }
 
 /** The squared distance to an edge, within the triangle's plane. */
-function toEdge(along: v128, across: v128, halfLength: f32): v128 {
-  return add(inline.always(squaredExcess(along, halfLength)), mul(across, across));
-}
-
-/** The square of how far places lie outside the range from −`half` to `half`. */
-export function squaredExcess(places: v128, half: f32): v128 {
-  const halves = f32x4.splat(half);
-  const excess = sub(upper(f32x4.abs(places), halves), halves);
-  return mul(excess, excess);
+function toEdge(edge: usize, along: v128, across: v128): v128 {
+  const half = v128.load32_splat(HALVES + edge * 4);
+  const past = sub(upper(f32x4.abs(add(along, v128.load(LANES + edge * 16))), half), half);
+  return add(mul(past, past), mul(across, across));
 }
 
 /** In float64, since a sliver's normal is the difference of nearly equal products. No triangle is without area. */

@@ -3,6 +3,8 @@
 /** A triangle is nine floats: x, y and z of each corner. */
 export const TRIANGLE_BYTES: usize = 36;
 
+export const RAMP = f32x4(0, 1, 2, 3);
+
 export function corner(triangle: usize, index: usize): v128 {
   return v128.load(triangle + index * 12);
 }
@@ -17,11 +19,6 @@ export function yOf(v: v128): f32 {
 
 export function zOf(v: v128): f32 {
   return f32x4.extract_lane(v, 2);
-}
-
-/** The fourth lane, of a vector that holds four numbers of one kind. */
-export function wOf(v: v128): f32 {
-  return f32x4.extract_lane(v, 3);
 }
 
 export function add(a: v128, b: v128): v128 {
@@ -49,28 +46,28 @@ export function upper(a: v128, b: v128): v128 {
   return f32x4.pmax(a, b);
 }
 
-export function dot(a: v128, b: v128): f32 {
-  const products = mul(a, b);
-  return xOf(products) + yOf(products) + zOf(products);
-}
-
 export function length(v: v128): f32 {
-  return sqrt<f32>(dot(v, v));
-}
-
-function yzx(v: v128): v128 {
-  return f32x4.shuffle(v, v, 1, 2, 0, 3);
-}
-
-export function cross(a: v128, b: v128): v128 {
-  return yzx(sub(mul(a, yzx(b)), mul(yzx(a), b)));
-}
-
-/** The normal of a triangle, twice as long as its area. */
-export function normalOf(triangle: usize): v128 {
-  return cross(sub(corner(triangle, 1), corner(triangle, 0)), sub(corner(triangle, 2), corner(triangle, 0)));
+  const squares = mul(v, v);
+  return sqrt<f32>(xOf(squares) + yOf(squares) + zOf(squares));
 }
 
 export function largest(v: v128): f32 {
   return max(xOf(v), max(yOf(v), zOf(v)));
+}
+
+/** The dot products of four pairs of vectors, one pair in each lane. */
+export function dot3(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
+  return add(add(mul(ax, bx), mul(ay, by)), mul(az, bz));
+}
+
+/** The same, of one vector with four. */
+export function weigh(v: v128, x: v128, y: v128, z: v128): v128 {
+  return dot3(
+    f32x4.shuffle(v, v, 0, 0, 0, 0),
+    f32x4.shuffle(v, v, 1, 1, 1, 1),
+    f32x4.shuffle(v, v, 2, 2, 2, 2),
+    x,
+    y,
+    z,
+  );
 }

@@ -1,9 +1,10 @@
-// The distance from each voxel of a tile to its nearest site. The tile is halved again and again, and each part keeps
-// only those sites of its parent that may be the nearest somewhere in it. A block is left with a few dozen.
-import { BLOCK_BYTES, centreOf, voxelEdges } from './distance';
+// The distance from each voxel to its nearest site, on a grid with right angles. As in ./sift-triangles.ts, each part of the
+// tile keeps only those of its parent's that may be the nearest somewhere in it, but here that takes a tenth of the time.
 import { allocate } from './memory';
+import { halvePart, hasParts, middle, onlyBlock, startParts, takePart, toX, toY, toZ } from './parts';
 import { Sites, strideFor } from './sites';
-import { add, largest, lower, mul, scale, sub, xOf, yOf, zOf } from './vector';
+import { BLOCK_BYTES, blocks, marks, stepX, stepY, stepZ } from './tile';
+import { add, dot3, lower, mul, RAMP, scale, sub, xOf, yOf, zOf } from './vector';
 
 /** For each set of four lanes, the swizzle that moves those to the front. */
 const PACKINGS = memory.data(256, 16);
@@ -16,60 +17,37 @@ for (let lanes = 0; lanes < 16; lanes++) {
 /** A part takes its parent's list unless its own is under this share of it, which bounds the stack of lists. */
 const SHRINKAGE: f32 = 0.75;
 
-let tileVoxel = f32x4(0, 0, 0, 0);
-/** From one block's distances to those of the next on each axis. */
-let blockBytes = i32x4(0, 0, 0, 0);
-let target: usize = 0;
+let all = changetype<Sites>(0);
+/** The lists of the part in hand and of all that hold it, one after another. */
+let stack: usize = 0;
 
-/** Room for the lists of a part and of all that hold it, with the heads and padding of a few dozen. */
-export function newSiteStack(sites: Sites): usize {
-  return allocate(3 * strideFor(u32(f32(sites.count) / (1 - SHRINKAGE)) + 2048));
+export function setSiteSifting(sites: Sites): void {
+  all = sites;
+  stack = allocate(3 * strideFor(u32(f32(sites.count) / (1 - SHRINKAGE)) + 2048));
 }
 
-/** Writes the distances of `across` × `down` × `deep` blocks from voxel (0, y, z) on, block after block. */
-export function measureToSites(
-  sites: Sites,
-  stack: usize,
-  y: f32,
-  z: f32,
-  across: i32,
-  down: i32,
-  deep: i32,
-  distances: usize,
-): void {
-  tileVoxel = f32x4(0, y, z, 0);
-  blockBytes = i32x4.mul(i32x4(1, across, across * down, 0), i32x4.splat(i32(BLOCK_BYTES)));
-  target = distances;
-  measurePart(sites, stack, f32x4.splat(0), f32x4(f32(across), f32(down), f32(deep), 0));
-}
-
-/** The part has `size` blocks from the block `first` on. Its list may go to the address `free`. */
-function measurePart(given: Sites, free: usize, first: v128, size: v128): void {
-  const spacing = voxelEdges();
-  const half = mul(spacing, sub(scale(size, 2), f32x4.splat(0.5)));
-  const centre = add(centreOf(add(tileVoxel, scale(first, 4))), half);
-  const kept = changetype<Sites>(free);
-  kept.stride = strideFor(given.count);
-  sift(given, kept, centre, half, nearestTo(given, centre));
-
-  if (largest(size) == 1) {
-    const bytes = i32x4.mul(i32x4.trunc_sat_f32x4_s(first), blockBytes);
-    const block = target + i32x4.extract_lane(bytes, 0) + i32x4.extract_lane(bytes, 1) + i32x4.extract_lane(bytes, 2);
-    measureSlices(kept, sub(centre, half), block);
-    measureSlices(kept, add(sub(centre, half), f32x4(0, 0, 2 * zOf(spacing), 0)), block + BLOCK_BYTES / 2);
-    return;
+/** Measures the tile until about `limit` vectors are done. It starts when it is given 0, and gives −1 at the end. */
+export function siftSites(next: i32, limit: i32): i32 {
+  if (next == 0) startParts(changetype<usize>(all));
+  for (let work = 0; hasParts() && work < limit;) {
+    const given = changetype<Sites>(takePart());
+    const kept = changetype<Sites>(given == all ? stack : given.end);
+    const half = add(toX, add(toY, toZ));
+    const block = onlyBlock();
+    work += given.count / 2 + 32;
+    kept.stride = strideFor(given.count);
+    sift(given, kept, middle, half, nearestTo(given, middle));
+    if (block < 0) halvePart(changetype<usize>(f32(kept.count) < SHRINKAGE * f32(given.count) ? kept : given));
+    for (let i = 0; i < 2 && block >= 0; i++) {
+      store<u8>(marks + block, 1);
+      measureSlices(
+        kept,
+        add(sub(middle, half), scale(stepZ, f32(i) * 2)),
+        blocks + usize(2 * block + i) * (BLOCK_BYTES / 2),
+      );
+    }
   }
-  const hasShrunk = f32(kept.count) < SHRINKAGE * f32(given.count);
-  const sites = hasShrunk ? kept : given;
-  const above = hasShrunk ? kept.end : free;
-  const sides = v128.and(half, f32x4.gt(size, f32x4.splat(1)));
-  const longest = largest(sides);
-  const axis =
-    xOf(sides) == longest ? f32x4(1, 0, 0, 0) : yOf(sides) == longest ? f32x4(0, 1, 0, 0) : f32x4(0, 0, 1, 0);
-  const cut = mul(axis, f32x4.floor(scale(size, 0.5)));
-  const rest = sub(size, cut);
-  measurePart(sites, above, first, sub(size, mul(axis, rest)));
-  measurePart(sites, above, add(first, cut), rest);
+  return hasParts() ? 1 : -1;
 }
 
 function nearestTo(sites: Sites, point: v128): v128 {
@@ -85,7 +63,7 @@ function nearestTo(sites: Sites, point: v128): v128 {
     const x = sub(v128.load(at), pointX);
     const y = sub(v128.load(at + stride), pointY);
     const z = sub(v128.load(at + 2 * stride), pointZ);
-    const squared = add(add(mul(x, x), mul(y, y)), mul(z, z));
+    const squared = dot3(x, y, z, x, y, z);
     indices = i32x4.max_s(indices, v128.and(f32x4.lt(squared, best), i32x4.splat(i)));
     best = lower(best, squared);
   }
@@ -147,20 +125,18 @@ function onAxis(u: v128, toRival: v128, side: v128): v128 {
 
 /** Two slices of a block, whose eight rows fit in the processor's registers. `first` is the first voxel's centre. */
 function measureSlices(sites: Sites, first: v128, rows: usize): void {
-  const spacing = voxelEdges();
-  const steps = f32x4(0, 1, 2, 3);
-  const centresX = add(f32x4.splat(xOf(first)), scale(steps, xOf(spacing)));
-  const centresY = add(f32x4.splat(yOf(first)), scale(steps, yOf(spacing)));
-  const centresZ = add(f32x4.splat(zOf(first)), scale(steps, zOf(spacing)));
+  const centresX = add(f32x4.splat(xOf(first)), scale(RAMP, xOf(stepX)));
+  const centresY = add(f32x4.splat(yOf(first)), scale(RAMP, yOf(stepY)));
+  const centresZ = add(f32x4.splat(zOf(first)), scale(RAMP, zOf(stepZ)));
   const stride = sites.stride;
-  let row0 = f32x4.splat(Infinity);
-  let row1 = row0;
-  let row2 = row0;
-  let row3 = row0;
-  let row4 = row0;
-  let row5 = row0;
-  let row6 = row0;
-  let row7 = row0;
+  let row0 = v128.load(rows);
+  let row1 = v128.load(rows, 16);
+  let row2 = v128.load(rows, 32);
+  let row3 = v128.load(rows, 48);
+  let row4 = v128.load(rows, 64);
+  let row5 = v128.load(rows, 80);
+  let row6 = v128.load(rows, 96);
+  let row7 = v128.load(rows, 112);
   for (let at = sites.first, end = at + sites.count * 4; at < end; at += 4) {
     const x = inline.always(squaredFrom(centresX, at));
     const y = inline.always(squaredFrom(centresY, at + stride));
@@ -176,14 +152,14 @@ function measureSlices(sites: Sites, first: v128, rows: usize): void {
     row3 = lower(row3, add(below, f32x4.shuffle(y, y, 3, 3, 3, 3)));
     row7 = lower(row7, add(above, f32x4.shuffle(y, y, 3, 3, 3, 3)));
   }
-  v128.store(rows, f32x4.sqrt(row0));
-  v128.store(rows, f32x4.sqrt(row1), 16);
-  v128.store(rows, f32x4.sqrt(row2), 32);
-  v128.store(rows, f32x4.sqrt(row3), 48);
-  v128.store(rows, f32x4.sqrt(row4), 64);
-  v128.store(rows, f32x4.sqrt(row5), 80);
-  v128.store(rows, f32x4.sqrt(row6), 96);
-  v128.store(rows, f32x4.sqrt(row7), 112);
+  v128.store(rows, row0);
+  v128.store(rows, row1, 16);
+  v128.store(rows, row2, 32);
+  v128.store(rows, row3, 48);
+  v128.store(rows, row4, 64);
+  v128.store(rows, row5, 80);
+  v128.store(rows, row6, 96);
+  v128.store(rows, row7, 112);
 }
 
 function squaredFrom(centres: v128, coordinate: usize): v128 {
