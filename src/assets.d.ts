@@ -36,3 +36,6 @@ declare module '*/hdf5_util.js' {
 declare module 'comlink/dist/esm/node-adapter.mjs' {
   export { default } from 'comlink/dist/esm/node-adapter.js';
 }
+
+/** AssemblyScript's whole number, in the files that the kernels compile too. */
+type i32 = number;

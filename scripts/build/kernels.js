@@ -9,12 +9,14 @@ import { join } from 'node:path';
 const SOURCES = join(import.meta.dirname, '../../src');
 /** Each module's folder, and the files that it shares with the JavaScript. */
 const MODULES = {
-  'field-kernels': ['fields/kernels'],
+  'field-kernels': ['fields/kernels', 'geometry/split.ts'],
   'engine-kernels': ['cpu/kernels', 'cpu/batch-size.ts', 'grid/lattice-units.ts', 'volume/bit-layout.ts'],
   'mesh-kernels': ['meshing/kernels', 'geometry/point-triangle.ts'],
 };
 /** The runtime `stub` never frees memory. The lists of a mesh grow, so they need one that does. */
 const RUNTIMES = { 'mesh-kernels': 'minimal' };
+/** The fields' kernels hand the clipper arrays that have no length. */
+const OWN_FLAGS = { 'field-kernels': ['--uncheckedBehavior', 'always'] };
 const CACHE = join(import.meta.dirname, '../../node_modules/.cache/kernels');
 const FLAGS = ['-O3', '--noAssert', '--use', 'abort='];
 const SIMD = ['--enable', 'simd'];
@@ -24,7 +26,7 @@ const NO_WARNING = ['--disableWarning', '112'];
 /** `kind` is `wasm`, or `js` for the same code as JavaScript, which has no SIMD. */
 async function compile(name, kind) {
   const [folder, ...shared] = MODULES[name];
-  const flags = [...FLAGS, '--runtime', RUNTIMES[name] ?? 'stub', ...(kind === 'wasm' ? SIMD : [])];
+  const flags = [...FLAGS, ...(OWN_FLAGS[name] ?? []), '--runtime', RUNTIMES[name] ?? 'stub', ...(kind === 'wasm' ? SIMD : [])];
   const hash = createHash('sha256').update(createRequire(import.meta.url)('assemblyscript/package.json').version);
   hash.update(flags.join(' '));
   const own = (await readdir(join(SOURCES, folder), { recursive: true })).filter((file) => file.endsWith('.ts'));

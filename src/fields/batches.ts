@@ -10,6 +10,7 @@ import { snapBox, snapMesh } from '../grid/lattice.js';
 import type { VoxelWindow } from '../grid/window.js';
 import { isClosed } from '../solid/closedness.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
+import { PartPicker } from '../mesh/part-picker.js';
 import { isCut, partRanges, type PartRange } from '../mesh/parts.js';
 import type { PlacedMesh } from '../voxelize/place.js';
 
@@ -55,19 +56,19 @@ export async function batchParts(
   }
   groups.push(...(await groupApart(together, task)));
 
-  const extractor = new Extractor(mesh, grid);
+  const picker = new PartPicker(mesh);
   const total = groups.reduce((sum, { length }) => sum + length, 0);
   const batches: Batch[] = [];
   let done = 0;
   for (const members of groups) {
     const own = cuts.filter(({ object }) => object === members[0].object);
     const window = members.map((member) => member.window).reduce(around);
-    batches.push({
-      members,
-      window,
-      mesh: await extractor.extract(members, own, task),
-      share: (done += members.length) / total,
-    });
+    const picked = [...members, ...own];
+    const { positions, indices } = await picker.pick(picked, task);
+    await task.inSteps(positions.length, STEP, (from, to) => moveToCorner(positions.subarray(from, to), grid));
+    const parts =
+      own.length > 0 ? picked.map(({ name, triangles, subtract }) => ({ name, triangles, subtract })) : undefined;
+    batches.push({ members, window, mesh: { positions, indices, parts }, share: (done += members.length) / total });
   }
   return batches;
 }
@@ -118,62 +119,11 @@ async function groupApart(members: Member[], task: Task): Promise<Member[][]> {
   return groups;
 }
 
-/** Makes meshes of some parts, with only the vertices that those use. */
-class Extractor {
-  readonly #mesh: IndexedMesh;
-  readonly #grid: Grid;
-  /** Each vertex's number among all that have been extracted so far, from 1. */
-  readonly #numbers: Float64Array;
-  #extracted = 0;
-
-  constructor(mesh: IndexedMesh, grid: Grid) {
-    this.#mesh = mesh;
-    this.#grid = grid;
-    this.#numbers = new Float64Array(mesh.positions.length / 3);
-  }
-
-  async extract(members: PartRange[], cuts: PartRange[], task: Task): Promise<IndexedMesh> {
-    const parts = [...members, ...cuts];
-    const numbers = this.#numbers;
-    const given = this.#mesh.indices;
-    const first = this.#extracted + 1;
-    const indices = new Uint32Array(parts.reduce((sum, { triangles }) => sum + triangles * 3, 0));
-    const vertices = new Uint32Array(Math.min(indices.length, numbers.length));
-    let count = 0;
-    let at = 0;
-    for (const part of parts) {
-      await task.inSteps(part.triangles * 3, STEP, (from, to) => {
-        for (let i = part.from * 3 + from; i < part.from * 3 + to; i++) {
-          const vertex = given[i];
-          if (numbers[vertex] < first) {
-            numbers[vertex] = first + count;
-            vertices[count++] = vertex;
-          }
-          indices[at++] = numbers[vertex] - first;
-        }
-      });
-    }
-    this.#extracted += count;
-    const positions = await this.#movedPositions(vertices.subarray(0, count), task);
-    const plain = ({ name, triangles, subtract }: PartRange) => ({ name, triangles, subtract });
-    return { positions, indices, parts: cuts.length > 0 ? parts.map(plain) : undefined };
-  }
-
-  /** Kept off the ties of rounding, so that a smaller grid, which has another origin, rounds them as the whole one does. */
-  async #movedPositions(vertices: Uint32Array, task: Task): Promise<Float64Array> {
-    const { origin, voxelSize } = this.#grid;
-    const given = this.#mesh.positions;
-    const positions = new Float64Array(vertices.length * 3);
-    await task.inSteps(vertices.length, STEP, (from, to) => {
-      for (let a = 0; a < 3; a++) {
-        const [corner, edge] = [origin[a], voxelSize[a]];
-        for (let i = from; i < to; i++) {
-          const steps = ((given[vertices[i] * 3 + a] - corner) / edge) * VOXEL_STEPS;
-          const rounded = Math.round(steps);
-          positions[i * 3 + a] = ((rounded + (steps - rounded) * OFF_TIES) / VOXEL_STEPS) * edge;
-        }
-      }
-    });
-    return positions;
+/** Keeps off the ties of rounding, so that a smaller grid, which has another origin, rounds as the whole one does. */
+function moveToCorner(positions: Float64Array, { origin, voxelSize }: Grid): void {
+  for (let i = 0; i < positions.length; i++) {
+    const steps = ((positions[i] - origin[i % 3]) / voxelSize[i % 3]) * VOXEL_STEPS;
+    const rounded = Math.round(steps);
+    positions[i] = ((rounded + (steps - rounded) * OFF_TIES) / VOXEL_STEPS) * voxelSize[i % 3];
   }
 }

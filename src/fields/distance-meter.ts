@@ -4,7 +4,7 @@ import type { Task } from '../core/task.js';
 import { pointIn, type Frame } from './frame.js';
 import type { Pieces } from './pieces.js';
 import { helperKernel, tilesOf, workOnTiles, type StartTiles, type Tile } from './team.js';
-import { floatsAt, loadWasm, type Address, type Wasm } from './wasm.js';
+import { floatsAt, loadWasm, stored, type Address, type Wasm } from './wasm.js';
 
 /** Voxels along a block's edge. */
 export const BLOCK_SIDE = 4;
@@ -56,9 +56,7 @@ export async function measureTiles(
 ) {
   const { dims, half, isSheared } = frame;
   const wasm = await loadWasm();
-  const triangles = wasm.allocate(9 * count * floats.BYTES_PER_ELEMENT);
-  const stored = floatsAt(wasm, triangles, 9 * count);
-  await task.inSteps(stored.length, 2 * STEP, (from, to) => stored.set(floats.subarray(from, to), from));
+  const triangles = await stored(wasm, floats.subarray(0, 9 * count), task);
   // Each voxel is splatted once for every triangle in whose band it lies.
   const splatted = 2 * exactRange * (area + 2 * exactRange * length + 3 * exactRange ** 2 * count);
   const inBand = Math.min(2 * band * area, 8 * half[0] * half[1] * half[2]);
@@ -93,7 +91,7 @@ const startMeasuring: StartTiles<DistancePlan, MeasuredBlocks> = async (wasm, pl
   floatsAt(wasm, distances, 12).set([pointIn(frame, [0.5, 0.5, 0.5]), ...frame.steps].flat());
   wasm.setMeasuring(triangles, count, distances, isSplatted ? exactRange : band, mostBlocks);
   if (isSplatted) {
-    wasm.setSplatting();
+    wasm.newSlices(count);
     await task.inSteps(count, STEP, wasm.findBandSlices);
   } else wasm.setTriangleSifting();
   if (sites) wasm.setSiteSifting(sites);

@@ -1,6 +1,7 @@
 // Loads the WebAssembly that the build compiles from ./kernels, where each function is described.
 import bytes from 'field-kernels.wasm';
 import { messageOf, VoxelError } from '../core/error.js';
+import type { Task } from '../core/task.js';
 
 /** A place in the kernels' memory, in bytes. It may arrive as a signed number, and 0 stands for none. */
 export type Address = number;
@@ -9,11 +10,11 @@ export interface Wasm {
   memory: WebAssembly.Memory;
   allocate(bytes: number): Address;
   freeAll(): void;
+  newSlices(triangles: number): void;
 
   setMeasuring(triangles: Address, count: number, grid: Address, band: number, mostBlocks: number): void;
   startTile(width: number, y0: number, y1: number, z0: number, z1: number): void;
   takeBlocks(distances: Address, corners: Address): number;
-  setSplatting(): void;
   findBandSlices(from: number, to: number): void;
   splatTriangles(next: number, limit: number): number;
   setTriangleSifting(): void;
@@ -26,7 +27,7 @@ export interface Wasm {
   newSites(capacity: number): Address;
   addSites(triangles: Address, from: number, to: number): void;
 
-  setSweep(points: Address, indices: Address, count: number, counted: number, width: number, rows: number): Address;
+  setSweep(points: Address, indices: Address, weights: Address, width: number, rows: number): Address;
   findSlices(from: number, to: number): void;
   startRows(z: number, from: number, to: number): void;
   coverRows(next: number, cellLimit: number): number;
@@ -68,3 +69,11 @@ export function releaseWasm(wasm: Wasm): void {
 /** A view of the kernels' memory. It is good until the next allocation. */
 export const floatsAt = ({ memory }: Wasm, address: Address, count: number) =>
   new Float32Array(memory.buffer, address >>> 0, count);
+
+/** Copies numbers into the kernels' memory. */
+export async function stored(wasm: Wasm, { buffer, byteOffset, byteLength }: ArrayBufferView, task: Task) {
+  const address: Address = wasm.allocate(byteLength) >>> 0;
+  const [given, copy] = [new Uint8Array(buffer, byteOffset, byteLength), new Uint8Array(wasm.memory.buffer, address)];
+  await task.inSteps(byteLength, 1 << 24, (from, to) => copy.set(given.subarray(from, to), from));
+  return address;
+}

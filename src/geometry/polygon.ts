@@ -1,6 +1,8 @@
 // Convex polygons in space, as x y z of each corner, in buffers that are used again and again.
 import { counting, doubled } from '../core/buffers.js';
 import type { Triangles } from '../core/types.js';
+import { clamp } from '../core/vector.js';
+import { splitCorners } from './split.js';
 
 export class Polygon {
   points = new Float64Array(36);
@@ -41,6 +43,25 @@ export class Polygon {
     }
   }
 
+  /** Writes the least and the most of u + `shear` v on what it has from v = `low` to `high`. `u` and `v` name two axes. */
+  findSpan(u: number, v: number, shear: number, low: number, high: number, span: Float64Array): void {
+    const { points, length } = this;
+    let least = Infinity;
+    let most = -Infinity;
+    for (let q = 0, p = length - 3; q < length; p = q, q += 3) {
+      const start = points[p + v];
+      const end = points[q + v];
+      if (start === end || (start < low && end < low) || (start > high && end > high)) continue;
+      const slope = (points[q + u] - points[p + u]) / (end - start) + shear;
+      const from = points[p + u] + shear * start + slope * (clamp(start, low, high) - start);
+      const to = points[p + u] + shear * start + slope * (clamp(end, low, high) - start);
+      least = Math.min(least, from, to);
+      most = Math.max(most, from, to);
+    }
+    span[0] = least;
+    span[1] = most;
+  }
+
   /** Its area, as it is seen along an axis. */
   shadowAlong(axis: number): number {
     const { points, length } = this;
@@ -57,40 +78,14 @@ export class Polygon {
     this.split(+(axis === 0), +(axis === 1), +(axis === 2), value, below, above);
   }
 
-  /**
-   * Cuts it at the plane a x + b y + c z = `level`. The polygon must not lie in that plane. An edge is cut at the
-   * same point whichever way it runs, so that neighbours agree.
-   */
+  /** Cuts it at the plane a x + b y + c z = `level`, in which it must not lie. */
   split(a: number, b: number, c: number, level: number, below: Polygon, above: Polygon): void {
-    const { points, length } = this;
-    below.length = above.length = 0;
-    let from = a * points[0] + b * points[1] + c * points[2] - level;
-    for (let p = 0; p < length; p += 3) {
-      const q = p + 3 < length ? p + 3 : 0;
-      const to = a * points[q] + b * points[q + 1] + c * points[q + 2] - level;
-      if (from <= 0) below.#add(points[p], points[p + 1], points[p + 2]);
-      if (from >= 0) above.#add(points[p], points[p + 1], points[p + 2]);
-      if (from < 0 ? to > 0 : from > 0 && to < 0) {
-        // The end that is nearer to the plane loses the least precision.
-        const isFromNearer = Math.abs(from) === Math.abs(to) ? from < 0 : Math.abs(from) < Math.abs(to);
-        const near = isFromNearer ? p : q;
-        const far = isFromNearer ? q : p;
-        const share = isFromNearer ? from / (from - to) : to / (to - from);
-        const x = b === 0 && c === 0 ? level / a : points[near] + share * (points[far] - points[near]);
-        const y = c === 0 && a === 0 ? level / b : points[near + 1] + share * (points[far + 1] - points[near + 1]);
-        const z = a === 0 && b === 0 ? level / c : points[near + 2] + share * (points[far + 2] - points[near + 2]);
-        below.#add(x, y, z);
-        above.#add(x, y, z);
-      }
-      from = to;
-    }
-  }
-
-  #add(x: number, y: number, z: number): void {
-    if (this.length === this.points.length) this.points = doubled(this.points);
-    this.points[this.length++] = x;
-    this.points[this.length++] = y;
-    this.points[this.length++] = z;
+    // Rounding can bend a polygon, so that any of its edges may be cut.
+    while (below.points.length < 2 * this.length) below.points = doubled(below.points);
+    while (above.points.length < 2 * this.length) above.points = doubled(above.points);
+    const lengths = splitCorners(this.points, this.length, a, b, c, level, below.points, above.points);
+    below.length = lengths & 0xffff;
+    above.length = lengths >> 16;
   }
 }
 

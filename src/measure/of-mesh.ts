@@ -5,6 +5,7 @@ import { clamp } from '../core/vector.js';
 import { startFieldJob } from '../fields/job.js';
 import type { Engine, Fill } from '../grid/engine.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
+import { PartPicker } from '../mesh/part-picker.js';
 import { isCut, partRanges, type PartRange } from '../mesh/parts.js';
 import { findSolid } from '../solid/solid.js';
 import { placeMesh } from '../voxelize/place.js';
@@ -60,28 +61,14 @@ export async function measureParts(mesh: IndexedMesh, work: MeshWork): Promise<P
   if (byLabel.size < 2 && mesh.parts?.[0].label === undefined) return undefined;
   const cuts = ranges.filter(isCut);
   const size = Math.round(clamp(SIZE * Math.sqrt(WHOLE_MESHES / byLabel.size), LEAST_SIZE, SIZE));
+  const picker = new PartPicker(mesh);
   const measures: PartMeasures[] = [];
   for (const [label, parts] of [...byLabel].sort(([a], [b]) => a - b)) {
     const ownCuts = cuts.filter((cut) => parts.some(({ object }) => object === cut.object));
     const name = [...new Set(parts.map((part) => part.name))].join(' + ');
-    const own = await meshOf(mesh, [...parts, ...ownCuts], work.task);
+    const picked = [...parts, ...ownCuts];
+    const own = { ...(await picker.pick(picked, work.task)), parts: picked };
     measures.push({ name, label, ...(await measureSolid(own, work, size)) });
   }
   return measures;
-}
-
-/** Some parts, each triangle with its own corners, so that no work follows the size of the whole mesh. */
-async function meshOf({ positions: all, indices }: IndexedMesh, parts: PartRange[], task: Task): Promise<IndexedMesh> {
-  const corners = 3 * parts.reduce((sum, { triangles }) => sum + triangles, 0);
-  const own = { positions: new Float64Array(3 * corners), indices: new Uint32Array(corners), parts };
-  let corner = 0;
-  for (const part of parts) {
-    await task.inSteps(3 * part.triangles, 1 << 18, (from, to) => {
-      for (let at = 3 * part.from + from; at < 3 * part.from + to; at++, corner++) {
-        own.indices[corner] = corner;
-        for (let a = 0; a < 3; a++) own.positions[3 * corner + a] = all[3 * indices[at] + a];
-      }
-    });
-  }
-  return own;
 }

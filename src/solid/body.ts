@@ -45,12 +45,8 @@ const COINCIDENT = 1e-5;
 const NO_FACES: Faces = { positions: new Float64Array(0), indices: new Uint32Array(0), roles: new Uint8Array(0) };
 
 /** `used` is the box of the mesh's vertices. Unless the caller `needsFaces`, a plain body comes without them. */
-export async function findBody(
-  mesh: Triangles,
-  used: Box,
-  { grid, fill, engine, task }: Setting,
-  needsFaces = true,
-): Promise<FoundBody> {
+export async function findBody(mesh: Triangles, used: Box, setting: Setting, needsFaces = true): Promise<FoundBody> {
+  const { grid, fill, engine, task } = setting;
   const { dims } = withPadding(grid);
   const reach = snapBox(used, grid);
   const snapped = await snapMesh(mesh, grid, reach, task);
@@ -73,7 +69,7 @@ export async function findBody(
     asGiven = { faces, centres, closedBy: fill === 'parity' ? fill : 'nonzero', isPlain };
     if (isPlain) return asGiven;
     if ((await meshConeVolume(faces, task)) < 0) faces.indices = await reversed(mesh.indices, task);
-    const survey = await surveyBody(asGiven, dims, task, fill === 'auto' ? coincident : undefined);
+    const survey = await surveyBody(asGiven, setting, fill === 'auto' ? coincident : undefined);
     if (!survey.isMiswound) return { ...asGiven, survey };
   }
 

@@ -1,7 +1,11 @@
 // Where a field may not trust a solid's faces.
 import type { Task } from '../core/task.js';
+import type { Axis } from '../core/types.js';
+import { Polygon } from '../geometry/polygon.js';
+import type { VoxelWindow } from '../grid/window.js';
 import { countAround, isBacked, isSetAt } from './backing.js';
 import { Doubts } from './doubts.js';
+import type { Faces } from './faces.js';
 import { NarrowPoints, type PointVisitor } from './rods/narrow-points.js';
 import type { Solid } from './solid.js';
 import type { Spans } from './spans.js';
@@ -11,20 +15,27 @@ export class NearDoubts extends Doubts {
   /** At the places of the marks, how many are set up to there on all axes. */
   readonly #sums: Int32Array;
 
-  constructor(doubts: Doubts) {
+  /** What lies within a voxel of this box's sides, or beyond them, is in doubt too. */
+  readonly #trusted: Float64Array;
+
+  constructor(doubts: Doubts, trusted?: VoxelWindow) {
     super(doubts.dims);
+    this.#trusted = Float64Array.from(trusted ?? []);
     this.addAll(doubts);
     this.#sums = this.isEmpty ? new Int32Array(0) : this.#sum();
   }
 
   /** Those of the survey, and the rods that it cannot see. */
-  static async of({ faces, centres, doubts, isPlain }: Solid, task: Task): Promise<NearDoubts> {
+  static async of({ faces, centres, doubts, isPlain }: Solid, task: Task, trusted?: VoxelWindow): Promise<NearDoubts> {
     if (!isPlain) await new NarrowPoints(faces, centres.window).visit(new BuriedRods(centres, doubts), task);
-    return new NearDoubts(doubts);
+    return new NearDoubts(doubts, trusted);
   }
 
   /** Whether a box in voxels may lie within a voxel of a marked point. */
   areNear(box: Float64Array): boolean {
+    const trusted = this.#trusted;
+    for (let a = 0; 2 * a < trusted.length; a++)
+      if (box[a] - 1 < trusted[a] || box[3 + a] + 1 > trusted[3 + a]) return true;
     if (this.isEmpty) return false;
     const sums = this.#sums;
     const left = this.place(0, box[0] - 1) - 1;
@@ -49,6 +60,28 @@ export class NearDoubts extends Doubts {
     for (let x = 0; x < row.length; x++) {
       box[3] = (box[0] = x) + 1;
       count += row[x] = +this.areNear(box);
+    }
+    return count;
+  }
+
+  /** The triangles that are in doubt, or else in line with a doubt `along` an axis. */
+  async list(faces: Faces, task: Task, along?: Axis): Promise<Uint32Array> {
+    const found = new Uint32Array(faces.roles.length);
+    let count = 0;
+    await task.inSteps(found.length, 1 << 15, (from, to) => {
+      count += this.#listSome(faces, along ?? -1, from, to, found.subarray(count));
+    });
+    return found.slice(0, count);
+  }
+
+  #listSome({ positions, indices }: Faces, along: number, from: number, to: number, found: Uint32Array): number {
+    const [face, box] = [new Polygon(), new Float64Array(6)];
+    let count = 0;
+    for (let triangle = from; triangle < to; triangle++) {
+      face.setToTriangle(positions, indices, triangle);
+      face.findBox(box);
+      if (along >= 0) box[3 + along] = -(box[along] = -Infinity);
+      if (this.areNear(box)) found[count++] = triangle;
     }
     return count;
   }

@@ -5,6 +5,7 @@ import { perAxis } from '../core/vector.js';
 import type { VoxelWindow } from '../grid/window.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
+import { PartPicker } from '../mesh/part-picker.js';
 import { isCut, partRanges, type PartRange } from '../mesh/parts.js';
 import { findBody, NOWHERE, type FoundBody, type Setting } from './body.js';
 import { combine } from './combine.js';
@@ -24,32 +25,17 @@ export async function objectsOf(mesh: IndexedMesh, task: Task): Promise<CutObjec
   const uncut: PartRange[] = [];
   for (const part of parts) (cutObjects.get(part.object) ?? uncut).push(part);
 
+  const picker = new PartPicker(mesh);
   const objects: CutObject[] = [];
   for (const group of [...cutObjects.values(), uncut]) {
     const [plain, cuts] = [group.filter((part) => !part.subtract), group.filter(isCut)];
     if (plain.length === 0) continue;
     objects.push({
-      plain: await trianglesOf(mesh, plain, task),
-      cut: cuts.length > 0 ? await trianglesOf(mesh, cuts, task) : undefined,
+      plain: await picker.pick(plain, task),
+      cut: cuts.length > 0 ? await picker.pick(cuts, task) : undefined,
     });
   }
   return objects;
-}
-
-/** With vertices of their own, so that a small part does not pay for those of the whole mesh. */
-async function trianglesOf(mesh: Triangles, parts: PartRange[], task: Task): Promise<Triangles> {
-  const indices = new Uint32Array(3 * parts.reduce((sum, part) => sum + part.triangles, 0));
-  const positions = new Float64Array(3 * indices.length);
-  let vertex = 0;
-  for (const part of parts) {
-    await task.inSteps(part.triangles * 3, 1 << 18, (from, to) => {
-      for (let corner = part.from * 3 + from; corner < part.from * 3 + to; corner++, vertex++) {
-        indices[vertex] = vertex;
-        for (let a = 0; a < 3; a++) positions[vertex * 3 + a] = mesh.positions[mesh.indices[corner] * 3 + a];
-      }
-    });
-  }
-  return { positions, indices };
 }
 
 /** Each object's plain parts less its cuts, all united. */

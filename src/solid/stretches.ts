@@ -168,6 +168,24 @@ export class Stretches {
     return normal[this.#axis] * normals[b + this.#axis] < 0 ? -cosine : cosine;
   }
 
+  /**
+   * Joins stretches if the air between them is nowhere `CONTACT` from one of its two faces, as it is where a line enters a
+   * joint by a wall and leaves it by the floor.
+   */
+  closePockets(): void {
+    const { ends, triangles } = this;
+    const squareness = (at: number) =>
+      triangles[at] === NO_FACE ? 1 : Math.abs(this.#normals[this.#normalAt(triangles[at]) + this.#axis]);
+    let kept = 1;
+    for (let at = 1; at < 2 * this.count - 1; at += 2) {
+      if ((ends[at + 1] - ends[at]) * Math.min(squareness(at), squareness(at + 1)) < CONTACT) continue;
+      ends[kept++] = ends[at];
+      ends[kept++] = ends[at + 1];
+    }
+    ends[kept] = ends[2 * this.count - 1];
+    this.count = Math.min(this.count, (kept + 1) >> 1);
+  }
+
   #normalAt(triangle: number): number {
     const at = 3 * triangle;
     // A face that a line crosses is not parallel to it.

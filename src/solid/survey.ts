@@ -1,15 +1,17 @@
 // Follows every grid line through a body, along all three axes, for what its centres alone do not show: walls between
 // them, centres in a joint, and faces that are buried or wound wrongly.
-import type { Task } from '../core/task.js';
 import type { Kernel } from '../core/threads/kernel.js';
 import { share } from '../core/threads/share.js';
 import type { Axis, Vec3 } from '../core/types.js';
 import { clamp } from '../core/vector.js';
 import { LineCaster, stepOf, triangleOf, type Line, type LineVisitor } from '../geometry/lines.js';
 import { areaOf } from '../geometry/triangle.js';
+import { withPadding } from '../grid/grid.js';
 import { across, ENDLESS } from '../grid/window.js';
+import type { Setting } from './body.js';
 import { Doubts } from './doubts.js';
 import { CAP, centreLines, CONTACT, PARALLEL, ROUNDING, SHEET, stripsOf, type Strip } from './faces.js';
+import { LineEnds } from './line-ends.js';
 import { SpanList } from './span-list.js';
 import type { Spans } from './spans.js';
 import { copiedBody, NO_FACE, Stretches, type Body } from './stretches.js';
@@ -21,8 +23,8 @@ export interface Survey {
   specks: SpanList;
   /** The voxels that hold thin walls and sheets together. */
   walls: SpanList;
-  /** The voxels in which a gap passes between two centres. */
-  slits: SpanList;
+  /** For each strip. Bits need none. */
+  ends: LineEnds[];
   doubts: Doubts;
   /** Whether a part is inside out, or a face lies on its own reverse in open air. */
   isMiswound: boolean;
@@ -37,21 +39,22 @@ const THICK_WALL = 2;
 
 interface SurveyPlan extends Body {
   dims: Vec3;
+  keepsEnds: boolean;
   /** Faces that are nearer than this, in voxels, lie on each other. If it is given, a survey ends once it `isMiswound`. */
   coincident?: number;
 }
 
 export async function surveyBody(
   { faces, centres, closedBy }: Body,
-  dims: Vec3,
-  task: Task,
+  { grid, isFor, task }: Setting,
   coincident?: number,
 ): Promise<Survey> {
-  const input = { faces, centres, closedBy, dims, coincident };
+  const input = { faces, centres, closedBy, dims: withPadding(grid).dims, keepsEnds: isFor !== 'bits', coincident };
   const strips = stripsOf(centres.window, faces.roles.length, await areaOf(faces, task));
   const survey = emptySurvey(input);
   for await (const found of share({ name: 'survey', kernel: surveyKernel, input, ...strips }, task)) {
-    for (const list of ['pinholes', 'specks', 'walls', 'slits'] as const) survey[list].append(found[list]);
+    for (const list of ['pinholes', 'specks', 'walls'] as const) survey[list].append(found[list]);
+    survey.ends.push(...found.ends);
     survey.doubts.addAll(found.doubts);
     survey.realFaces += found.realFaces;
     if ((survey.isMiswound = found.isMiswound && coincident !== undefined)) break;
@@ -62,17 +65,20 @@ export async function surveyBody(
 export const surveyKernel: Kernel<SurveyPlan, Strip, Survey> = async (plan, task) => {
   const body = copiedBody(plan);
   const [caster, stretches] = [new LineCaster(body.faces), new Stretches(body)];
-  return async ([axis, firstRow, rows]) => {
+  return async (strip) => {
+    const [axis, firstRow, rows] = strip;
+    const bundle = { ...centreLines(axis, body.centres.window), firstRow, rows };
     const survey = emptySurvey(plan);
-    const surveyor = new Surveyor(body, stretches, axis, plan.coincident ?? 0, survey);
-    await caster.cast({ ...centreLines(axis, body.centres.window), firstRow, rows }, surveyor, task);
+    if (plan.keepsEnds) survey.ends.push(new LineEnds(strip, bundle.columns));
+    await caster.cast(bundle, new Surveyor(body, stretches, axis, plan.coincident ?? 0, survey), task);
+    survey.ends[0]?.add(0, rows, stretches.ends, 0);
     return survey;
   };
 };
 
 function emptySurvey({ centres, dims }: SurveyPlan): Survey {
-  const [pinholes, specks, walls, slits] = [0, 1, 2, 3].map(() => new SpanList(centres.window));
-  return { pinholes, specks, walls, slits, doubts: new Doubts(dims), isMiswound: false, realFaces: 0 };
+  const [pinholes, specks, walls] = [0, 1, 2].map(() => new SpanList(centres.window));
+  return { pinholes, specks, walls, ends: [], doubts: new Doubts(dims), isMiswound: false, realFaces: 0 };
 }
 
 class Surveyor implements LineVisitor {
@@ -80,6 +86,7 @@ class Surveyor implements LineVisitor {
   readonly #bodies?: Uint32Array;
   readonly #centres: Spans;
   readonly #isOpen: boolean;
+  readonly #ends?: LineEnds;
   readonly #window: Int32Array;
   readonly #across: [Axis, Axis];
   /** The line's voxels on the two axes across it. */
@@ -97,6 +104,7 @@ class Surveyor implements LineVisitor {
     this.#bodies = body.faces.bodies;
     this.#centres = body.centres;
     this.#isOpen = !body.closedBy;
+    this.#ends = survey.ends.at(0);
     this.#window = Int32Array.from(body.centres.window);
     this.#across = across(axis);
   }
@@ -105,16 +113,12 @@ class Surveyor implements LineVisitor {
     this.#u = this.#window[this.#across[0]] + column;
     this.#v = this.#window[this.#across[1]] + row;
     const agreed = this.#isOpen ? this.#countRealFaces(line) : line.count;
-    if (agreed === line.count && this.#isPlain(line)) return;
+    if (agreed === line.count && this.#isPlain(line)) return this.#ends?.add(column, row, line.depths, line.count);
     const { stretches } = this;
     stretches.find(line, this.axis, this.#u, this.#v);
     if (stretches.isInsideOut) this.survey.isMiswound = true;
     const { ends, triangles, count } = stretches;
-    for (let at = 0; at < 2 * count; at += 2) {
-      if (at > 0 && Math.ceil(ends[at - 1]) > ends[at])
-        this.survey.slits.addOnLine(this.axis, this.#u, this.#v, nearestCentre(ends[at]));
-      if (ends[at + 1] - ends[at] < THICK_WALL) this.#keepIfThin(at);
-    }
+    for (let at = 0; at < 2 * count; at += 2) if (ends[at + 1] - ends[at] < THICK_WALL) this.#keepIfThin(at);
 
     const bodies = this.#bodies;
     for (let i = 0, next = 0; i < line.count; i++) {
@@ -129,6 +133,8 @@ class Surveyor implements LineVisitor {
         this.survey.doubts.markOnLine(this.axis, this.#u, this.#v, w);
       if (!isEnd && Math.abs(w - depth) <= 2 * CONTACT) this.#settleCentre(w, next);
     }
+    if (this.#ends) stretches.closePockets();
+    this.#ends?.add(column, row, ends, 2 * stretches.count);
   }
 
   /** Whether a line enters and leaves by turns, with room between, as nearly all do. It then shows nothing. */

@@ -5,5 +5,6 @@ export { allocate, freeAll } from './memory';
 export { setSiteSifting, siftSites } from './sift-sites';
 export { setTriangleSifting, siftTriangles } from './sift-triangles';
 export { addSites, countSites, newSites, setSiteRange } from './sites';
-export { findBandSlices, setSplatting, splatTriangles } from './splat';
+export { newSlices } from './slices';
+export { findBandSlices, splatTriangles } from './splat';
 export { setMeasuring, startTile, takeBlocks } from './tile';

@@ -1,8 +1,8 @@
 // Unsigned distances in a narrow band, on a grid with right angles. Each triangle lowers the voxels that lie within the
 // band of it, a row at a time.
-import { allocate } from './memory';
+import { nextInSlices, setSlices } from './slices';
 import { band, BLOCK_BYTES, blockOf, blocks, centreOf, firstCentre, highest, lowest, marks } from './tile';
-import { stepX, stepY, stepZ, triangleCount, triangles } from './tile';
+import { stepX, stepY, stepZ, triangles } from './tile';
 import { ACROSS, acrossAt, ALONG, alongAt, edgesOf, onAxis, setLanes, squaredDistances } from './triangle';
 import { STARTS, takeTriangle } from './triangle';
 import { add, corner, lower, mul, RAMP, scale, sub, TRIANGLE_BYTES, upper, xOf, yOf, zOf } from './vector';
@@ -16,23 +16,14 @@ const LIMITS = memory.data(48, 16);
 /** The first and then the last voxel to measure in each of four rows. */
 const RANGES = memory.data(32, 16);
 
-/** The first and the last slice within the band of each triangle, as two lists of i16. */
-let firsts: usize = 0;
-let lasts: usize = 0;
 /** Rows and vectors done. */
 let work = 0;
-
-export function setSplatting(): void {
-  firsts = allocate(usize(triangleCount + 8) * 2);
-  lasts = allocate(usize(triangleCount + 8) * 2);
-}
 
 /** Must be called for all triangles before the first tile. */
 export function findBandSlices(from: i32, to: i32): void {
   for (let i = from; i < to; i++) {
     const triangle = triangles + usize(i) * TRIANGLE_BYTES;
-    store<i16>(firsts + i * 2, i32(min<f32>(32767, max<f32>(-1, zOf(firstVoxel(triangle))))));
-    store<i16>(lasts + i * 2, i32(min<f32>(32767, max<f32>(-1, zOf(lastVoxel(triangle))))));
+    setSlices(i, zOf(firstVoxel(triangle)), zOf(lastVoxel(triangle)));
   }
 }
 
@@ -52,18 +43,9 @@ function lastVoxel(triangle: usize): v128 {
 
 /** Splats triangles from `next` on, until about `limit` vectors are done. It gives the triangle to go on with, or −1. */
 export function splatTriangles(next: i32, limit: i32): i32 {
-  const bottom = i16x8.splat(i16(zOf(lowest)));
-  const top = i16x8.splat(i16(zOf(highest)));
-  for (work = 0; next < triangleCount && work < limit;) {
-    const reached = v128.and(
-      i16x8.le_s(v128.load(firsts + next * 2), top),
-      i16x8.ge_s(v128.load(lasts + next * 2), bottom),
-    );
-    const lanes = i16x8.bitmask(reached);
-    next += min(8, ctz(lanes));
-    if (lanes != 0 && next < triangleCount) splat(triangles + usize(next++) * TRIANGLE_BYTES);
-  }
-  return next < triangleCount ? next : -1;
+  for (work = 0; work < limit && (next = nextInSlices(next, i32(zOf(lowest)), i32(zOf(highest)))) >= 0; next++)
+    splat(triangles + usize(next) * TRIANGLE_BYTES);
+  return next;
 }
 
 function splat(triangle: usize): void {

@@ -4,6 +4,8 @@ import { normalOf } from '../../geometry/triangle.js';
 /** The plane of the triangle that is being trimmed. */
 export class Plane {
   triangle = 0;
+  /** The seams, cells and triangles that were tried since the last pause. */
+  work = 0;
   /** The unit normal, and then its product with any point of the plane. */
   readonly normal = new Float64Array(4);
   /** The axis along which it is seen most squarely, and the two across that. */

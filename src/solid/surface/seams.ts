@@ -37,20 +37,18 @@ export class Seams {
     [this.#positions, this.#indices, this.#search] = [others.positions, others.indices, new BoxSearch(tree)];
   }
 
-  /** How many triangles the last `find` tried. */
-  get tried(): number {
-    return this.#search.count;
-  }
-
-  /** Lists the seams of the plane's triangle, which has this box, and tells where they end. */
-  find({ points }: Polygon, box: Float64Array): number {
+  /** Lists the seams of the plane's triangle, and tells where they end. */
+  find(triangle: Polygon): number {
+    const { points } = triangle;
     const positions = this.#positions;
     const indices = this.#indices;
     const { normal, u, v, w } = this.plane;
     const search = this.#search;
     const heights = this.#heights;
-    for (let i = 0; i < 6; i++) search.box[i] = box[i] + (i < 3 ? -CONTACT : CONTACT);
+    triangle.findBox(search.box);
+    for (let i = 0; i < 6; i++) search.box[i] += i < 3 ? -CONTACT : CONTACT;
     search.findInBox(normal, CONTACT);
+    this.plane.work += search.count;
     let end = 0;
     for (let i = 0; i < search.count; i++) {
       const other = search.found[i];

@@ -1,5 +1,6 @@
 // The cap's winding number over a block of voxel centres. Far sources vary almost linearly there, so they are summed
 // once, as a value and a gradient that smaller blocks inherit. Only the near ones are handed down.
+import { doubled } from '../../core/buffers.js';
 import { FULL_SPHERE, triangleWinding } from './solid-angle.js';
 import { AREA, DIPOLE, END_CHILD, FIRST_CHILD, QUADRUPOLE, RADIUS, STRIDE, type Sources } from './sources.js';
 
@@ -164,10 +165,7 @@ export class BlockEstimate {
   }
 
   #keepNear(source: number): void {
-    if (this.#nearCount === this.#near.length) {
-      const full = this.#near;
-      (this.#near = new Int32Array(2 * full.length)).set(full);
-    }
+    if (this.#nearCount === this.#near.length) this.#near = doubled(this.#near);
     this.#near[this.#nearCount++] = source;
   }
 }

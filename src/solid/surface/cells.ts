@@ -1,0 +1,103 @@
+// Judges a piece of a triangle by the grid lines along which it is seen most squarely. It is exposed at a line that has an
+// end near its plane. Each line speaks for a cell of that plane: a rectangle, which reaches at most 0.94 voxel from it.
+import { clamp } from '../../core/vector.js';
+import type { Polygon } from '../../geometry/polygon.js';
+import { CAP, CENTRE, CONTACT, type Faces } from '../faces.js';
+import type { LineEnds } from '../line-ends.js';
+import type { Spans } from '../spans.js';
+import type { Plane } from './plane.js';
+
+/** A line may pass beside a piece, and meet the surface this far from its plane, in voxels, since surfaces curve. */
+const SAG = 0.18;
+/** A piece that reaches less far than this into a cell is not in it. */
+const HAIR = 1e-3;
+
+export class Cells {
+  /** Where the last piece's verdicts first changed: a, b and `level` of the line a u + b v = `level`. */
+  readonly border = new Float64Array(3);
+  /** For each axis, the strip of each row. */
+  readonly #strips: LineEnds[][] = [[], [], []];
+  readonly #window: Int32Array;
+  readonly #roles: Uint8Array;
+  readonly #hasCuts: boolean;
+  /** The least and the most u of some rows of a piece. */
+  readonly #span = new Float64Array(2);
+
+  constructor(
+    { roles, bodies }: Faces,
+    private readonly centres: Spans,
+    ends: LineEnds[],
+    private readonly plane: Plane,
+  ) {
+    for (const own of ends)
+      for (let row = own.strip[1]; row < own.strip[2]; row++) this.#strips[own.strip[0]].push(own);
+    [this.#window, this.#roles, this.#hasCuts] = [Int32Array.from(centres.window), roles, bodies !== undefined];
+  }
+
+  /** Whether a piece, which has this box, is exposed in all its cells or in none. If they differ, it gives nothing. */
+  judge(piece: Polygon, box: Float64Array): boolean | undefined {
+    const { normal, u, v, w } = this.plane;
+    const { border } = this;
+    const span = this.#span;
+    // Cells stand in rows of one v, and this makes their sides square to the rows.
+    const shear = (normal[u] * normal[v]) / (normal[w] * normal[w] + normal[u] * normal[u]);
+    const firstRow = this.#cellOf(v, box[v] + HAIR);
+    const lastRow = Math.max(firstRow, this.#cellOf(v, box[3 + v] - HAIR));
+    let verdict;
+    for (let row = firstRow; row <= lastRow; row++) {
+      const shift = shear * (row + CENTRE[v]);
+      piece.findSpan(u, v, shear, row === firstRow ? -Infinity : row, row === lastRow ? Infinity : row + 1, span);
+      const first = this.#cellOf(u, span[0] - shift + HAIR);
+      for (
+        let column = first, last = Math.max(first, this.#cellOf(u, span[1] - shift - HAIR));
+        column <= last;
+        column++
+      ) {
+        const isExposed = this.#isExposed(column, row, SAG);
+        if (isExposed === (verdict ??= isExposed)) continue;
+        border[0] = +(row === firstRow);
+        border[1] = row === firstRow ? shear : 1;
+        border[2] = row === firstRow ? column + shift : row;
+        return undefined;
+      }
+    }
+    return verdict;
+  }
+
+  /** Whether all grid lines that pass through a piece bear out what a probe has found. */
+  confirm(piece: Polygon, box: Float64Array, isExposed: boolean): boolean {
+    const { u, v } = this.plane;
+    const span = this.#span;
+    for (let row = this.#cellOf(v, box[v]), lastRow = this.#cellOf(v, box[3 + v]); row <= lastRow; row++) {
+      piece.findSpan(u, v, 0, row + CENTRE[v], row + CENTRE[v], span);
+      const end = Math.min(this.#window[3 + u], span[1] - CENTRE[u]);
+      for (let column = this.#cellOf(u, span[0] + 1 - CENTRE[u]); column < end; column++)
+        if (this.#isExposed(column, row, isExposed ? CONTACT : HAIR) !== isExposed) return false;
+    }
+    return true;
+  }
+
+  #cellOf(axis: number, place: number): number {
+    return clamp(place, this.#window[axis], this.#window[3 + axis] - 1) | 0;
+  }
+
+  #isExposed(column: number, row: number, margin: number): boolean {
+    const { normal, triangle, u, v, w } = this.plane;
+    const { strip, columns, starts, depths } = this.#strips[w][row - this.#window[v]];
+    const line = (row - this.#window[v] - strip[1]) * columns + column - this.#window[u];
+    const depth =
+      (normal[3] - normal[u] * (column + CENTRE[u]) - normal[v] * (row + CENTRE[v])) / normal[w] - CENTRE[w];
+    const end = starts[line + 1];
+    let at = starts[line];
+    while (at < end && depths[at] < depth - margin) at++;
+    this.plane.work++;
+    // In the air a face is a rod or a sheet that the line has missed, unless it was made up or cut away.
+    if (at === end || depths[at] > depth + margin)
+      return at % 2 === 0 && !this.#hasCuts && this.#roles[triangle] !== CAP;
+    // A line that runs within a joint finds air where the centres are set.
+    const inAir = at % 2 === 0 ? Math.ceil(depths[at] - 1 - CONTACT) : Math.floor(depths[at] + 1 + CONTACT);
+    const beyond = at % 2 === 0 ? at - 1 : at + 1;
+    const isSlit = beyond >= starts[line] && beyond < end && (depths[beyond] - inAir) * (depths[at] - inAir) >= 0;
+    return isSlit || !this.centres.hasOnLine(w, column, row, inAir | 0);
+  }
+}
