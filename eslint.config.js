@@ -2,6 +2,7 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import { fewPrivateFields } from './scripts/lint/few-private-fields.js';
 import { importDirection } from './scripts/lint/import-direction.js';
 
 export default defineConfig(
@@ -20,9 +21,10 @@ export default defineConfig(
   },
   {
     files: ['src/**/*.ts', 'worker/**/*.ts', 'demo/**/*.ts'],
-    plugins: { layout: { rules: { 'import-direction': importDirection } } },
+    plugins: { layout: { rules: { 'import-direction': importDirection, 'few-private-fields': fewPrivateFields } } },
     rules: { 'layout/import-direction': 'error' },
   },
+  { files: ['src/**/*.ts'], ignores: ['src/element/**'], rules: { 'layout/few-private-fields': 'error' } },
   { files: ['**/*.js'], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   { files: ['test/{browser,drivers}/**/*.js'], languageOptions: { globals: globals.mocha } },
 );

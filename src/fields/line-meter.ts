@@ -73,7 +73,7 @@ class LineMeter implements LineVisitor {
   #row = 0;
   #starts = new Uint32Array(0);
   #slices = new Uint16Array(1 << 10);
-  #shares = new Float32Array(1 << 10);
+  private shares = new Float32Array(1 << 10);
 
   constructor(plan: LinePlan) {
     const {
@@ -99,7 +99,7 @@ class LineMeter implements LineVisitor {
     const starts = this.#starts;
     while (this.#row * this.#nx < starts.length - 1) this.#endRow();
     const length = starts[starts.length - 1];
-    return { starts, slices: this.#slices.slice(0, length), shares: this.#shares.slice(0, length) };
+    return { starts, slices: this.#slices.slice(0, length), shares: this.shares.slice(0, length) };
   }
 
   visit(line: Line, x: number, row: number): void {
@@ -156,9 +156,9 @@ class LineMeter implements LineVisitor {
           );
           if (share === last) continue;
           if (length === this.#slices.length)
-            [this.#slices, this.#shares] = [doubled(this.#slices), doubled(this.#shares)];
+            [this.#slices, this.shares] = [doubled(this.#slices), doubled(this.shares)];
           this.#slices[length] = bottom + bit;
-          this.#shares[length++] = last = share;
+          this.shares[length++] = last = share;
         }
       }
       this.#starts[column + 1] = length;

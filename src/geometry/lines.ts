@@ -101,11 +101,11 @@ export class LineCaster {
   /** The segments that start at each line of the band, as a chain of places in the two arrays below. Place 0 ends it. */
   #starting = new Int32Array(0);
   /** At each segment's place: the next of its chain, its code, its first line in the band, and the line past its last. */
-  #links = new Int32Array(1 << 10);
+  private links = new Int32Array(1 << 10);
   /** At half that place: its depth at the first line, and how that rises from one line to the next. */
-  #depths = new Float64Array(1 << 9);
-  #used = 4;
-  readonly #line = new Line();
+  private depths = new Float64Array(1 << 9);
+  private used = 4;
+  private readonly line = new Line();
 
   constructor(mesh: Triangles) {
     this.#positions = mesh.positions;
@@ -206,12 +206,12 @@ export class LineCaster {
     const first = Math.max(bandStart, cells[low + 1]);
     const end = Math.min(bandEnd, cells[high + 1]);
     if (cells[high + 1] > bandEnd) this.#wait(triangle, band + 1);
-    while (this.#used + 4 * (end - first) > this.#links.length)
-      [this.#links, this.#depths] = [doubled(this.#links), doubled(this.#depths)];
+    while (this.used + 4 * (end - first) > this.links.length)
+      [this.links, this.depths] = [doubled(this.links), doubled(this.depths)];
     const starting = this.#starting;
-    const links = this.#links;
-    const depths = this.#depths;
-    let at = this.#used;
+    const links = this.links;
+    const depths = this.depths;
+    let at = this.used;
 
     // A row cuts the long edge, and one of the two short ones. Each edge counts from its lower end, as its neighbour's does.
     const perLong = 1 / (points[high + 1] - points[low + 1]);
@@ -256,7 +256,7 @@ export class LineCaster {
         at += 4;
       }
     }
-    this.#used = at;
+    this.used = at;
     return 1 + end - first;
   }
 
@@ -264,14 +264,14 @@ export class LineCaster {
   #sweepSome(band: number, from: number, visitor: LineVisitor): number {
     const columns = this.#columns;
     const wanted = this.#wanted;
-    const line = this.#line;
+    const line = this.line;
     const starting = this.#starting;
-    const links = this.#links;
-    const depths = this.#depths;
+    const links = this.links;
+    const depths = this.depths;
     if (from === 0) line.count = 0;
     let unsorted = 0;
     let work = 0;
-    for (let own = (from / columns) | 0; own < 1 << this.#bandPower && this.#used > 4; own++) {
+    for (let own = (from / columns) | 0; own < 1 << this.#bandPower && this.used > 4; own++) {
       const row = this.#firstRow + (band << this.#bandPower) + own;
       const start = own * columns;
       const wantedStart = wanted === undefined ? 0 : ((row / wanted.repeats) | 0) * columns - start;
@@ -300,7 +300,7 @@ export class LineCaster {
         if ((work += count) > CHUNK / 4) return i + 1;
       }
     }
-    this.#used = 4;
+    this.used = 4;
     return -1;
   }
 }

@@ -86,22 +86,22 @@ export class Stretches {
   readonly #insideBits: number;
   /** Each triangle's unit normal, or 0 until it is needed. */
   readonly #normals: Float32Array;
-  readonly #closesGaps: boolean;
-  #steps = new Int8Array(0);
+  private readonly closesGaps: boolean;
+  private steps = new Int8Array(0);
   /** For each gap, the rays that say inside: in all, for one object's plain parts, and for its cuts. */
-  #votes = new Uint8Array(0);
-  #plainVotes = new Uint8Array(0);
-  #cutVotes = new Uint8Array(0);
+  private votes = new Uint8Array(0);
+  private plainVotes = new Uint8Array(0);
+  private cutVotes = new Uint8Array(0);
   /** Whether each crossing is on a face that cannot be seen by itself: a cap, a cut's, or one that is cut away. */
-  #isGhost = new Uint8Array(0);
+  private isGhost = new Uint8Array(0);
   /** For each gap, `AT_START` and `AT_END` if it is inside there. */
-  #inside = new Uint8Array(0);
-  #axis: Axis = 2;
+  private inside = new Uint8Array(0);
+  private axis: Axis = 2;
   /** The line's u and v, those of the nearest grid line, and whether they are the same. */
-  readonly #place = new Float64Array(2);
-  #u = 0;
-  #v = 0;
-  #isOnCentres = false;
+  private readonly place = new Float64Array(2);
+  private u = 0;
+  private v = 0;
+  private isOnCentres = false;
 
   /** Without `closesGaps`, faces in contact keep the gap between them, as true shares need. */
   constructor({ faces: { positions, indices, roles, bodies }, centres, closedBy }: Body, closesGaps = true) {
@@ -112,21 +112,21 @@ export class Stretches {
     this.#window = Int32Array.from(centres.window);
     this.#insideBits = closedBy === 'parity' ? 1 : closedBy ? -1 : 0;
     this.#normals = new Float32Array(indices.length);
-    this.#closesGaps = closesGaps;
+    this.closesGaps = closesGaps;
   }
 
   /** Takes a line along `axis`. Its place u, v and its depths are in voxels, with centres at whole numbers. */
   find(line: Line, axis: Axis, u: number, v: number): void {
     const { count, depths, codes } = line;
-    if (count >= this.#steps.length) this.#makeRoom(2 * count + 2);
-    this.#axis = axis;
-    this.#place[0] = u;
-    this.#place[1] = v;
+    if (count >= this.steps.length) this.#makeRoom(2 * count + 2);
+    this.axis = axis;
+    this.place[0] = u;
+    this.place[1] = v;
     this.count = 0;
     this.isInsideOut = this.isUnbalanced = false;
-    const isCounted = this.#bodies ? this.#voteByObject(line) : this.#vote(line, 0, this.#votes);
-    const inside = this.#inside;
-    if (isCounted) for (let gap = 0; gap <= count; gap++) inside[gap] = +(this.#votes[gap] > 0) * (AT_START | AT_END);
+    const isCounted = this.#bodies ? this.#voteByObject(line) : this.#vote(line, 0, this.votes);
+    const inside = this.inside;
+    if (isCounted) for (let gap = 0; gap <= count; gap++) inside[gap] = +(this.votes[gap] > 0) * (AT_START | AT_END);
     else this.#askCentres(line);
 
     const { ends, triangles } = this;
@@ -136,7 +136,7 @@ export class Stretches {
       const triangle = triangleOf(codes[i]);
       const before = (inside[i] & AT_END) !== 0;
       const after = (inside[i + 1] & AT_START) !== 0;
-      const isLone = !before && !after && !this.#isGhost[i] && this.#roles[triangle] !== CAP;
+      const isLone = !before && !after && !this.isGhost[i] && this.#roles[triangle] !== CAP;
       if (!before) {
         ends[2 * this.count] = depths[i];
         triangles[2 * this.count] = triangle;
@@ -165,7 +165,7 @@ export class Stretches {
       (normal[0] = normals[a]) * normals[b] +
       (normal[1] = normals[a + 1]) * normals[b + 1] +
       (normal[2] = normals[a + 2]) * normals[b + 2];
-    return normal[this.#axis] * normals[b + this.#axis] < 0 ? -cosine : cosine;
+    return normal[this.axis] * normals[b + this.axis] < 0 ? -cosine : cosine;
   }
 
   /**
@@ -175,7 +175,7 @@ export class Stretches {
   closePockets(): void {
     const { ends, triangles } = this;
     const squareness = (at: number) =>
-      triangles[at] === NO_FACE ? 1 : Math.abs(this.#normals[this.#normalAt(triangles[at]) + this.#axis]);
+      triangles[at] === NO_FACE ? 1 : Math.abs(this.#normals[this.#normalAt(triangles[at]) + this.axis]);
     let kept = 1;
     for (let at = 1; at < 2 * this.count - 1; at += 2) {
       if ((ends[at + 1] - ends[at]) * Math.min(squareness(at), squareness(at + 1)) < CONTACT) continue;
@@ -189,7 +189,7 @@ export class Stretches {
   #normalAt(triangle: number): number {
     const at = 3 * triangle;
     // A face that a line crosses is not parallel to it.
-    if (this.#normals[at + this.#axis] === 0) normalOf(this.#positions, this.#indices, triangle, this.#normals, at);
+    if (this.#normals[at + this.axis] === 0) normalOf(this.#positions, this.#indices, triangle, this.#normals, at);
     return at;
   }
 
@@ -200,7 +200,7 @@ export class Stretches {
     // Farther apart, a line along another axis meets them more squarely.
     if (distance > 4 * CONTACT || triangles[at] === NO_FACE || triangles[at + 1] === NO_FACE) return false;
     const cosine = this.cosineBetween(triangles[at], triangles[at + 1]);
-    return cosine > PARALLEL && distance * Math.abs(this.normal[this.#axis]) < CONTACT;
+    return cosine > PARALLEL && distance * Math.abs(this.normal[this.axis]) < CONTACT;
   }
 
   /** Takes the stretch that is written past the others, and ends at this triangle. */
@@ -212,10 +212,10 @@ export class Stretches {
     if (first !== NO_FACE && last !== NO_FACE) {
       // What a flush cut leaves is a sliver, and so is the space between two caps.
       const isCut = this.#bodies !== undefined && (this.#bodies[first] | this.#bodies[last]) & 1;
-      const isSuspect = isCut ? this.#closesGaps : this.#roles[first] === CAP && this.#roles[last] === CAP;
+      const isSuspect = isCut ? this.closesGaps : this.#roles[first] === CAP && this.#roles[last] === CAP;
       if (isSuspect && this.#areInContact(at)) return;
     }
-    if (at > 0 && this.#closesGaps && this.#areInContact(at - 1)) {
+    if (at > 0 && this.closesGaps && this.#areInContact(at - 1)) {
       ends[at - 1] = ends[at + 1];
       triangles[at - 1] = last;
     } else this.count++;
@@ -225,7 +225,7 @@ export class Stretches {
   #vote({ count, depths, codes }: Line, body: number, votes: Uint8Array): boolean {
     const roles = this.#roles;
     const bodies = this.#bodies;
-    const steps = this.#steps;
+    const steps = this.steps;
     const insideBits = this.#insideBits;
     let level = 0;
     let isInsideOut = false;
@@ -248,7 +248,7 @@ export class Stretches {
   #voteByObject(line: Line): boolean {
     const { count, codes } = line;
     const bodies = this.#bodies as Uint32Array;
-    const [votes, plain, cut] = [this.#votes, this.#plainVotes, this.#cutVotes];
+    const [votes, plain, cut] = [this.votes, this.plainVotes, this.cutVotes];
     const objects = new Set<number>();
     for (let i = 0; i < count; i++) objects.add(bodies[triangleOf(codes[i])] & ~1);
     let isCounted = true;
@@ -259,7 +259,7 @@ export class Stretches {
       for (let i = 0; i <= count; i++) votes[i] = Math.max(votes[i], Math.min(plain[i], 2 - cut[i]));
       for (let i = 0; i < count; i++) {
         const body = bodies[triangleOf(codes[i])];
-        if ((body & ~1) === object) this.#isGhost[i] = +(body !== object || cut[i] === 2);
+        if ((body & ~1) === object) this.isGhost[i] = +(body !== object || cut[i] === 2);
       }
     }
     return isCounted;
@@ -267,27 +267,27 @@ export class Stretches {
 
   /** On an open mesh, finds whether each gap is inside at its ends. */
   #askCentres({ count, depths }: Line): void {
-    this.#u = Math.floor(this.#place[0] + 0.5) | 0;
-    this.#v = Math.floor(this.#place[1] + 0.5) | 0;
-    this.#isOnCentres = this.#u === this.#place[0] && this.#v === this.#place[1];
+    this.u = Math.floor(this.place[0] + 0.5) | 0;
+    this.v = Math.floor(this.place[1] + 0.5) | 0;
+    this.isOnCentres = this.u === this.place[0] && this.v === this.place[1];
     for (let gap = 0; gap <= count; gap++) {
       const lowest = gap === 0 ? -ENDLESS : Math.ceil(clamp(depths[gap - 1], -ENDLESS, ENDLESS) + CLEAR) | 0;
       const highest = gap === count ? ENDLESS : Math.floor(clamp(depths[gap], -ENDLESS, ENDLESS) - CLEAR) | 0;
       const atStart = gap > 0 && this.#isInside(gap, lowest, highest, lowest);
       const atEnd =
         lowest >= highest && gap > 0 ? atStart : gap < count && this.#isInside(gap, lowest, highest, highest);
-      this.#inside[gap] = +atStart * AT_START + +atEnd * AT_END;
+      this.inside[gap] = +atStart * AT_START + +atEnd * AT_END;
     }
   }
 
   /** The gap holds the centres from `lowest` to `highest`, of which `nearest` is at the end in question. */
   #isInside(gap: number, lowest: number, highest: number, nearest: number): boolean {
-    const votes = this.#votes;
-    if (nearest < this.#window[this.#axis] || nearest >= this.#window[this.#axis + 3]) return votes[gap] === 2;
-    if (lowest <= highest && (this.#isOnCentres || votes[gap] < 2)) {
+    const votes = this.votes;
+    if (nearest < this.#window[this.axis] || nearest >= this.#window[this.axis + 3]) return votes[gap] === 2;
+    if (lowest <= highest && (this.isOnCentres || votes[gap] < 2)) {
       // Beside its centres, a line may run within a thin wall, or in the air along a thick one.
-      const isSet = this.#centres.hasOnLine(this.#axis, this.#u, this.#v, nearest);
-      return isSet && (this.#isOnCentres || votes[gap] === 1 || this.#shareAround(nearest) > 0.999);
+      const isSet = this.#centres.hasOnLine(this.axis, this.u, this.v, nearest);
+      return isSet && (this.isOnCentres || votes[gap] === 1 || this.#shareAround(nearest) > 0.999);
     }
     if (votes[gap] === 2) return true;
     const isBetweenWalls = votes[gap] === 0 && votes[gap - 1] === 2 && votes[gap + 1] === 2;
@@ -297,11 +297,11 @@ export class Stretches {
   /** How much of the line's place at a whole depth is set, interpolated between the four columns around it. */
   #shareAround(depth: number): number {
     const centres = this.#centres;
-    const axis = this.#axis;
-    const u = Math.floor(this.#place[0]) | 0;
-    const v = Math.floor(this.#place[1]) | 0;
-    const s = this.#place[0] - u;
-    const t = this.#place[1] - v;
+    const axis = this.axis;
+    const u = Math.floor(this.place[0]) | 0;
+    const v = Math.floor(this.place[1]) | 0;
+    const s = this.place[0] - u;
+    const t = this.place[1] - v;
     const own = +centres.hasOnLine(axis, u, v, depth);
     if (s === 0 && t === 0) return own;
     return (
@@ -324,8 +324,8 @@ export class Stretches {
   #makeRoom(crossings: number): void {
     this.ends = new Float64Array(2 * crossings);
     this.triangles = new Int32Array(2 * crossings);
-    this.#steps = new Int8Array(crossings);
-    [this.#votes, this.#plainVotes, this.#cutVotes, this.#isGhost, this.#inside] = [0, 1, 2, 3, 4].map(
+    this.steps = new Int8Array(crossings);
+    [this.votes, this.plainVotes, this.cutVotes, this.isGhost, this.inside] = [0, 1, 2, 3, 4].map(
       () => new Uint8Array(crossings),
     );
   }

@@ -77,10 +77,10 @@ class Trimmer {
   readonly #isOpen: boolean;
   /** The first `#waiting` pieces are still to be done, and the others are spare. */
   readonly #stack = [new Piece()];
-  #waiting = 0;
-  #dropped = 0;
+  private waiting = 0;
+  private dropped = 0;
   /** Of the piece in hand. */
-  readonly #box = new Float64Array(6);
+  private readonly box = new Float64Array(6);
 
   constructor(
     { faces, centres, closedBy, isExact }: TrimPlan,
@@ -102,30 +102,30 @@ class Trimmer {
   /** Works through the triangles up to `end`, and tells whether it stopped for a pause. */
   trimSome(end: number): boolean {
     for (const plane = this.plane; plane.work < CHUNK; plane.work++) {
-      if (this.#waiting === 0 && this.next === end) return false;
-      if (this.#waiting === 0) this.#start(this.next++);
-      const piece = this.#stack[this.#waiting - 1];
-      if (piece.keptBefore >= 0 && piece.droppedBefore === this.#dropped) {
+      if (this.waiting === 0 && this.next === end) return false;
+      if (this.waiting === 0) this.#start(this.next++);
+      const piece = this.#stack[this.waiting - 1];
+      if (piece.keptBefore >= 0 && piece.droppedBefore === this.dropped) {
         this.kept.count = piece.keptBefore;
         this.kept.add(piece);
       } else if (piece.keptBefore < 0 && piece.length >= 9) {
         const isExposed = this.#judge(piece);
         if (isExposed === undefined) continue;
         if (isExposed) this.kept.add(piece);
-        else this.#dropped++;
+        else this.dropped++;
       }
-      this.#waiting--;
+      this.waiting--;
     }
     this.plane.work = 0;
     return true;
   }
 
   #start(triangle: number): void {
-    const whole = this.#stack[this.#waiting++];
+    const whole = this.#stack[this.waiting++];
     whole.setToTriangle(this.#positions, this.#indices, triangle);
     if (this.plane.setTo(this.#positions, this.#indices, triangle) === 0) whole.length = 0;
-    whole.findBox(this.#box);
-    whole.seamsTo = this.#isExact && whole.length > 0 && this.doubts.areNear(this.#box) ? this.seams.find(whole) : 0;
+    whole.findBox(this.box);
+    whole.seamsTo = this.#isExact && whole.length > 0 && this.doubts.areNear(this.box) ? this.seams.find(whole) : 0;
     whole.isDiced = !this.#isExact;
     whole.keptBefore = -1;
   }
@@ -133,7 +133,7 @@ class Trimmer {
   /** Tells whether a piece is exposed, or else cuts it. */
   #judge(piece: Piece): boolean | undefined {
     const { plane, cells, probe } = this;
-    const box = this.#box;
+    const box = this.box;
     piece.findBox(box);
     if (!this.doubts.areNear(box)) return true;
     const seams = (piece.seamsTo - piece.seamsFrom) / SEAM;
@@ -176,7 +176,7 @@ class Trimmer {
   /** Across its longer side, and between two cells if it is long enough. */
   #halve(piece: Piece): undefined {
     const { u, v } = this.plane;
-    const box = this.#box;
+    const box = this.box;
     const axis = box[3 + u] - box[u] > box[3 + v] - box[v] ? u : v;
     const middle = box[axis] / 2 + box[3 + axis] / 2;
     return this.#cut(piece, +(axis === u), +(axis === v), box[3 + axis] - box[axis] > 4 ? Math.round(middle) : middle);
@@ -187,8 +187,8 @@ class Trimmer {
     const { u, v } = this.plane;
     const { seams } = this;
     const { seamsFrom } = piece;
-    const above = (this.#stack[this.#waiting++] ??= new Piece());
-    const below = (this.#stack[this.#waiting++] ??= new Piece());
+    const above = (this.#stack[this.waiting++] ??= new Piece());
+    const below = (this.#stack[this.waiting++] ??= new Piece());
     const x = u === 0 ? a : v === 0 ? b : 0;
     const y = u === 1 ? a : v === 1 ? b : 0;
     piece.split(x, y, u === 2 ? a : v === 2 ? b : 0, level, below, above);
@@ -198,6 +198,6 @@ class Trimmer {
     above.isDiced = below.isDiced = piece.isDiced;
     above.keptBefore = below.keptBefore = -1;
     piece.keptBefore = this.kept.count;
-    piece.droppedBefore = this.#dropped;
+    piece.droppedBefore = this.dropped;
   }
 }
