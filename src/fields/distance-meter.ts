@@ -1,7 +1,7 @@
 // Unsigned distances in a frame, measured for a tile at a time, in the quickest of three ways. Triangles are splatted in a
 // narrow band, and sifted in a wide one. With no band, those of a fine mesh are splatted nearby, and sites stand for them afar.
 import type { Task } from '../core/task.js';
-import { pointIn, type Frame } from './frame.js';
+import type { Frame } from './frame.js';
 import type { Pieces } from './pieces.js';
 import { helperKernel, tilesOf, workOnTiles, type StartTiles, type Tile } from './team.js';
 import { floatsAt, loadWasm, stored, type Address, type Wasm } from './wasm.js';
@@ -88,7 +88,7 @@ const startMeasuring: StartTiles<DistancePlan, MeasuredBlocks> = async (wasm, pl
   const mostBlocks = sides.reduce((blocks, voxels) => blocks * Math.ceil(voxels / BLOCK_SIDE), 1);
   const distances = wasm.allocate(mostBlocks * BLOCK_VOXELS * Float32Array.BYTES_PER_ELEMENT);
   const corners = wasm.allocate(mostBlocks * 3 * Uint16Array.BYTES_PER_ELEMENT) >>> 0;
-  floatsAt(wasm, distances, 12).set([pointIn(frame, [0.5, 0.5, 0.5]), ...frame.steps].flat());
+  floatsAt(wasm, distances, 12).set([frame.firstCentre, ...frame.steps].flat());
   wasm.setMeasuring(triangles, count, distances, isSplatted ? exactRange : band, mostBlocks);
   if (isSplatted) {
     wasm.newSlices(count);

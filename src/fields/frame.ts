@@ -15,6 +15,8 @@ export interface Frame {
   unit: number;
   /** From one centre to the next, for each axis of the grid. The first runs along x, and the second has no z. */
   steps: Vec3[];
+  /** The centre of voxel (0, 0, 0). */
+  firstCentre: Vec3;
   isSheared: boolean;
   /** From the grid's middle to the faces of a box around it. */
   half: Vec3;
@@ -35,10 +37,6 @@ export function frameOf(grid: GridHeader): Frame {
   ];
   const steps = directions.map((direction, axis) => perAxis((i) => (direction[i] * voxelSize[axis]) / unit));
   const half = perAxis((i) => steps.reduce((sum, step, axis) => sum + (Math.abs(step[i]) * dims[axis]) / 2, 0));
-  return { dims, unit, steps, isSheared: isSheared(grid), half };
-}
-
-/** A point that is given in voxels from the grid's corner. */
-export function pointIn({ dims, steps }: Frame, voxels: Vec3): Vec3 {
-  return perAxis((i) => steps.reduce((sum, step, axis) => sum + step[i] * (voxels[axis] - dims[axis] / 2), 0));
+  const firstCentre = perAxis((i) => steps.reduce((sum, step, axis) => sum + (step[i] * (1 - dims[axis])) / 2, 0));
+  return { dims, unit, steps, firstCentre, isSheared: isSheared(grid), half };
 }

@@ -34,23 +34,13 @@ const INSIDE = 0;
 const EXCESS = 1;
 
 export const linesKernel: Kernel<LinePlan, Span, CountedRows> = async (plan, task) => {
-  const {
-    dims: [nx],
-    wanted,
-    lines,
-    step,
-  } = plan;
+  const { dims, wanted, lines, step } = plan;
   const [caster, meter] = [new LineCaster(plan.faces), new LineMeter(plan)];
   return async ([from, to]) => {
     const frame = [1, 0, 0, -0.5 / lines, 0, lines, 0, -0.5, 0, 0, 1, -CENTRE[2]];
-    const rows = {
-      firstRow: from * lines,
-      rows: to * lines,
-      stagger: step / lines,
-      wanted: { lines: wanted, repeats: lines },
-    };
+    const pattern = { frame, columns: dims[0], stagger: step / lines, wanted: { lines: wanted, repeats: lines } };
     meter.start(from, to);
-    await caster.cast({ frame, columns: nx, ...rows }, meter, task);
+    await caster.cast({ ...pattern, firstRow: from * lines, rows: to * lines }, meter, task);
     return meter.finish();
   };
 };
@@ -76,12 +66,8 @@ class LineMeter implements LineVisitor {
   private shares = new Float32Array(1 << 10);
 
   constructor(plan: LinePlan) {
-    const {
-      faces,
-      dims: [nx, , nz],
-      lines,
-      step,
-    } = plan;
+    const { faces, dims, lines, step } = plan;
+    const [nx, , nz] = dims;
     [this.#roles, this.#bodies] = [faces.roles, faces.bodies];
     this.#stretches = new Stretches(copiedBody(plan), false);
     [this.#nx, this.#nz, this.#lines, this.#step] = [nx | 0, nz | 0, lines, step];
@@ -140,20 +126,18 @@ class LineMeter implements LineVisitor {
     const marks = this.#marks;
     for (let x = 0, word = 0, column = this.#row++ * this.#nx; x < this.#nx; x++, column++) {
       let length = this.#starts[column];
-      for (
-        let bottom = 0, inside = 0, excess = 0, last = -AGREED;
-        bottom < 32 * this.#words;
-        bottom += 32, marks[word++] = 0
-      ) {
+      let inside = 0;
+      let excess = 0;
+      let last = -AGREED;
+      for (let bottom = 0; bottom < 32 * this.#words; bottom += 32, marks[word++] = 0) {
         for (let bits = marks[word]; bits !== 0; bits &= bits - 1) {
           const bit = 31 - Math.clz32(bits & -bits);
           const at = 2 * (32 * word + bit);
           inside += changes[at + INSIDE];
           excess += changes[at + EXCESS];
           changes[at + INSIDE] = changes[at + EXCESS] = 0;
-          const share = Math.fround(
-            (inside < NOISE ? 0 : Math.min(1, inside / this.#lines)) - AGREED * +(Math.abs(excess) < NOISE),
-          );
+          const mean = inside < NOISE ? 0 : Math.min(1, inside / this.#lines);
+          const share = Math.fround(mean - AGREED * +(Math.abs(excess) < NOISE));
           if (share === last) continue;
           if (length === this.#slices.length)
             [this.#slices, this.shares] = [doubled(this.#slices), doubled(this.shares)];

@@ -46,24 +46,15 @@ export class Shares {
     const [nx, ny] = dims;
     const wanted = new Uint8Array(nx * ny);
     let columns = 0;
-    await task.inSteps(
-      doubts.isEmpty ? 0 : ny,
-      1,
-      (y) => (columns += doubts.markColumns(y, wanted.subarray(y * nx, (y + 1) * nx))),
-    );
+    for (let y = 0; y < ny && !doubts.isEmpty; y++, await task.pause())
+      columns += doubts.markColumns(y, wanted.subarray(y * nx, (y + 1) * nx));
     const { lines, step } = PATTERNS.filter(({ mostColumns }) => columns <= mostColumns)[0];
     const rows = Math.ceil(ny / STRIPS);
     const input = { faces, centres, closedBy, dims, wanted, lines, step };
     const pieces = spansOf(columns > 0 ? ny : 0, rows);
-    const work = {
-      name: 'lines' as const,
-      kernel: linesKernel,
-      input,
-      pieces,
-      milliseconds: (columns * lines) / SPEED,
-    };
+    const work = { kernel: linesKernel, input, pieces, milliseconds: (columns * lines) / SPEED };
     const strips: CountedRows[] = [];
-    for await (const strip of share(work, task)) strips.push(strip);
+    for await (const strip of share({ name: 'lines', ...work }, task)) strips.push(strip);
     return new Shares(wanted, strips, (rows * nx) | 0, LINES_OFF / lines);
   }
 

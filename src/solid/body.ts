@@ -32,7 +32,7 @@ export interface FoundBody extends Body {
   isPlain?: boolean;
   hadOpenEdges?: boolean;
   /** The centres of what was cut out of it. */
-  cuts?: Spans[];
+  cuts?: Spans;
   /** If one was made on the way. */
   survey?: Survey;
   /** How many faces were turned outward, and how many were stored on both sides. */

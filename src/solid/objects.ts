@@ -61,20 +61,17 @@ export async function findCutBody(mesh: IndexedMesh, setting: Setting): Promise<
   const turnings = objects.flatMap(({ plain }) => plain.turned ?? []);
   const total = (key: 'inward' | 'twoSided') => turnings.reduce((sum, turned) => sum + turned[key], 0);
   return {
-    faces: await joinFaces(
-      bodies.map((body) => body?.faces),
-      task,
-    ),
+    faces: await joinFaces(bodies, task),
     centres: await remains.toSpans(task),
-    cuts: [await cuts.toSpans(task)],
+    cuts: await cuts.toSpans(task),
     closedBy: bodies.every((body) => !body || body.closedBy) ? (bodies[0]?.closedBy ?? 'nonzero') : undefined,
     turned: turnings.length > 0 ? { inward: total('inward'), twoSided: total('twoSided') } : undefined,
   };
 }
 
 /** The faces of body i are at place i of the list. */
-async function joinFaces(list: (Faces | undefined)[], task: Task): Promise<Faces> {
-  const total = (key: 'positions' | 'roles') => list.reduce((sum, faces) => sum + (faces?.[key].length ?? 0), 0);
+async function joinFaces(list: (FoundBody | undefined)[], task: Task): Promise<Faces> {
+  const total = (key: 'positions' | 'roles') => list.reduce((sum, body) => sum + (body?.faces[key].length ?? 0), 0);
   const all = {
     positions: new Float64Array(total('positions')),
     indices: new Uint32Array(3 * total('roles')),
@@ -82,8 +79,9 @@ async function joinFaces(list: (Faces | undefined)[], task: Task): Promise<Faces
     bodies: new Uint32Array(total('roles')),
   };
   let [vertex, triangle] = [0, 0];
-  for (const [body, faces] of list.entries()) {
-    if (!faces) continue;
+  for (const [body, found] of list.entries()) {
+    if (!found) continue;
+    const { faces } = found;
     all.positions.set(faces.positions, 3 * vertex);
     all.roles.set(faces.roles, triangle);
     all.bodies.fill(body, triangle, triangle + faces.roles.length);

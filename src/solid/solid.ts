@@ -19,7 +19,7 @@ import type { Spans } from './spans.js';
 import type { Body } from './stretches.js';
 import { surveyBody } from './survey.js';
 
-export interface Solid extends Body {
+export interface Solid extends Pick<FoundBody, keyof Body | 'isPlain' | 'turned' | 'cuts'> {
   /** The centres, and under `auto` the voxels that keep thin parts whole. */
   withThinParts: Spans;
   doubts: Doubts;
@@ -27,9 +27,6 @@ export interface Solid extends Body {
   /** For each side of the grid, its place in voxels if the mesh reaches past it, and else NaN. */
   cutSides: number[];
   isClipped: boolean;
-  isPlain?: FoundBody['isPlain'];
-  /** The faces that were turned outward, if any. */
-  turned?: FoundBody['turned'];
   /** For an open mesh, the share of the centres' surface that spans holes. */
   madeUp?: number;
 }
@@ -41,12 +38,12 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
   const body = mesh.parts?.some(isCut)
     ? await (await import('./objects.js')).findCutBody(mesh, setting)
     : await findBody(mesh, used, setting, setting.isFor !== 'bits');
-  const { faces, closedBy, turned, isPlain } = body;
+  const { faces, closedBy, turned, isPlain, cuts } = body;
   const reach = snapBox(used, setting.grid);
   const cutSides = reach.map((steps, i) =>
     i < 3 ? (steps < 0 ? 0 : NaN) : steps > dims[i - 3] * VOXEL_STEPS ? dims[i - 3] : NaN,
   );
-  const found = { faces, closedBy, turned, isPlain, cutSides, isClipped: cutSides.some((side) => side >= 0) };
+  const found = { faces, closedBy, turned, isPlain, cuts, cutSides, isClipped: cutSides.some((side) => side >= 0) };
   const asFilled = { ...found, centres: body.centres, withThinParts: body.centres };
   if (isPlain) return { ...asFilled, doubts: new Doubts(dims), ends: [] };
 
@@ -57,7 +54,7 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
   const withThinParts =
     setting.isFor === 'fields'
       ? centres
-      : await keepThinParts({ ...found, centres }, await survey.walls.toSpans(task), body.cuts ?? [], task);
+      : await keepThinParts({ ...found, centres }, await survey.walls.toSpans(task), task);
   let madeUp = body.hadOpenEdges ? 0 : undefined;
   if (!closedBy) {
     const { countFaces } = await import('./voxel-faces.js');
@@ -67,17 +64,12 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
 }
 
 /** The centres with the voxels of walls and of rods, which hold together face to face with all that they touch. */
-async function keepThinParts(
-  body: Body & { isClipped: boolean },
-  walls: Spans,
-  cuts: Spans[],
-  task: Task,
-): Promise<Spans> {
-  const { centres } = body;
+async function keepThinParts(body: FoundBody & { isClipped: boolean }, walls: Spans, task: Task): Promise<Spans> {
+  const { centres, cuts } = body;
   const { window } = centres;
   const withWalls = await combine(window, [centres, walls], [], task);
   const rods = await (await findRods(body, withWalls, task)).toSpans(task);
-  const all = await combine(window, [withWalls, await combine(window, [rods], cuts, task)], [], task);
+  const all = await combine(window, [withWalls, await combine(window, [rods], cuts ? [cuts] : [], task)], [], task);
   // A closed body with no thin part is left as it is, also where a corner parts a centre from the others.
   if (all.count === centres.count && body.closedBy) return centres;
   const bridges = await (await Regions.of(all, task)).bridges(task);

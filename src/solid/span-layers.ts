@@ -9,30 +9,19 @@ import { columnsOf, type Spans } from './spans.js';
 
 /** A pass that draws spans into the layers of a volume that is `nx` wide. Unless it `unites`, those must be empty. */
 export function passOfSpans(spans: Spans, nx: number, unites: boolean, task: Task): Pass {
-  return {
-    draw: async (layer, data) => {
-      let count = 0;
-      await task.inSteps(
-        sideOf(spans.window, 1),
-        64,
-        (from, to) => (count += drawRows(spans, from, to, layer[2], nx, unites, data)),
-      );
-      return count;
-    },
-  };
+  async function draw(layer: VoxelWindow, data: Int32Array): Promise<number> {
+    let count = 0;
+    const drawSome = (from: number, to: number) => (count += drawRows(spans, from, to, layer[2], nx, unites, data));
+    await task.inSteps(sideOf(spans.window, 1), 64, drawSome);
+    return count;
+  }
+  return { draw };
 }
 
-function drawRows(
-  { window, starts, flips }: Spans,
-  from: number,
-  to: number,
-  slice: number,
-  nx: number,
-  unites: boolean,
-  data: Int32Array,
-): number {
+function drawRows(spans: Spans, from: number, to: number, z: number, nx: number, unites: boolean, data: Int32Array) {
+  const { window, starts, flips } = spans;
   const width = sideOf(window, 0) | 0;
-  const bottom = (slice - (slice % LAYER_SLICES)) | 0;
+  const bottom = (z - (z % LAYER_SLICES)) | 0;
   const below = SLICES_BELOW;
   let count = 0;
   for (let row = from; row < to; row++) {

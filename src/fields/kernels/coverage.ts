@@ -117,27 +117,23 @@ function cutAlong(polygon: usize, axis: usize, from: i32, to: i32, y: i32): void
     let part = polygon;
     if (voxel < last) {
       const rest = polygonFor(axis, 1 + (voxel & 1));
-      part = polygonFor(axis, 0);
-      const lengths = inline.always(
-        splitCorners(
-          numbersOf(polygon),
-          load<i32>(polygon),
-          f64(axis == 0),
-          f64(axis == 1),
-          f64(axis == 2),
-          voxel + 1,
-          numbersOf(part),
-          numbersOf(rest),
-        ),
-      );
-      store<u32>(part, lengths & 0xffff);
-      store<u32>((polygon = rest), lengths >> 16);
+      split(polygon, axis, voxel + 1, (part = polygonFor(axis, 0)), rest);
+      polygon = rest;
     }
     if (voxel < from || load<u32>(part) < 9) continue;
     if (axis == 2) cutAlong(part, 1, firstRow, rowsEnd, 0);
     else if (axis == 1) cutAlong(part, 0, 0, nx, voxel);
     else addPiece(part, y * nx + voxel);
   }
+}
+
+function split(polygon: usize, axis: usize, level: f64, below: usize, above: usize): void {
+  const length = load<i32>(polygon);
+  const x = f64(axis == 0);
+  const y = f64(axis == 1);
+  const lengths = splitCorners(numbersOf(polygon), length, x, y, 1 - x - y, level, numbersOf(below), numbersOf(above));
+  store<u32>(below, lengths & 0xffff);
+  store<u32>(above, lengths >> 16);
 }
 
 function numbersOf(polygon: usize): StaticArray<f64> {

@@ -4,7 +4,7 @@ import { allocate } from './memory';
 import { halvePart, hasParts, middle, onlyBlock, startParts, takePart, toX, toY, toZ } from './parts';
 import { Sites, strideFor } from './sites';
 import { BLOCK_BYTES, blocks, marks, stepX, stepY, stepZ } from './tile';
-import { add, dot3, lower, mul, RAMP, scale, sub, xOf, yOf, zOf } from './vector';
+import { add, dot3, least, lower, mul, RAMP, scale, sub, xOf, yOf, zOf } from './vector';
 
 /** For each set of four lanes, the swizzle that moves those to the front. */
 const PACKINGS = memory.data(256, 16);
@@ -38,14 +38,7 @@ export function siftSites(next: i32, limit: i32): i32 {
     kept.stride = strideFor(given.count);
     sift(given, kept, middle, half, nearestTo(given, middle));
     if (block < 0) halvePart(changetype<usize>(f32(kept.count) < SHRINKAGE * f32(given.count) ? kept : given));
-    for (let i = 0; i < 2 && block >= 0; i++) {
-      store<u8>(marks + block, 1);
-      measureSlices(
-        kept,
-        add(sub(middle, half), scale(stepZ, f32(i) * 2)),
-        blocks + usize(2 * block + i) * (BLOCK_BYTES / 2),
-      );
-    }
+    else for (let slice = 0; slice < 4; slice++) measureSlice(kept, sub(middle, half), block, slice);
   }
   return hasParts() ? 1 : -1;
 }
@@ -68,9 +61,7 @@ function nearestTo(sites: Sites, point: v128): v128 {
     best = lower(best, squared);
   }
   // Each lane has the least that it has seen, and the index at which that vector started.
-  const pairs = lower(best, f32x4.shuffle(best, best, 1, 0, 3, 2));
-  const least = lower(pairs, f32x4.shuffle(pairs, pairs, 2, 3, 0, 1));
-  const found = v128.and(f32x4.eq(best, least), i32x4.add(indices, i32x4(0, 1, 2, 3)));
+  const found = v128.and(f32x4.eq(best, f32x4.splat(least(best))), i32x4.add(indices, i32x4(0, 1, 2, 3)));
   const ofPairs = i32x4.max_s(found, i32x4.shuffle(found, found, 1, 0, 3, 2));
   return sites.at(max(i32x4.extract_lane(ofPairs, 0), i32x4.extract_lane(ofPairs, 2)));
 }
@@ -101,14 +92,10 @@ function sift(given: Sites, kept: Sites, centre: v128, half: v128, rival: v128):
     const x = v128.load(at);
     const y = v128.load(at + stride);
     const z = v128.load(at + 2 * stride);
-    const difference = add(
-      add(
-        inline.always(onAxis(sub(x, rivalX), toRivalX, sideX)),
-        inline.always(onAxis(sub(y, rivalY), toRivalY, sideY)),
-      ),
-      inline.always(onAxis(sub(z, rivalZ), toRivalZ, sideZ)),
-    );
-    const lanes = i32x4.bitmask(f32x4.le(difference, f32x4.splat(0)));
+    const onX = inline.always(onAxis(sub(x, rivalX), toRivalX, sideX));
+    const onY = inline.always(onAxis(sub(y, rivalY), toRivalY, sideY));
+    const onZ = inline.always(onAxis(sub(z, rivalZ), toRivalZ, sideZ));
+    const lanes = i32x4.bitmask(f32x4.le(add(add(onX, onY), onZ), f32x4.splat(0)));
     const packing = v128.load(PACKINGS + lanes * 16);
     v128.store(to, i8x16.swizzle(x, packing));
     v128.store(to + keptStride, i8x16.swizzle(y, packing));
@@ -123,43 +110,30 @@ function onAxis(u: v128, toRival: v128, side: v128): v128 {
   return sub(mul(u, add(u, toRival)), mul(f32x4.abs(u), side));
 }
 
-/** Two slices of a block, whose eight rows fit in the processor's registers. `first` is the first voxel's centre. */
-function measureSlices(sites: Sites, first: v128, rows: usize): void {
+/** `first` is the centre of the block's first voxel. */
+function measureSlice(sites: Sites, first: v128, block: i32, slice: i32): void {
   const centresX = add(f32x4.splat(xOf(first)), scale(RAMP, xOf(stepX)));
   const centresY = add(f32x4.splat(yOf(first)), scale(RAMP, yOf(stepY)));
-  const centresZ = add(f32x4.splat(zOf(first)), scale(RAMP, zOf(stepZ)));
+  const centreZ = f32x4.splat(zOf(first) + f32(slice) * zOf(stepZ));
   const stride = sites.stride;
+  const rows = blocks + usize(4 * block + slice) * (BLOCK_BYTES / 4);
   let row0 = v128.load(rows);
   let row1 = v128.load(rows, 16);
   let row2 = v128.load(rows, 32);
   let row3 = v128.load(rows, 48);
-  let row4 = v128.load(rows, 64);
-  let row5 = v128.load(rows, 80);
-  let row6 = v128.load(rows, 96);
-  let row7 = v128.load(rows, 112);
   for (let at = sites.first, end = at + sites.count * 4; at < end; at += 4) {
-    const x = inline.always(squaredFrom(centresX, at));
+    const inRow = add(inline.always(squaredFrom(centresX, at)), inline.always(squaredFrom(centreZ, at + 2 * stride)));
     const y = inline.always(squaredFrom(centresY, at + stride));
-    const z = inline.always(squaredFrom(centresZ, at + 2 * stride));
-    const below = add(x, f32x4.shuffle(z, z, 0, 0, 0, 0));
-    const above = add(x, f32x4.shuffle(z, z, 1, 1, 1, 1));
-    row0 = lower(row0, add(below, f32x4.shuffle(y, y, 0, 0, 0, 0)));
-    row4 = lower(row4, add(above, f32x4.shuffle(y, y, 0, 0, 0, 0)));
-    row1 = lower(row1, add(below, f32x4.shuffle(y, y, 1, 1, 1, 1)));
-    row5 = lower(row5, add(above, f32x4.shuffle(y, y, 1, 1, 1, 1)));
-    row2 = lower(row2, add(below, f32x4.shuffle(y, y, 2, 2, 2, 2)));
-    row6 = lower(row6, add(above, f32x4.shuffle(y, y, 2, 2, 2, 2)));
-    row3 = lower(row3, add(below, f32x4.shuffle(y, y, 3, 3, 3, 3)));
-    row7 = lower(row7, add(above, f32x4.shuffle(y, y, 3, 3, 3, 3)));
+    row0 = lower(row0, add(inRow, f32x4.shuffle(y, y, 0, 0, 0, 0)));
+    row1 = lower(row1, add(inRow, f32x4.shuffle(y, y, 1, 1, 1, 1)));
+    row2 = lower(row2, add(inRow, f32x4.shuffle(y, y, 2, 2, 2, 2)));
+    row3 = lower(row3, add(inRow, f32x4.shuffle(y, y, 3, 3, 3, 3)));
   }
   v128.store(rows, row0);
   v128.store(rows, row1, 16);
   v128.store(rows, row2, 32);
   v128.store(rows, row3, 48);
-  v128.store(rows, row4, 64);
-  v128.store(rows, row5, 80);
-  v128.store(rows, row6, 96);
-  v128.store(rows, row7, 112);
+  store<u8>(marks + block, 1);
 }
 
 function squaredFrom(centres: v128, coordinate: usize): v128 {

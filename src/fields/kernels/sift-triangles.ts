@@ -141,12 +141,8 @@ function measureRows(block: i32, rows: i32): void {
     const y = v128.load32_splat(STEPS + (row & 3) * 4);
     const z = v128.load32_splat(STEPS + (row & 12));
     const at = blocks + usize(block) * BLOCK_BYTES + row * 16;
-    const squared = inline.always(
-      squaredDistances(
-        add(along, add(mul(y, alongY), mul(z, alongZ))),
-        add(across, add(mul(y, acrossY), mul(z, acrossZ))),
-      ),
-    );
+    const rowAlong = add(along, add(mul(y, alongY), mul(z, alongZ)));
+    const squared = inline.always(squaredDistances(rowAlong, add(across, add(mul(y, acrossY), mul(z, acrossZ)))));
     v128.store(at, lower(v128.load(at), squared));
   }
 }

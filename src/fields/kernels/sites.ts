@@ -2,7 +2,7 @@
 // foot of a perpendicular on an edge or on the face. So with sites at the corners, and a step apart on edges and faces,
 // one lies at most step / √2 to the side of it, and from a distance d that adds less than step² / 4d.
 import { allocate } from './memory';
-import { add, corner, length, lower, mul, scale, sub, TRIANGLE_BYTES, upper, xOf, yOf, zOf } from './vector';
+import { add, corner, length, lower, scale, squaredLength, sub, TRIANGLE_BYTES, upper, xOf, yOf, zOf } from './vector';
 
 /** step² / d, for an error of 0.18. */
 const STEP_SQUARED_PER_DISTANCE: f32 = 0.72;
@@ -89,7 +89,11 @@ function coverTriangle(triangle: usize, adds: bool): f64 {
   let a = corner(triangle, 0);
   let b = corner(triangle, 1);
   let c = corner(triangle, 2);
-  for (let turn = 0; turn < 2 && squaredLength(a, b) < max(squaredLength(b, c), squaredLength(c, a)); turn++) {
+  for (
+    let turn = 0;
+    turn < 2 && squaredLength(sub(a, b)) < max(squaredLength(sub(b, c)), squaredLength(sub(c, a)));
+    turn++
+  ) {
     const first = a;
     a = b;
     b = c;
@@ -97,7 +101,7 @@ function coverTriangle(triangle: usize, adds: bool): f64 {
   }
   const step = stepOn(a, b, c);
   const base = length(sub(b, a));
-  const foot = between(a, b, (base * base + squaredLength(a, c) - squaredLength(b, c)) / (2 * base * base));
+  const foot = between(a, b, 0.5 + (squaredLength(sub(a, c)) - squaredLength(sub(b, c))) / (2 * base * base));
   const rows = ceil(length(sub(c, foot)) / step);
   const inRow = ceil(base / step);
   const onSecond = ceil(length(sub(c, b)) / step);
@@ -119,13 +123,11 @@ function coverTriangle(triangle: usize, adds: bool): f64 {
 function addAlong(from: v128, to: v128, steps: f32): void {
   for (let i: f32 = 0; i < steps; i++) {
     const site = between(from, to, i / steps);
-    const hashes = i32x4.mul(
-      i32x4.trunc_sat_f32x4_s(f32x4.nearest(scale(site, 1 / MERGE_DISTANCE))),
-      i32x4(0x2545f491, 0x61c88647, 0x4b1d35a7, 0),
-    );
+    const cube = i32x4.trunc_sat_f32x4_s(f32x4.nearest(scale(site, 1 / MERGE_DISTANCE)));
+    const hashes = i32x4.mul(cube, i32x4(0x2545f491, 0x61c88647, 0x4b1d35a7, 0));
     const hash = i32x4.extract_lane(hashes, 0) + i32x4.extract_lane(hashes, 1) + i32x4.extract_lane(hashes, 2);
     const slot = recent + (hash >>> (32 - RECENT_BITS)) * 16;
-    if (squaredLength(site, v128.load(slot)) < MERGE_DISTANCE * MERGE_DISTANCE) continue;
+    if (squaredLength(sub(site, v128.load(slot))) < MERGE_DISTANCE * MERGE_DISTANCE) continue;
     v128.store(slot, site);
     const x = sites.first + sites.count++ * 4;
     store<f32>(x, xOf(site));
@@ -136,9 +138,4 @@ function addAlong(from: v128, to: v128, steps: f32): void {
 
 function between(from: v128, to: v128, share: f32): v128 {
   return add(from, scale(sub(to, from), share));
-}
-
-function squaredLength(from: v128, to: v128): f32 {
-  const squares = mul(sub(to, from), sub(to, from));
-  return xOf(squares) + yOf(squares) + zOf(squares);
 }

@@ -5,7 +5,7 @@ import { band, BLOCK_BYTES, blockOf, blocks, centreOf, firstCentre, highest, low
 import { stepX, stepY, stepZ, triangles } from './tile';
 import { ACROSS, acrossAt, ALONG, alongAt, edgesOf, onAxis, setLanes, squaredDistances } from './triangle';
 import { STARTS, takeTriangle } from './triangle';
-import { add, corner, lower, mul, RAMP, scale, sub, TRIANGLE_BYTES, upper, xOf, yOf, zOf } from './vector';
+import { add, corner, least, lower, most, mul, RAMP, scale, sub, TRIANGLE_BYTES, upper, xOf, yOf, zOf } from './vector';
 
 /** Stand for infinity and for 0 where a product of the two must be a number. */
 const HUGE: f32 = 1e12;
@@ -74,14 +74,10 @@ function splat(triangle: usize): void {
     const y0 = add(startY, mul(lower(enters, f32x4.splat(1)), edgesOf(startY)));
     const y1 = add(startY, mul(upper(leaves, f32x4.splat(0)), edgesOf(startY)));
     const gap = max<f32>(0, max(bottom - height, height - top));
-    splatSlice(
-      z,
-      band * band - gap * gap,
-      least(add(lower(x0, x1), misses)),
-      most(sub(upper(x0, x1), misses)),
-      least(add(lower(y0, y1), misses)),
-      most(sub(upper(y0, y1), misses)),
-    );
+    const left = least(add(lower(x0, x1), misses));
+    const right = most(sub(upper(x0, x1), misses));
+    const front = least(add(lower(y0, y1), misses));
+    splatSlice(z, band * band - gap * gap, left, right, front, most(sub(upper(y0, y1), misses)));
   }
 }
 
@@ -118,15 +114,9 @@ function splatSlice(z: f32, room: f32, left: f32, right: f32, front: f32, back: 
       const rows = add(f32x4.splat(yOf(origin)), scale(add(f32x4.splat(f32(y)), RAMP), edgeY));
       const gaps = upper(f32x4.splat(0), upper(sub(f32x4.splat(front), rows), sub(rows, f32x4.splat(back))));
       const reach = f32x4.sqrt(upper(f32x4.splat(0), sub(f32x4.splat(room), mul(gaps, gaps))));
-      inline.always(
-        findRanges(
-          sub(rows, f32x4.splat(cornerY)),
-          sub(f32x4.splat(left - cornerX), reach),
-          add(f32x4.splat(right - cornerX), reach),
-          cornerX - xOf(origin),
-          perEdgeX,
-        ),
-      );
+      const from = sub(f32x4.splat(left - cornerX), reach);
+      const to = add(f32x4.splat(right - cornerX), reach);
+      inline.always(findRanges(sub(rows, f32x4.splat(cornerY)), from, to, cornerX - xOf(origin), perEdgeX));
     }
     const first = load<i32>(RANGES + lane);
     const last = load<i32>(RANGES + lane, 16);
@@ -165,15 +155,4 @@ function findRanges(rows: v128, from: v128, to: v128, corner: f32, perEdge: f32)
 
 function inverseOf(v: v128): v128 {
   return f32x4.div(f32x4.splat(1), v128.bitselect(f32x4.splat(TINY), v, f32x4.lt(f32x4.abs(v), f32x4.splat(TINY))));
-}
-
-/** Of all four lanes. */
-function least(v: v128): f32 {
-  const pairs = lower(v, f32x4.shuffle(v, v, 1, 0, 3, 2));
-  return xOf(lower(pairs, f32x4.shuffle(pairs, pairs, 2, 3, 0, 1)));
-}
-
-function most(v: v128): f32 {
-  const pairs = upper(v, f32x4.shuffle(v, v, 1, 0, 3, 2));
-  return xOf(upper(pairs, f32x4.shuffle(pairs, pairs, 2, 3, 0, 1)));
 }

@@ -31,13 +31,10 @@ export function takeTriangle(triangle: usize): void {
   const a = corner(triangle, 0);
   const b = corner(triangle, 1);
   const c = corner(triangle, 2);
-  const normal = unitNormal(a, b, c);
-  store3(
-    STARTS,
-    f32x4(xOf(a), xOf(b), xOf(c), xOf(a)),
-    f32x4(yOf(a), yOf(b), yOf(c), yOf(a)),
-    f32x4(zOf(a), zOf(b), zOf(c), zOf(a)),
-  );
+  const n = unitNormal(a, b, c);
+  v128.store(STARTS, f32x4(xOf(a), xOf(b), xOf(c), xOf(a)));
+  v128.store(STARTS, f32x4(yOf(a), yOf(b), yOf(c), yOf(a)), 16);
+  v128.store(STARTS, f32x4(zOf(a), zOf(b), zOf(c), zOf(a)), 32);
   const edgeX = edgesOf(onAxis(STARTS, 0));
   const edgeY = edgesOf(onAxis(STARTS, 1));
   const edgeZ = edgesOf(onAxis(STARTS, 2));
@@ -46,20 +43,13 @@ export function takeTriangle(triangle: usize): void {
   const alongX = mul(edgeX, inverse);
   const alongY = mul(edgeY, inverse);
   const alongZ = mul(edgeZ, inverse);
-  store3(ALONG, alongX, alongY, alongZ);
-  store3(
-    ACROSS,
-    f32x4.replace_lane(sub(scale(alongY, zOf(normal)), scale(alongZ, yOf(normal))), 3, xOf(normal)),
-    f32x4.replace_lane(sub(scale(alongZ, xOf(normal)), scale(alongX, zOf(normal))), 3, yOf(normal)),
-    f32x4.replace_lane(sub(scale(alongX, yOf(normal)), scale(alongY, xOf(normal))), 3, zOf(normal)),
-  );
+  v128.store(ALONG, alongX);
+  v128.store(ALONG, alongY, 16);
+  v128.store(ALONG, alongZ, 32);
+  v128.store(ACROSS, f32x4.replace_lane(sub(scale(alongY, zOf(n)), scale(alongZ, yOf(n))), 3, xOf(n)));
+  v128.store(ACROSS, f32x4.replace_lane(sub(scale(alongZ, xOf(n)), scale(alongX, zOf(n))), 3, yOf(n)), 16);
+  v128.store(ACROSS, f32x4.replace_lane(sub(scale(alongX, yOf(n)), scale(alongY, xOf(n))), 3, zOf(n)), 32);
   v128.store(HALVES, scale(lengths, 0.5));
-}
-
-function store3(table: usize, x: v128, y: v128, z: v128): void {
-  v128.store(table, x);
-  v128.store(table, y, 16);
-  v128.store(table, z, 32);
 }
 
 /** By how much a step changes the functions of `ALONG` or `ACROSS`. */
@@ -89,22 +79,10 @@ export function setLanes(one: v128, times: v128, other: v128, otherTimes: v128):
 }
 
 function storeLanes(at: usize, a: v128, times: v128, b: v128, otherTimes: v128): void {
-  v128.store(at, add(mul(f32x4.shuffle(a, a, 0, 0, 0, 0), times), mul(f32x4.shuffle(b, b, 0, 0, 0, 0), otherTimes)));
-  v128.store(
-    at,
-    add(mul(f32x4.shuffle(a, a, 1, 1, 1, 1), times), mul(f32x4.shuffle(b, b, 1, 1, 1, 1), otherTimes)),
-    16,
-  );
-  v128.store(
-    at,
-    add(mul(f32x4.shuffle(a, a, 2, 2, 2, 2), times), mul(f32x4.shuffle(b, b, 2, 2, 2, 2), otherTimes)),
-    32,
-  );
-  v128.store(
-    at,
-    add(mul(f32x4.shuffle(a, a, 3, 3, 3, 3), times), mul(f32x4.shuffle(b, b, 3, 3, 3, 3), otherTimes)),
-    48,
-  );
+  v128.store(at, add(scale(times, xOf(a)), scale(otherTimes, xOf(b))));
+  v128.store(at, add(scale(times, yOf(a)), scale(otherTimes, yOf(b))), 16);
+  v128.store(at, add(scale(times, zOf(a)), scale(otherTimes, zOf(b))), 32);
+  v128.store(at, add(scale(times, f32x4.extract_lane(a, 3)), scale(otherTimes, f32x4.extract_lane(b, 3))), 48);
 }
 
 /** The squared distances of those four points, from the functions' values at the given one. */

@@ -46,9 +46,12 @@ export function upper(a: v128, b: v128): v128 {
   return f32x4.pmax(a, b);
 }
 
+export function squaredLength(v: v128): f32 {
+  return xOf(v) * xOf(v) + yOf(v) * yOf(v) + zOf(v) * zOf(v);
+}
+
 export function length(v: v128): f32 {
-  const squares = mul(v, v);
-  return sqrt<f32>(xOf(squares) + yOf(squares) + zOf(squares));
+  return sqrt<f32>(squaredLength(v));
 }
 
 export function largest(v: v128): f32 {
@@ -62,12 +65,15 @@ export function dot3(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128)
 
 /** The same, of one vector with four. */
 export function weigh(v: v128, x: v128, y: v128, z: v128): v128 {
-  return dot3(
-    f32x4.shuffle(v, v, 0, 0, 0, 0),
-    f32x4.shuffle(v, v, 1, 1, 1, 1),
-    f32x4.shuffle(v, v, 2, 2, 2, 2),
-    x,
-    y,
-    z,
-  );
+  return add(add(scale(x, xOf(v)), scale(y, yOf(v))), scale(z, zOf(v)));
+}
+
+/** The least of all four lanes. */
+export function least(v: v128): f32 {
+  const pairs = lower(v, f32x4.shuffle(v, v, 1, 0, 3, 2));
+  return xOf(lower(pairs, f32x4.shuffle(pairs, pairs, 2, 3, 0, 1)));
+}
+
+export function most(v: v128): f32 {
+  return -least(f32x4.neg(v));
 }

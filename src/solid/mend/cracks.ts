@@ -76,11 +76,7 @@ class RimGroups {
       if (this.#neighbours[vertex] === 0) continue;
       const first = (this.firsts[vertex] = this.#firstNear(vertex));
       if (first === vertex) {
-        const slot = this.#slotOf(
-          Math.floor(positions[at]),
-          Math.floor(positions[at + 1]),
-          Math.floor(positions[at + 2]),
-        );
+        const slot = this.#slotOf(positions[at], positions[at + 1], positions[at + 2]);
         this.#next[vertex] = this.#heads[slot];
         this.#heads[slot] = vertex + 1;
       } else if (this.numbers[first] < 0) this.numbers[first] = this.count++;
@@ -88,7 +84,7 @@ class RimGroups {
   }
 
   #slotOf(x: number, y: number, z: number): number {
-    return hash3(x, y, z) & (this.#heads.length - 1);
+    return hash3(Math.floor(x), Math.floor(y), Math.floor(z)) & (this.#heads.length - 1);
   }
 
   #firstNear(vertex: number): number {
@@ -109,13 +105,8 @@ class RimGroups {
   }
 }
 
-function addPlanes(
-  { positions, indices }: Welded,
-  groups: RimGroups,
-  quadrics: Float64Array,
-  from: number,
-  to: number,
-) {
+function addPlanes(mesh: Welded, groups: RimGroups, quadrics: Float64Array, from: number, to: number): void {
+  const { positions, indices } = mesh;
   const n = new Float64Array(3);
   for (let corner = from; corner < to; corner++) {
     if (corner % 3 === 0) normalOf(positions, indices, corner / 3, n);
@@ -133,13 +124,8 @@ function addPlanes(
   }
 }
 
-function moveVertices(
-  { positions, steps, keys }: Welded,
-  groups: RimGroups,
-  quadrics: Float64Array,
-  from: number,
-  to: number,
-) {
+function moveVertices(mesh: Welded, groups: RimGroups, quadrics: Float64Array, from: number, to: number): void {
+  const { positions, steps, keys } = mesh;
   for (let vertex = from, at = 3 * from; vertex < to; vertex++, at += 3) {
     const first = groups.firsts[vertex];
     for (let a = 0; a < 3 && groups.numbers[first] >= 0; a++) {

@@ -9,24 +9,18 @@ export const STEP = 3 << 15;
 export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
 /** The mesh's indices, with each vertex replaced by the first that was rounded to the same place. */
-export async function weld({ steps, keys, indices }: Snapped, task: Task): Promise<Uint32Array> {
+export async function weld(mesh: Snapped, task: Task): Promise<Uint32Array> {
+  const { keys, indices } = mesh;
   const slots = new Uint32Array(2 ** (32 - Math.clz32(keys.length * 1.5)));
   const firsts = new Uint32Array(keys.length);
-  await task.inSteps(keys.length, STEP, (from, to) => findFirsts(steps, keys, slots, firsts, from, to));
+  await task.inSteps(keys.length, STEP, (from, to) => findFirsts(mesh, slots, firsts, from, to));
   const welded = indices.slice();
   await task.inSteps(welded.length, 8 * STEP, (from, to) => renumber(welded.subarray(from, to), firsts));
   return welded;
 }
 
 /** `slots` is a hash table with open addressing, in which a slot holds a vertex + 1. */
-function findFirsts(
-  steps: Snapped['steps'],
-  keys: Int32Array,
-  slots: Uint32Array,
-  firsts: Uint32Array,
-  from: number,
-  to: number,
-) {
+function findFirsts({ steps, keys }: Snapped, slots: Uint32Array, firsts: Uint32Array, from: number, to: number) {
   const mask = slots.length - 1;
   for (let vertex = from, p = 3 * from; vertex < to; vertex++, p += 3) {
     let slot = (keys[vertex] ^ (keys[vertex] >>> 16)) & mask;

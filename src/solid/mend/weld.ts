@@ -31,21 +31,20 @@ export async function weldFaces(given: Welded, task: Task): Promise<Welded> {
   await task.inSteps(vertices.length, STEP, (from, to) => welder.copyVertices(vertices, mesh, from, to));
   await task.inSteps(corners.length, 2 * STEP, (from, to) => welder.sortCorners(from, to));
   const order = await sortByThrees(corners, task);
-  let faces = 0;
-  await task.inSteps(
-    order.length,
-    STEP,
-    (from, to) => (faces = welder.copyFaces(order.subarray(from, to), mesh, faces)),
-  );
-  mesh.indices = mesh.indices.subarray(0, 3 * faces);
-  mesh.senses = mesh.senses.subarray(0, faces);
-  return mesh;
+  await task.inSteps(order.length, STEP, (from, to) => welder.copyFaces(order.subarray(from, to), mesh));
+  return {
+    ...mesh,
+    indices: mesh.indices.subarray(0, 3 * welder.faces),
+    senses: mesh.senses.subarray(0, welder.faces),
+  };
 }
 
 class Welder {
   /** The welded vertices that triangles use: how many, and z y x of each, from the guard box's corner. */
   count = 0;
   readonly places: Uint32Array;
+  /** How many faces have been copied. */
+  faces = 0;
   readonly #given: Welded;
   /** For each of them, the lowest of the vertices that were welded into it, which gives its position. */
   readonly #lowest: Uint32Array;
@@ -109,9 +108,10 @@ class Welder {
     }
   }
 
-  /** Adds sorted triangles to the `faces` that the mesh has, and tells how many it then has. */
-  copyFaces(order: Uint32Array, { indices, senses }: Welded, faces: number): number {
+  /** Adds sorted triangles to the mesh. */
+  copyFaces(order: Uint32Array, { indices, senses }: Welded): void {
     const { corners } = this;
+    let { faces } = this;
     for (let i = 0; i < order.length; i++) {
       const at = 3 * order[i];
       if (corners[at] === corners[at + 1] || corners[at + 1] === corners[at + 2]) continue;
@@ -121,7 +121,7 @@ class Welder {
       for (let corner = 0; corner < 3; corner++) indices[3 * faces - 3 + corner] = corners[at + corner];
       senses[faces - 1] += this.#senses[order[i]];
     }
-    return faces;
+    this.faces = faces;
   }
 }
 

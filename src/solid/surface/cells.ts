@@ -18,24 +18,23 @@ export class Cells {
   /** For each axis, the strip of each row. */
   readonly #strips: LineEnds[][] = [[], [], []];
   readonly #window: Int32Array;
-  readonly #roles: Uint8Array;
-  readonly #hasCuts: boolean;
   /** The least and the most u of some rows of a piece. */
   readonly #span = new Float64Array(2);
 
   constructor(
-    { roles, bodies }: Faces,
+    private readonly faces: Faces,
     private readonly centres: Spans,
+    private readonly cuts: Spans | undefined,
     ends: LineEnds[],
     private readonly plane: Plane,
   ) {
     for (const own of ends)
       for (let row = own.strip[1]; row < own.strip[2]; row++) this.#strips[own.strip[0]].push(own);
-    [this.#window, this.#roles, this.#hasCuts] = [Int32Array.from(centres.window), roles, bodies !== undefined];
+    this.#window = Int32Array.from(centres.window);
   }
 
   /** Whether a piece, which has this box, is exposed in all its cells or in none. If they differ, it gives nothing. */
-  judge(piece: Polygon, box: Float64Array): boolean | undefined {
+  judge(piece: Polygon, box: Float64Array, isProbed: boolean): boolean | undefined {
     const { normal, u, v, w } = this.plane;
     const { border } = this;
     const span = this.#span;
@@ -48,12 +47,9 @@ export class Cells {
       const shift = shear * (row + CENTRE[v]);
       piece.findSpan(u, v, shear, row === firstRow ? -Infinity : row, row === lastRow ? Infinity : row + 1, span);
       const first = this.#cellOf(u, span[0] - shift + HAIR);
-      for (
-        let column = first, last = Math.max(first, this.#cellOf(u, span[1] - shift - HAIR));
-        column <= last;
-        column++
-      ) {
-        const isExposed = this.#isExposed(column, row, SAG);
+      const last = Math.max(first, this.#cellOf(u, span[1] - shift - HAIR));
+      for (let column = first; column <= last; column++) {
+        const isExposed = this.#isExposed(column, row, SAG, isProbed);
         if (isExposed === (verdict ??= isExposed)) continue;
         border[0] = +(row === firstRow);
         border[1] = row === firstRow ? shear : 1;
@@ -72,7 +68,7 @@ export class Cells {
       piece.findSpan(u, v, 0, row + CENTRE[v], row + CENTRE[v], span);
       const end = Math.min(this.#window[3 + u], span[1] - CENTRE[u]);
       for (let column = this.#cellOf(u, span[0] + 1 - CENTRE[u]); column < end; column++)
-        if (this.#isExposed(column, row, isExposed ? CONTACT : HAIR) !== isExposed) return false;
+        if (this.#isExposed(column, row, isExposed ? CONTACT : HAIR, isExposed) !== isExposed) return false;
     }
     return true;
   }
@@ -81,8 +77,8 @@ export class Cells {
     return clamp(place, this.#window[axis], this.#window[3 + axis] - 1) | 0;
   }
 
-  #isExposed(column: number, row: number, margin: number): boolean {
-    const { normal, triangle, u, v, w } = this.plane;
+  #isExposed(column: number, row: number, margin: number, isProbed: boolean): boolean {
+    const { normal, u, v, w } = this.plane;
     const { strip, columns, starts, depths } = this.#strips[w][row - this.#window[v]];
     const line = (row - this.#window[v] - strip[1]) * columns + column - this.#window[u];
     const depth =
@@ -91,13 +87,20 @@ export class Cells {
     let at = starts[line];
     while (at < end && depths[at] < depth - margin) at++;
     this.plane.work++;
-    // In the air a face is a rod or a sheet that the line has missed, unless it was made up or cut away.
     if (at === end || depths[at] > depth + margin)
-      return at % 2 === 0 && !this.#hasCuts && this.#roles[triangle] !== CAP;
+      return at % 2 === 0 && (isProbed || this.#isLoose(column, row, depth));
     // A line that runs within a joint finds air where the centres are set.
     const inAir = at % 2 === 0 ? Math.ceil(depths[at] - 1 - CONTACT) : Math.floor(depths[at] + 1 + CONTACT);
     const beyond = at % 2 === 0 ? at - 1 : at + 1;
     const isSlit = beyond >= starts[line] && beyond < end && (depths[beyond] - inAir) * (depths[at] - inAir) >= 0;
     return isSlit || !this.centres.hasOnLine(w, column, row, inAir | 0);
+  }
+
+  /** A face in the air belongs to a rod or a sheet that the line has missed, unless it was made up or cut away. */
+  #isLoose(column: number, row: number, depth: number): boolean {
+    const { faces, cuts } = this;
+    const { triangle, w } = this.plane;
+    if (faces.roles[triangle] === CAP || (faces.bodies && faces.bodies[triangle] & 1)) return false;
+    return !cuts?.hasOnLine(w, column, row, Math.floor(depth)) && !cuts?.hasOnLine(w, column, row, Math.ceil(depth));
   }
 }

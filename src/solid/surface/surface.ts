@@ -24,23 +24,21 @@ const PER_DICED = 0.004;
 
 /** Triangles in voxels from the padded grid's corner, facing any way. Faces that lie on each other are all there. */
 export async function findSurface(solid: Solid, task: Task): Promise<Triangles & { positions: Float64Array }> {
-  const { faces, centres, closedBy, ends } = solid;
+  const { faces, centres, closedBy, ends, cuts } = solid;
   // Cuts may reach past the voxels of what they cut.
-  const trusted = solid.isClipped || faces.bodies ? centres.window : undefined;
+  const trusted = solid.isClipped || cuts ? centres.window : undefined;
   const doubts = await NearDoubts.of(solid, task, trusted);
-  if (closedBy && doubts.isEmpty && !trusted) return faces;
+  if (solid.isPlain || (closedBy && doubts.isEmpty && !trusted)) return faces;
 
   const surface = new Soup();
   const doubtful = await doubts.list(faces, task);
   const isExact = doubtful.length <= MOST_EXACT[closedBy ? 'closed' : 'open'];
-  const input = { faces, centres, closedBy, doubts, trusted, doubtful, ends, isExact };
+  const input = { faces, centres, closedBy, cuts, doubts, trusted, doubtful, ends, isExact };
   const pieces = spansOf(faces.roles.length, Math.max(FEWEST, Math.ceil(faces.roles.length / PIECES)));
   const milliseconds = (isExact ? PER_EXACT : PER_DICED) * doubtful.length;
   let needsFilms = !closedBy || !isExact;
-  for await (const { kept, hasHoles } of share(
-    { name: 'trim', kernel: trimKernel, input, pieces, milliseconds },
-    task,
-  )) {
+  const trimmed = share({ name: 'trim', kernel: trimKernel, input, pieces, milliseconds }, task);
+  for await (const { kept, hasHoles } of trimmed) {
     surface.append(kept);
     needsFilms ||= hasHoles;
   }

@@ -13,7 +13,8 @@ import type { Doubts } from '../doubts.js';
 import { CONTACT } from '../faces.js';
 import type { LineEnds } from '../line-ends.js';
 import { NearDoubts } from '../near-doubts.js';
-import { copiedBody, type Body } from '../stretches.js';
+import type { Spans } from '../spans.js';
+import { copiedBody, copiedSpans, type Body } from '../stretches.js';
 import { Cells } from './cells.js';
 import { Plane } from './plane.js';
 import { Probe } from './probe.js';
@@ -27,6 +28,8 @@ const SMALL = 1;
 const SLIVER = 1.5 * CONTACT;
 /** A diced piece that is wider than this is halved, or a slanted border would cut it into long strips. */
 const WIDEST_DICED = 6;
+/** A piece's cells are asked without a pause, so a larger one is halved first. */
+const LARGEST = 512;
 /** Seams, cells and triangles between two pauses. */
 const CHUNK = 1 << 15;
 
@@ -34,13 +37,16 @@ class Piece extends Polygon {
   /** The places of the seams that cross it. */
   seamsFrom = 0;
   seamsTo = 0;
+  /** Whether cells judge it, and whether a probe had found it exposed before. */
   isDiced = false;
+  isProbed = false;
   /** Once it is cut: how many triangles had been kept by then, and how many pieces dropped. Else −1. */
   keptBefore = -1;
   droppedBefore = 0;
 }
 
 export interface TrimPlan extends Body {
+  cuts?: Spans;
   doubts: Doubts;
   /** The window, if faces reach past it. No grid line has met those. */
   trusted?: VoxelWindow;
@@ -58,7 +64,7 @@ export const trimKernel: Kernel<TrimPlan, Span, { kept: Float64Array; hasHoles: 
   // A face that crosses or touches another is in doubt too.
   const others = { positions: faces.positions, indices: cornersOf(faces.indices, isExact ? doubtful : []) };
   const seams = new Seams(others, await buildTree(others, task), plane);
-  const cells = new Cells(faces, body.centres, plan.ends, plane);
+  const cells = new Cells(faces, body.centres, plan.cuts && copiedSpans(plan.cuts), plan.ends, plane);
   const probe = isExact || trusted ? await Probe.of(body, doubts, plane, task) : undefined;
   return async ([from, to]) => {
     const trimmer = new Trimmer(plan, from, doubts, plane, seams, cells, probe);
@@ -127,6 +133,7 @@ class Trimmer {
     whole.findBox(this.box);
     whole.seamsTo = this.#isExact && whole.length > 0 && this.doubts.areNear(this.box) ? this.seams.find(whole) : 0;
     whole.isDiced = !this.#isExact;
+    whole.isProbed = false;
     whole.keptBefore = -1;
   }
 
@@ -139,26 +146,29 @@ class Trimmer {
     const seams = (piece.seamsTo - piece.seamsFrom) / SEAM;
     const size = Math.max(box[3 + plane.u] - box[plane.u], box[3 + plane.v] - box[plane.v]);
     // Beyond the window there are no cells, and a piece counts as smaller by its distance from it.
-    let [overhang, distance] = [0, 0];
+    let overhang = 0;
+    let distance = 0;
     for (let a = 0; a < 3; a++) {
       overhang = Math.max(overhang, box[3 + a] - this.#window[3 + a], this.#window[a] - box[a]);
       distance = Math.max(distance, box[a] - this.#window[3 + a], this.#window[a] - box[3 + a]);
     }
-    const [hasCells, isSmall] = [overhang < 0.5, size - distance <= SMALL];
+    const hasCells = !probe || (overhang < 0.5 && this.#window[3] > 0);
+    const isSmall = size - distance <= SMALL;
     plane.work += seams;
 
     if (isSmall && seams > 2 * CROWDED) piece.isDiced = this.hasHoles = true;
     if (!piece.isDiced && seams > 0) return this.#cutAlongSeam(piece, seams > (isSmall ? 2 * CROWDED : CROWDED));
+    if (hasCells && size > LARGEST) return this.#halve(piece);
     if (probe && (!piece.isDiced || (!hasCells && isSmall))) {
       const isExposed = probe.isExposed(piece);
       if (!hasCells) return isExposed;
       // On an open mesh the solid may also end where there is no seam.
-      if (piece.shadowAlong(plane.w) < SLIVER * size) piece.isDiced = isExposed;
+      if (piece.shadowAlong(plane.w) < SLIVER * size) piece.isDiced = piece.isProbed = isExposed;
       else piece.isDiced = this.#isOpen && !cells.confirm(piece, box, isExposed);
       if (!piece.isDiced) return isExposed;
     }
     if (!hasCells) return this.#halve(piece);
-    const verdict = cells.judge(piece, box);
+    const verdict = cells.judge(piece, box, piece.isProbed);
     if (verdict !== undefined) return verdict;
     if (piece.shadowAlong(plane.w) > WIDEST_DICED * size) return this.#halve(piece);
     return this.#cut(piece, cells.border[0], cells.border[1], cells.border[2]);
@@ -196,6 +206,7 @@ class Trimmer {
     below.seamsFrom = above.seamsTo = seams.clip(seamsFrom, seamsTo, above.seamsFrom, a, b, level);
     below.seamsTo = seams.clip(seamsFrom, seamsTo, below.seamsFrom, -a, -b, -level);
     above.isDiced = below.isDiced = piece.isDiced;
+    above.isProbed = below.isProbed = piece.isProbed;
     above.keptBefore = below.keptBefore = -1;
     piece.keptBefore = this.kept.count;
     piece.droppedBefore = this.dropped;
