@@ -1,6 +1,7 @@
 // Unsigned distances in a frame, measured for a tile at a time, in the quickest of three ways. Triangles are splatted in a
 // narrow band, and sifted in a wide one. With no band, those of a fine mesh are splatted nearby, and sites stand for them afar.
 import type { Task } from '../core/task.js';
+import { clamp } from '../core/vector.js';
 import type { Frame } from './frame.js';
 import type { Pieces } from './pieces.js';
 import { helperKernel, tilesOf, workOnTiles, type StartTiles, type Tile } from './team.js';
@@ -10,8 +11,9 @@ import { floatsAt, loadWasm, stored, type Address, type Wasm } from './wasm.js';
 export const BLOCK_SIDE = 4;
 export const BLOCK_VOXELS = BLOCK_SIDE ** 3;
 
-/** About how many voxels a tile has, so that they stay in the cache. */
-const TILE_VOXELS = 1 << 19;
+/** A tile's voxels stay in the cache. A small grid has so many tiles for threads to share, unless they would be smaller still. */
+const TILE_VOXELS = { most: 1 << 19, least: 1 << 16 };
+const TILES = 16;
 /** What sifting takes, in splatted voxels: for a voxel in the band, for a triangle, and for that and each voxel of the band. */
 const SIFT_PER_VOXEL = 8;
 const SIFT_PER_TRIANGLE = 2500;
@@ -22,7 +24,9 @@ const SPLAT_SPEED = 400_000;
 const SITES_PER_TRIANGLE = 12;
 const SITES_PER_VOXEL = 1 / 300;
 /** Each takes 12 bytes, and up to 48 more on every thread. */
-const MOST_SITES = 1 << 24;
+const MOST_SITES = 1 << 23;
+/** Before they are merged, a fine mesh has each about six times. */
+const MOST_UNMERGED = 6 * MOST_SITES;
 /** Vectors between two pauses. */
 const STEP = 1 << 19;
 
@@ -62,8 +66,9 @@ export async function measureTiles(
   const inBand = Math.min(2 * band * area, 8 * half[0] * half[1] * half[2]);
   const sifted = SIFT_PER_VOXEL * inBand + (SIFT_PER_TRIANGLE + SIFT_PER_REACH * exactRange) * count;
   const isSplatted = !isSheared && splatted < sifted;
-  const depth = Math.min(slabDepth, Math.max(BLOCK_SIDE, 2 ** Math.floor(Math.log2(TILE_VOXELS / dims[0]) / 2)));
-  const tiles = tilesOf(dims, depth, BLOCK_SIDE * Math.ceil(TILE_VOXELS / (dims[0] * depth * BLOCK_SIDE)));
+  const voxels = clamp((dims[0] * dims[1] * dims[2]) / TILES, TILE_VOXELS.least, TILE_VOXELS.most);
+  const depth = Math.min(slabDepth, Math.max(BLOCK_SIDE, 1 << ((31 - Math.clz32(voxels / dims[0])) >> 1)));
+  const tiles = tilesOf(dims, depth, BLOCK_SIDE * Math.ceil(voxels / (dims[0] * depth * BLOCK_SIDE)));
   const plan = { frame, triangles, count, band, exactRange, isSplatted, sites: 0, largest: tiles[0] };
   if (isSplatted && band > exactRange) plan.isSplatted = (plan.sites = await placeSites(wasm, plan, task)) !== 0;
   return workOnTiles('distance', startMeasuring, wasm, plan, tiles, task, splatted / SPLAT_SPEED);
@@ -75,11 +80,12 @@ async function placeSites(wasm: Wasm, { frame, triangles, count, exactRange }: D
   let capacity = 0;
   await task.inSteps(count, STEP >> 5, (from, to) => (capacity += wasm.countSites(triangles, from, to)));
   const [nx, ny, nz] = frame.dims;
-  const most = Math.min(MOST_SITES, SITES_PER_TRIANGLE * count + SITES_PER_VOXEL * nx * ny * nz);
+  const most = Math.min(MOST_UNMERGED, SITES_PER_TRIANGLE * count + SITES_PER_VOXEL * nx * ny * nz);
   if (!(capacity > 0 && capacity <= most)) return 0;
   const sites = wasm.newSites(Math.ceil(capacity));
-  await task.inSteps(count, STEP >> 5, (from, to) => wasm.addSites(triangles, from, to));
-  return sites;
+  let placed = 0;
+  await task.inSteps(count, STEP >> 5, (from, to) => (placed = wasm.addSites(triangles, from, to)));
+  return placed <= MOST_SITES ? sites : 0;
 }
 
 const startMeasuring: StartTiles<DistancePlan, MeasuredBlocks> = async (wasm, plan, task) => {

@@ -25,7 +25,7 @@ export interface Wasm {
   setSiteRange(halfX: number, halfY: number, halfZ: number, least: number): void;
   countSites(triangles: Address, from: number, to: number): number;
   newSites(capacity: number): Address;
-  addSites(triangles: Address, from: number, to: number): void;
+  addSites(triangles: Address, from: number, to: number): number;
 
   setSweep(points: Address, indices: Address, weights: Address, width: number, rows: number): Address;
   findSlices(from: number, to: number): void;

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { voxelize, voxelizeField } from 'voxel-view';
-import { box, join, subdivided, unitGrid } from '../rules/meshes.js';
+import { box, join, subdivided, tetrahedron, unitGrid } from '../rules/meshes.js';
 import { BoxScene, distanceTo, eachVoxel, steepestStep, trianglesOf } from '../support/field-reference.js';
 import { seeded } from '../support/random.js';
 
@@ -176,5 +176,46 @@ for (let seed = 1; seed <= 6; seed++) {
     const check = (value, centre, voxel) =>
       assert.ok(Math.abs(value - together.signedDistance(centre)) < 1 + clearance, `voxel ${voxel}: ${value}`);
     eachVoxel(field, check, 5);
+  });
+}
+
+// Past these many triangles, seams are not looked for, and the grid lines alone say where a face is buried.
+for (const [seed, name, halvings, missing] of [
+  [1, 'an open assembly of thousands of triangles', 3, 1],
+  [2, 'an open assembly of thousands of triangles', 3, 1],
+  [3, 'a closed assembly of 60,000 triangles', 5, 0],
+]) {
+  test(`${name} is measured to a voxel, and never jumps, seed ${seed}`, async () => {
+    const boxes = assembly(seeded(seed)).boxes.map(({ low, high }) => ({ low, high }));
+    const scene = new BoxScene(boxes, seeded(seed));
+    const { positions } = subdivided({ positions: scene.mesh.positions }, halvings);
+    const field = await voxelizeField({ positions: positions.slice(9 * missing) }, { ...GRID, field: 'distance' });
+    const check = (value, centre, voxel) =>
+      assert.ok(Math.abs(value - scene.signedDistance(centre)) < 1, `voxel ${voxel}: ${value}`);
+    eachVoxel(field, check, 3);
+    assert.ok(steepestStep(field) < 1.05, `a step of ${steepestStep(field)}`);
+  });
+}
+
+for (const halvings of [0, 5]) {
+  test(`a rod between all grid lines counts beside a cut, with triangles halved ${halvings} times`, async () => {
+    const rod = tetrahedron([
+      [3.1, 3.1, -5],
+      [3.2, 3.1, -5],
+      [3.1, 3.2, -5],
+      [3.1, 3.1, 9],
+    ]);
+    const pieces = [box([-9, -9, -9], [9, 9, 0]), rod, box([-8, -8, -3], [2.2, 8, 11])].map((piece) =>
+      subdivided(piece, halvings),
+    );
+    const parts = pieces.map(({ positions }, i) => ({
+      name: `${i}`,
+      triangles: positions.length / 9,
+      subtract: i === 2,
+    }));
+    const field = await voxelizeField({ ...join(...pieces), parts }, { ...GRID, field: 'distance' });
+    const beside = field.get(15, 15, 18);
+    assert.ok(Math.abs(beside - distanceTo(trianglesOf(rod), field.toWorld(15, 15, 18))) < 0.01, `${beside}`);
+    assert.ok(Math.abs(field.get(7, 12, 12) - 3.5) < 0.01, `in the cut: ${field.get(7, 12, 12)}`);
   });
 }

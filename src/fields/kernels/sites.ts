@@ -79,9 +79,11 @@ export function newSites(capacity: u32): Sites {
   return sites;
 }
 
-export function addSites(triangles: usize, from: u32, to: u32): void {
+/** It tells how many sites there are so far. */
+export function addSites(triangles: usize, from: u32, to: u32): u32 {
   for (let i = from; i < to; i++) coverTriangle(triangles + usize(i) * TRIANGLE_BYTES, true);
   sites.pad();
+  return sites.count;
 }
 
 /** Counts the sites on a triangle's edges, and on rows parallel to the longest. With `adds` it adds them too. */

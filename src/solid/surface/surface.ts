@@ -16,7 +16,7 @@ import { trimKernel } from './trimmer.js';
  */
 const MOST_EXACT = { closed: 1 << 14, open: 1 << 10 };
 /** Threads share the triangles in up to this many pieces, of at least so many. */
-const PIECES = 48;
+const PIECES = 24;
 const FEWEST = 64;
 /** What a triangle takes, in ms at best. */
 const PER_EXACT = 0.02;
