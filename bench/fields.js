@@ -145,15 +145,15 @@ async function modelRow(given, size) {
   const { origin, voxelSize } = await voxelize(given, { size: 1, surface: 'depth' });
   const positions = Float32Array.from(given.positions, (value, i) => (2 * (value - origin[i % 3])) / voxelSize[0] - 1);
   const mesh = { positions, indices: given.indices };
-  const [band, fraction] = await race(
-    [BAND, FRACTION].map((options) => () => voxelizeField(mesh, { ...options, size })),
-    1,
-  );
+  const calls = [BAND, FRACTION].map((options) => () => voxelizeField(mesh, { ...options, size }));
+  const [first, later] = [await race(calls, 1), await race(calls, ROUNDS - 1)];
+  const [band, fraction] = first.map((time, i) => Math.min(time, later[i]));
   const theirs = peerTime(mesh, size, 'band') ?? NaN;
   return {
     'band, ms': rounded(band),
     'OpenVDB / band': rounded(theirs / band),
     'OpenVDB / fraction': rounded(theirs / fraction),
+    'OpenVDB / first band': rounded(theirs / first[0]),
   };
 }
 
@@ -163,7 +163,7 @@ async function timeFolder(models) {
     rows[name] = await modelRow(await loadMesh(join(models, name)), 256);
   }
   const summary = {};
-  for (const column of ['OpenVDB / band', 'OpenVDB / fraction']) {
+  for (const column of ['OpenVDB / band', 'OpenVDB / fraction', 'OpenVDB / first band']) {
     const ratios = Object.values(rows)
       .map((row) => row[column])
       .sort((a, b) => a - b);
