@@ -5,7 +5,7 @@ import { clamp } from '../core/vector.js';
 import type { Frame } from './frame.js';
 import type { Pieces } from './pieces.js';
 import { helperKernel, tilesOf, workOnTiles, type StartTiles, type Tile } from './team.js';
-import { floatsAt, loadWasm, stored, type Address, type Wasm } from './wasm.js';
+import { loadWasm, stored, type Address, type Wasm } from './wasm.js';
 
 /** Voxels along a block's edge. */
 export const BLOCK_SIDE = 4;
@@ -30,13 +30,18 @@ const MOST_UNMERGED = 6 * MOST_SITES;
 /** Vectors between two pauses. */
 const STEP = 1 << 19;
 
-interface DistancePlan {
+export interface Reach {
+  /** Distances count up to `band`, and with sites those over `exactRange` may be a quarter of a voxel too large. */
+  band: number;
+  exactRange: number;
+  /** The band in mesh units. */
+  clamp: number;
+}
+
+interface DistancePlan extends Reach {
   frame: Frame;
   triangles: Address;
   count: number;
-  /** Distances are clamped at `band`, and with sites those over `exactRange` may be a quarter of a voxel too large. */
-  band: number;
-  exactRange: number;
   isSplatted: boolean;
   sites: Address;
   /** No tile has more rows or slices. */
@@ -46,18 +51,13 @@ interface DistancePlan {
 export interface MeasuredBlocks {
   /** x y z of each block's lowest voxel. */
   corners: Uint16Array;
-  distances: Float32Array;
+  /** The bits of each distance, in mesh units and as a float32. */
+  distances: Int32Array;
 }
 
 /** Each tile, with those of its blocks that reach into the band. None straddles two slabs of `slabDepth`. */
-export async function measureTiles(
-  { floats, count, area, length }: Pieces,
-  frame: Frame,
-  band: number,
-  exactRange: number,
-  slabDepth: number,
-  task: Task,
-) {
+export async function measureTiles(pieces: Pieces, frame: Frame, reach: Reach, slabDepth: number, task: Task) {
+  const [{ floats, count, area, length }, { band, exactRange }] = [pieces, reach];
   const { dims, half, isSheared } = frame;
   const wasm = await loadWasm();
   const triangles = await stored(wasm, floats.subarray(0, 9 * count), task);
@@ -69,7 +69,7 @@ export async function measureTiles(
   const voxels = clamp((dims[0] * dims[1] * dims[2]) / TILES, TILE_VOXELS.least, TILE_VOXELS.most);
   const depth = Math.min(slabDepth, Math.max(BLOCK_SIDE, 1 << ((31 - Math.clz32(voxels / dims[0])) >> 1)));
   const tiles = tilesOf(dims, depth, BLOCK_SIDE * Math.ceil(voxels / (dims[0] * depth * BLOCK_SIDE)));
-  const plan = { frame, triangles, count, band, exactRange, isSplatted, sites: 0, largest: tiles[0] };
+  const plan = { ...reach, frame, triangles, count, isSplatted, sites: 0, largest: tiles[0] };
   if (isSplatted && band > exactRange) plan.isSplatted = (plan.sites = await placeSites(wasm, plan, task)) !== 0;
   return workOnTiles('distance', startMeasuring, wasm, plan, tiles, task, splatted / SPLAT_SPEED);
 }
@@ -92,9 +92,9 @@ const startMeasuring: StartTiles<DistancePlan, MeasuredBlocks> = async (wasm, pl
   const { frame, triangles, count, band, exactRange, isSplatted, sites, largest } = plan;
   const sides = [frame.dims[0], largest.y1 - largest.y0, largest.z1 - largest.z0];
   const mostBlocks = sides.reduce((blocks, voxels) => blocks * Math.ceil(voxels / BLOCK_SIDE), 1);
-  const distances = wasm.allocate(mostBlocks * BLOCK_VOXELS * Float32Array.BYTES_PER_ELEMENT);
+  const distances = wasm.allocate(mostBlocks * BLOCK_VOXELS * Float32Array.BYTES_PER_ELEMENT) >>> 0;
   const corners = wasm.allocate(mostBlocks * 3 * Uint16Array.BYTES_PER_ELEMENT) >>> 0;
-  floatsAt(wasm, distances, 12).set([frame.firstCentre, ...frame.steps].flat());
+  new Float32Array(wasm.memory.buffer, distances).set([frame.firstCentre, ...frame.steps].flat());
   wasm.setMeasuring(triangles, count, distances, isSplatted ? exactRange : band, mostBlocks);
   if (isSplatted) {
     wasm.newSlices(count);
@@ -106,10 +106,10 @@ const startMeasuring: StartTiles<DistancePlan, MeasuredBlocks> = async (wasm, pl
   return async ({ y0, y1, z0, z1 }) => {
     wasm.startTile(frame.dims[0], y0, y1, z0, z1);
     for (const pass of passes) for (let next = 0; next >= 0; await task.pause()) next = pass(next, STEP);
-    const blocks = wasm.takeBlocks(distances, corners);
+    const blocks = wasm.takeBlocks(distances, corners, frame.unit, plan.clamp);
     return {
       corners: new Uint16Array(wasm.memory.buffer, corners, 3 * blocks).slice(),
-      distances: floatsAt(wasm, distances, blocks * BLOCK_VOXELS).slice(),
+      distances: new Int32Array(wasm.memory.buffer, distances, blocks * BLOCK_VOXELS).slice(),
     };
   };
 };

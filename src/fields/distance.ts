@@ -14,7 +14,7 @@ import { checkFieldTriangles, Pieces } from './pieces.js';
 import { addSkin } from './skin.js';
 import { twoValuedSlices } from './slabs.js';
 import { writeTiles } from './team.js';
-import { clampOf, LEAST, type FieldWork } from './work.js';
+import { clampOf, type FieldWork } from './work.js';
 
 /** Without a band, distances are exact up to this many voxels: three, and room for rounding. */
 const EXACT_VOXELS = 3.01;
@@ -57,19 +57,19 @@ async function* slabsAround(surface: Triangles & { positions: Float64Array }, in
   const farthest = pieces.count > 0 ? ENDLESS : 2 * Math.sqrt(dot(frame.half, frame.half));
   const band = Math.fround(options.band ? Math.min(ENDLESS, options.band * longestEdge) : farthest);
   const exactRange = options.band ? band : EXACT_VOXELS * longestEdge;
-  const measured = await measureTiles(pieces, frame, band, exactRange, memory.depth, task);
-  work.prepared(1);
   const clamp = clampOf(header.band ?? band * frame.unit);
+  const measured = await measureTiles(pieces, frame, { band, exactRange, clamp }, memory.depth, task);
+  work.prepared(1);
   yield* writeTiles(twoValuedSlices(inside, frame.dims, clamp, -clamp, task), measured, work, (slab, _, blocks) =>
-    task.inSteps(blocks.corners.length / 3, 1 << 14, (from, to) => writeBlocks(blocks, from, to, frame, band, slab)),
+    task.inSteps(blocks.corners.length / 3, 1 << 14, (from, to) => writeBlocks(blocks, from, to, frame, slab)),
   );
 }
 
-/** Writes distances over the clamped ones of a slab, in mesh units and with the signs that are there. */
-function writeBlocks(blocks: MeasuredBlocks, from: number, to: number, frame: Frame, band: number, slab: FieldSlab) {
+/** Writes distances over the clamped ones of a slab, with the signs that are there. */
+function writeBlocks(blocks: MeasuredBlocks, from: number, to: number, frame: Frame, slab: FieldSlab) {
   const { corners, distances } = blocks;
   const { data, depth } = slab;
-  const { unit } = frame;
+  const bits = new Int32Array(data.buffer, data.byteOffset, data.length);
   const [nx, ny] = frame.dims;
   for (let block = from; block < to; block++) {
     const x = corners[block * 3];
@@ -81,8 +81,9 @@ function writeBlocks(blocks: MeasuredBlocks, from: number, to: number, frame: Fr
         const source = block * BLOCK_VOXELS + (k * BLOCK_SIDE + j) * BLOCK_SIDE;
         const target = ((z + k) * ny + y + j) * nx + x;
         for (let i = 0; i < width; i++) {
-          const distance = distances[source + i];
-          if (distance < band) data[target + i] = data[target + i] < 0 ? -(distance * unit + LEAST) : distance * unit;
+          // A centre on the surface keeps its sign with 2⁻¹²⁶, the least float32 that no program takes for 0.
+          const sign = bits[target + i] & (1 << 31);
+          bits[target + i] = sign | Math.max(distances[source + i], sign >>> 8);
         }
       }
     }

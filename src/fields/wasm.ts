@@ -14,7 +14,7 @@ export interface Wasm {
 
   setMeasuring(triangles: Address, count: number, grid: Address, band: number, mostBlocks: number): void;
   startTile(width: number, y0: number, y1: number, z0: number, z1: number): void;
-  takeBlocks(distances: Address, corners: Address): number;
+  takeBlocks(distances: Address, corners: Address, unit: number, clamp: number): number;
   findBandSlices(from: number, to: number): void;
   splatTriangles(next: number, limit: number): number;
   setTriangleSifting(): void;
@@ -65,10 +65,6 @@ export function releaseWasm(wasm: Wasm): void {
   wasm.freeAll();
   spare = wasm;
 }
-
-/** A view of the kernels' memory. It is good until the next allocation. */
-export const floatsAt = ({ memory }: Wasm, address: Address, count: number) =>
-  new Float32Array(memory.buffer, address >>> 0, count);
 
 /** Copies numbers into the kernels' memory. */
 export async function stored(wasm: Wasm, { buffer, byteOffset, byteLength }: ArrayBufferView, task: Task) {

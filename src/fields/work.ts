@@ -38,8 +38,5 @@ export interface FieldWork {
 
 export type MakeSlabs = (work: FieldWork) => AsyncGenerator<FieldSlab>;
 
-/** The smallest float32 that no program takes for 0. A centre on the surface still needs its sign. */
-export const LEAST = 2 ** -126;
-
-/** What a distance holds outside its band. */
-export const clampOf = (band: number) => Math.max(LEAST, Math.min(band, 2 ** 127));
+/** What a distance holds outside its band: a float32 that is neither 0 nor infinite. */
+export const clampOf = (band: number) => Math.max(2 ** -126, Math.min(band, 2 ** 127));

@@ -1,7 +1,7 @@
 // What both ways to measure distances work on: the triangles, the grid, and the tile of it that is in hand. A tile is
 // held in blocks of 4 × 4 × 4 voxels, and a vector holds a row of four along x.
 import { allocate } from './memory';
-import { add, scale, xOf, yOf, zOf } from './vector';
+import { add, lower, scale, xOf, yOf, zOf } from './vector';
 
 export const BLOCK_BYTES: usize = 256;
 
@@ -56,10 +56,10 @@ export function blockOf(x: i32, y: i32, z: i32): i32 {
 }
 
 /**
- * Writes the distances of the touched blocks from `distances` on, and x y z of their lowest voxels as u16 from `corners`
- * on. It counts them, and leaves the tile clear.
+ * Writes the distances of the touched blocks from `distances` on, times `unit` and up to `clamp`, and x y z of their lowest
+ * voxels as u16 from `corners` on. It counts them, and leaves the tile clear.
  */
-export function takeBlocks(distances: usize, corners: usize): i32 {
+export function takeBlocks(distances: usize, corners: usize, unit: f32, clamp: f32): i32 {
   let count = 0;
   for (let z = i32(zOf(lowest)), block = 0; z <= i32(zOf(highest)); z += 4) {
     for (let y = i32(yOf(lowest)); y <= i32(yOf(highest)); y += 4) {
@@ -68,7 +68,7 @@ export function takeBlocks(distances: usize, corners: usize): i32 {
         store<u8>(marks + block, 0);
         const start = blocks + usize(block) * BLOCK_BYTES;
         for (let at = start; at < start + BLOCK_BYTES; at += 16, distances += 16) {
-          v128.store(distances, f32x4.sqrt(v128.load(at)));
+          v128.store(distances, lower(f32x4.splat(clamp), scale(f32x4.sqrt(v128.load(at)), unit)));
           v128.store(at, f32x4.splat(Infinity));
         }
         store<u32>(corners + count * 6, x | (y << 16));
