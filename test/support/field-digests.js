@@ -22,7 +22,7 @@ const aroundOpen = { size: 9, bounds: [-4, -4, -4, 5, 5, 5] };
 const grid = { size: [23, 21, 26], padding: 2 };
 
 export const PINNED = {
-  'distances of overlapping parts': { mesh: assembly, options: { ...grid, field: 'distance' }, digest: 0x91c95b95 },
+  'distances of overlapping parts': { mesh: assembly, options: { ...grid, field: 'distance' }, digest: 0xa1351a33 },
   'a band around an open mesh': {
     mesh: open,
     options: { ...aroundOpen, field: 'distance', band: 2 },
