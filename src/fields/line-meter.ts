@@ -69,7 +69,7 @@ class LineMeter implements LineVisitor {
     const { faces, dims, lines, step } = plan;
     const [nx, , nz] = dims;
     [this.#roles, this.#bodies] = [faces.roles, faces.bodies];
-    this.#stretches = new Stretches(copiedBody(plan), false);
+    this.#stretches = new Stretches(copiedBody(plan), 'shares');
     [this.#nx, this.#nz, this.#lines, this.#step] = [nx | 0, nz | 0, lines, step];
     this.#words = (nz + 2 + 31) >> 5;
     this.#changes = new Float64Array(2 * 32 * this.#words * nx);

@@ -3,7 +3,7 @@
 import { doubled } from '../core/buffers.js';
 import { countingSort } from '../core/counting-sort.js';
 import type { Task } from '../core/task.js';
-import type { Axis, Box, Triangles } from '../core/types.js';
+import type { Axis, Triangles } from '../core/types.js';
 import { clamp } from '../core/vector.js';
 import type { Line } from './lines.js';
 
@@ -12,6 +12,8 @@ const MOST_ACROSS = 192;
 /** A column is cut into this many cells along each side. A place in it then fits a byte, with a bit to spare. */
 const CELLS = 128;
 const SPARE_BITS = 0x80808080 | 0;
+/** The corners that the box is found from. */
+const SAMPLES = 512;
 
 /** A box of cells as four bytes, which all rise as it shrinks. So one subtraction tells whether it holds another. */
 const packed = (left: number, front: number, right: number, back: number) =>
@@ -34,26 +36,27 @@ export class Columns {
 
   private constructor(
     private readonly numbers: Uint32Array,
-    axis: Axis,
-    box: Box,
+    [left, right]: number[],
+    [front, back]: number[],
   ) {
-    const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
     this.#corners = new Float64Array(9 * numbers.length);
     // With about a column to a triangle, listing them takes no longer than the lines do.
     this.#side = Math.min(MOST_ACROSS, Math.ceil(Math.sqrt(1 + numbers.length))) | 0;
-    const longest = Math.max(box[3 + u] - box[u], box[3 + v] - box[v]);
-    this.#frame = Float64Array.of(box[u], box[v], (CELLS * this.#side) / Math.max(1, longest));
+    this.#frame = Float64Array.of(left, front, (CELLS * this.#side) / Math.max(1, right - left, back - front));
   }
 
-  /** It lists only some `triangles`. Lines are cast fastest within `box`. */
-  static async of(
-    { positions, indices }: Triangles,
-    triangles: Uint32Array,
-    axis: Axis,
-    box: Box,
-    task: Task,
-  ): Promise<Columns> {
-    const own = new Columns(triangles, axis, box);
+  /** It lists only some `triangles`. */
+  static async of({ positions, indices }: Triangles, triangles: Uint32Array, axis: Axis, task: Task): Promise<Columns> {
+    // The box leaves out the farthest few, so that a huge floor does not press all else into one column.
+    const [across, down] = [1, 2].map((turn) => {
+      const placeOf = (_: unknown, i: number) =>
+        positions[
+          3 * indices[3 * triangles[Math.floor((i * triangles.length) / SAMPLES)] + (i % 3)] + ((axis + turn) % 3)
+        ] || 0;
+      const sorted = Float64Array.from({ length: SAMPLES }, placeOf).sort();
+      return [sorted[SAMPLES >> 6], sorted[SAMPLES - 1 - (SAMPLES >> 6)]];
+    });
+    const own = new Columns(triangles, across, down);
     await task.inSteps(triangles.length, 1 << 10, (from, to) => own.#enterSome(positions, indices, axis, from, to));
     const sort = (values: Uint32Array) =>
       countingSort(values.subarray(0, own.#count), own.#columns, own.#side ** 2, task);

@@ -87,6 +87,8 @@ export class Stretches {
   /** Each triangle's unit normal, or 0 until it is needed. */
   readonly #normals: Float32Array;
   private readonly closesGaps: boolean;
+  /** The votes that make a gap inside where there are no centres to ask. */
+  private readonly leastVotes: number;
   private steps = new Int8Array(0);
   /** For each gap, the rays that say inside: in all, for one object's plain parts, and for its cuts. */
   private votes = new Uint8Array(0);
@@ -102,9 +104,14 @@ export class Stretches {
   private u = 0;
   private v = 0;
   private isOnCentres = false;
+  /** Whether the line misses the window. */
+  private isBeside = false;
 
-  /** Without `closesGaps`, faces in contact keep the gap between them, as true shares need. */
-  constructor({ faces: { positions, indices, roles, bodies }, centres, closedBy }: Body, closesGaps = true) {
+  /** For `shares`, faces in contact keep the gap between them. For a `surface`, one ray can bury a face beyond the window. */
+  constructor(
+    { faces: { positions, indices, roles, bodies }, centres, closedBy }: Body,
+    purpose?: 'shares' | 'surface',
+  ) {
     [this.#positions, this.#indices] = [positions, indices];
     this.#roles = roles;
     this.#bodies = bodies;
@@ -112,7 +119,8 @@ export class Stretches {
     this.#window = Int32Array.from(centres.window);
     this.#insideBits = closedBy === 'parity' ? 1 : closedBy ? -1 : 0;
     this.#normals = new Float32Array(indices.length);
-    this.closesGaps = closesGaps;
+    this.closesGaps = purpose !== 'shares';
+    this.leastVotes = purpose === 'surface' ? 1 : 2;
   }
 
   /** Takes a line along `axis`. Its place u, v and its depths are in voxels, with centres at whole numbers. */
@@ -166,24 +174,6 @@ export class Stretches {
       (normal[1] = normals[a + 1]) * normals[b + 1] +
       (normal[2] = normals[a + 2]) * normals[b + 2];
     return normal[this.axis] * normals[b + this.axis] < 0 ? -cosine : cosine;
-  }
-
-  /**
-   * Joins stretches if the air between them is nowhere `CONTACT` from one of its two faces, as it is where a line enters a
-   * joint by a wall and leaves it by the floor.
-   */
-  closePockets(): void {
-    const { ends, triangles } = this;
-    const squareness = (at: number) =>
-      triangles[at] === NO_FACE ? 1 : Math.abs(this.#normals[this.#normalAt(triangles[at]) + this.axis]);
-    let kept = 1;
-    for (let at = 1; at < 2 * this.count - 1; at += 2) {
-      if ((ends[at + 1] - ends[at]) * Math.min(squareness(at), squareness(at + 1)) < CONTACT) continue;
-      ends[kept++] = ends[at];
-      ends[kept++] = ends[at + 1];
-    }
-    ends[kept] = ends[2 * this.count - 1];
-    this.count = Math.min(this.count, (kept + 1) >> 1);
   }
 
   #normalAt(triangle: number): number {
@@ -269,6 +259,10 @@ export class Stretches {
   #askCentres({ count, depths }: Line): void {
     this.u = Math.floor(this.place[0] + 0.5) | 0;
     this.v = Math.floor(this.place[1] + 0.5) | 0;
+    const window = this.#window;
+    const u = (this.axis + 1) % 3;
+    const v = (this.axis + 2) % 3;
+    this.isBeside = this.u < window[u] || this.u >= window[3 + u] || this.v < window[v] || this.v >= window[3 + v];
     this.isOnCentres = this.u === this.place[0] && this.v === this.place[1];
     for (let gap = 0; gap <= count; gap++) {
       const lowest = gap === 0 ? -ENDLESS : Math.ceil(clamp(depths[gap - 1], -ENDLESS, ENDLESS) + CLEAR) | 0;
@@ -283,7 +277,8 @@ export class Stretches {
   /** The gap holds the centres from `lowest` to `highest`, of which `nearest` is at the end in question. */
   #isInside(gap: number, lowest: number, highest: number, nearest: number): boolean {
     const votes = this.votes;
-    if (nearest < this.#window[this.axis] || nearest >= this.#window[this.axis + 3]) return votes[gap] === 2;
+    const isBeyond = nearest < this.#window[this.axis] || nearest >= this.#window[this.axis + 3];
+    if (isBeyond || this.isBeside) return votes[gap] >= this.leastVotes;
     if (lowest <= highest && (this.isOnCentres || votes[gap] < 2)) {
       // Beside its centres, a line may run within a thin wall, or in the air along a thick one.
       const isSet = this.#centres.hasOnLine(this.axis, this.u, this.v, nearest);

@@ -11,7 +11,7 @@ import { across, ENDLESS } from '../grid/window.js';
 import type { Setting } from './body.js';
 import { Doubts } from './doubts.js';
 import { CAP, centreLines, CONTACT, PARALLEL, ROUNDING, SHEET, stripsOf, type Strip } from './faces.js';
-import { LineEnds } from './line-ends.js';
+import type { LineEnds } from './line-ends.js';
 import { SpanList } from './span-list.js';
 import type { Spans } from './spans.js';
 import { copiedBody, NO_FACE, Stretches, type Body } from './stretches.js';
@@ -65,11 +65,12 @@ export async function surveyBody(
 export const surveyKernel: Kernel<SurveyPlan, Strip, Survey> = async (plan, task) => {
   const body = copiedBody(plan);
   const [caster, stretches] = [new LineCaster(body.faces), new Stretches(body)];
+  const keeping = plan.keepsEnds && (await import('./line-ends.js'));
   return async (strip) => {
     const [axis, firstRow, rows] = strip;
     const bundle = { ...centreLines(axis, body.centres.window), firstRow, rows };
     const survey = emptySurvey(plan);
-    if (plan.keepsEnds) survey.ends.push(new LineEnds(strip, bundle.columns));
+    if (keeping) survey.ends.push(new keeping.LineEnds(strip, bundle.columns));
     await caster.cast(bundle, new Surveyor(body, stretches, axis, plan.coincident ?? 0, survey), task);
     survey.ends[0]?.add(0, rows, stretches.ends, 0);
     return survey;
@@ -133,8 +134,7 @@ class Surveyor implements LineVisitor {
         this.survey.doubts.markOnLine(this.axis, this.#u, this.#v, w);
       if (!isEnd && Math.abs(w - depth) <= 2 * CONTACT) this.#settleCentre(w, next);
     }
-    if (this.#ends) stretches.closePockets();
-    this.#ends?.add(column, row, ends, 2 * stretches.count);
+    this.#ends?.addStretches(column, row, stretches);
   }
 
   /** Whether a line enters and leaves by turns, with room between, as nearly all do. It then shows nothing. */

@@ -180,16 +180,17 @@ for (let seed = 1; seed <= 6; seed++) {
 }
 
 // Past these many triangles, seams are not looked for, and the grid lines alone say where a face is buried.
-for (const [seed, name, halvings, missing] of [
+for (const [seed, name, halvings, missing, grid = GRID] of [
   [1, 'an open assembly of thousands of triangles', 3, 1],
   [2, 'an open assembly of thousands of triangles', 3, 1],
   [3, 'a closed assembly of 60,000 triangles', 5, 0],
+  [4, 'the middle of such an assembly', 5, 0, { size: 7, bounds: [-4, -3, -4, 3, 4, 3] }],
 ]) {
   test(`${name} is measured to a voxel, and never jumps, seed ${seed}`, async () => {
     const boxes = assembly(seeded(seed)).boxes.map(({ low, high }) => ({ low, high }));
     const scene = new BoxScene(boxes, seeded(seed));
     const { positions } = subdivided({ positions: scene.mesh.positions }, halvings);
-    const field = await voxelizeField({ positions: positions.slice(9 * missing) }, { ...GRID, field: 'distance' });
+    const field = await voxelizeField({ positions: positions.slice(9 * missing) }, { ...grid, field: 'distance' });
     const check = (value, centre, voxel) =>
       assert.ok(Math.abs(value - scene.signedDistance(centre)) < 1, `voxel ${voxel}: ${value}`);
     eachVoxel(field, check, 3);

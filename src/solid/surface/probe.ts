@@ -21,11 +21,11 @@ export class Probe {
   ) {}
 
   static async of(body: Body, doubts: NearDoubts, plane: Plane, task: Task): Promise<Probe> {
-    const { faces, centres } = body;
+    const { faces } = body;
     const columns: Columns[] = [];
     for (const axis of [0, 1, 2] as const)
-      columns.push(await Columns.of(faces, await doubts.list(faces, task, axis), axis, centres.window, task));
-    return new Probe(new Stretches(body), doubts, columns, plane);
+      columns.push(await Columns.of(faces, await doubts.list(faces, task, axis), axis, task));
+    return new Probe(new Stretches(body, 'surface'), doubts, columns, plane);
   }
 
   /** Whether a stretch of the solid ends at a piece's middle. */

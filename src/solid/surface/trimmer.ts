@@ -24,6 +24,8 @@ import { SEAM, Seams } from './seams.js';
 const CROWDED = 4;
 /** A piece of this size, in voxels, that has twice as many is diced. */
 const SMALL = 1;
+/** Beyond the window, a small piece may be larger by this share of its distance. */
+const FAR = 1 / 16;
 /** A piece of this mean width may be the floor of a gap between faces in contact, in which a probe would find air. */
 const SLIVER = 1.5 * CONTACT;
 /** A diced piece that is wider than this is halved, or a slanted border would cut it into long strips. */
@@ -145,7 +147,7 @@ class Trimmer {
     if (!this.doubts.areNear(box)) return true;
     const seams = (piece.seamsTo - piece.seamsFrom) / SEAM;
     const size = Math.max(box[3 + plane.u] - box[plane.u], box[3 + plane.v] - box[plane.v]);
-    // Beyond the window there are no cells, and a piece counts as smaller by its distance from it.
+    // Beyond the window there are no cells.
     let overhang = 0;
     let distance = 0;
     for (let a = 0; a < 3; a++) {
@@ -153,7 +155,7 @@ class Trimmer {
       distance = Math.max(distance, box[a] - this.#window[3 + a], this.#window[a] - box[3 + a]);
     }
     const hasCells = !probe || (overhang < 0.5 && this.#window[3] > 0);
-    const isSmall = size - distance <= SMALL;
+    const isSmall = size <= SMALL + distance * FAR;
     plane.work += seams;
 
     if (isSmall && seams > 2 * CROWDED) piece.isDiced = this.hasHoles = true;
