@@ -26,7 +26,13 @@ const NO_WARNING = ['--disableWarning', '112'];
 /** `kind` is `wasm`, or `js` for the same code as JavaScript, which has no SIMD. */
 async function compile(name, kind) {
   const [folder, ...shared] = MODULES[name];
-  const flags = [...FLAGS, ...(OWN_FLAGS[name] ?? []), '--runtime', RUNTIMES[name] ?? 'stub', ...(kind === 'wasm' ? SIMD : [])];
+  const flags = [
+    ...FLAGS,
+    ...(OWN_FLAGS[name] ?? []),
+    '--runtime',
+    RUNTIMES[name] ?? 'stub',
+    ...(kind === 'wasm' ? SIMD : []),
+  ];
   const hash = createHash('sha256').update(createRequire(import.meta.url)('assemblyscript/package.json').version);
   hash.update(flags.join(' '));
   const own = (await readdir(join(SOURCES, folder), { recursive: true })).filter((file) => file.endsWith('.ts'));
