@@ -15,6 +15,8 @@ export interface Crossings {
 /** What a triangle takes in each bundle, and a line, in ms at best. */
 const PER_TRIANGLE = 3e-5;
 const PER_LINE = 6e-5;
+/** To hand a bundle to another thread takes as long as so many lines, which sharing therefore does not save. */
+const HANDING = 1 << 16;
 
 export const crossingsKernel: Kernel<Triangles, LineBundle, Crossings> = async (mesh, task) => {
   const caster = new LineCaster(mesh);
@@ -28,7 +30,7 @@ export const crossingsKernel: Kernel<Triangles, LineBundle, Crossings> = async (
 
 /** Those of each bundle in turn. Threads share the bundles. */
 export function crossingsOf({ positions, indices }: Triangles, pieces: LineBundle[], task: Task) {
-  const lines = pieces.reduce((sum, { columns, rows }) => sum + columns * rows, 0);
+  const lines = pieces.reduce((sum, { columns, rows }) => sum + Math.max(0, columns * rows - HANDING), 0);
   const milliseconds = (PER_TRIANGLE * pieces.length * indices.length) / 3 + PER_LINE * lines;
   return share(
     { name: 'crossings', kernel: crossingsKernel, input: { positions, indices }, pieces, milliseconds },

@@ -388,7 +388,7 @@ test('threads change no label', async () => {
 });
 
 test('threads change no number', async () => {
-  const { positions, indices } = knot(100, 12);
+  const { positions, indices } = knot(250, 12);
   const once = trianglesOf({ positions, indices: indices.subarray(30) }).flat(2);
   const mesh = { positions: [...once, ...once.map((value) => value + 0.07)] };
   const band = { field: 'distance', size: 96, band: 3 };
