@@ -75,6 +75,7 @@ export async function startFieldJob(given: IndexedMesh, options: FieldJobOptions
           grid: placed.grid,
           fill: options.fill ?? 'auto',
           isFor: options.thickensThin ? undefined : 'fields',
+          keepsEnds: kind === 'distance',
           engine,
           task,
         });

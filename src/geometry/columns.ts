@@ -6,6 +6,7 @@ import type { Task } from '../core/task.js';
 import type { Axis, Triangles } from '../core/types.js';
 import { clamp } from '../core/vector.js';
 import type { Line } from './lines.js';
+import { Polygon } from './polygon.js';
 
 /** The most columns along the box's longer side. */
 const MOST_ACROSS = 192;
@@ -33,6 +34,9 @@ export class Columns {
   /** Until they are sorted: each entry's column, and how many there are. */
   #columns = new Uint16Array(1 << 10);
   #count = 0;
+  /** The triangle that is being entered, in u, v and w, and what it spans within a row. */
+  readonly #face = new Polygon();
+  readonly #span = new Float64Array(2);
 
   private constructor(
     private readonly numbers: Uint32Array,
@@ -112,24 +116,17 @@ export class Columns {
   #enter(triangle: number): void {
     const corners = this.#corners;
     const a = 9 * triangle;
+    const face = this.#face;
+    for (let i = 0; i < 9; i++) face.points[i] = corners[a + i];
+    face.length = 9;
     const front = this.#cellOf(Math.min(corners[a + 1], corners[a + 4], corners[a + 7]), 1);
     const back = this.#cellOf(Math.max(corners[a + 1], corners[a + 4], corners[a + 7]), 1);
     for (let row = (front / CELLS) | 0, y = CELLS * row; y <= back; row++, y += CELLS) {
-      // What the three edges span within the row.
       const low = y <= front ? -Infinity : this.#frame[1] + y / this.#frame[2];
       const high = y + CELLS > back ? Infinity : this.#frame[1] + (y + CELLS) / this.#frame[2];
-      let least = Infinity;
-      let most = -Infinity;
-      for (let q = a, p = a + 6; q < a + 9; p = q, q += 3) {
-        const from = clamp(corners[p + 1], low, high) - corners[p + 1];
-        const to = clamp(corners[q + 1], low, high) - corners[p + 1];
-        if (from === to) continue;
-        const slope = (corners[q] - corners[p]) / (corners[q + 1] - corners[p + 1]);
-        least = Math.min(least, corners[p] + slope * from, corners[p] + slope * to);
-        most = Math.max(most, corners[p] + slope * from, corners[p] + slope * to);
-      }
-      const left = this.#cellOf(least, 0);
-      const right = this.#cellOf(most, 0);
+      face.findSpan(0, 1, 0, low, high, this.#span);
+      const left = this.#cellOf(this.#span[0], 0);
+      const right = this.#cellOf(this.#span[1], 0);
       for (let column = (left / CELLS) | 0, x = CELLS * column; x <= right; column++, x += CELLS) {
         if (this.#count === this.#columns.length)
           [this.#columns, this.#triangles, this.#boxes] = [

@@ -25,6 +25,8 @@ export interface Setting {
   task: Task;
   /** Bits need no faces of a plain body, and fields no thin parts. Absent: both are found. */
   isFor?: 'bits' | 'fields';
+  /** Whether the survey keeps its lines' ends, which only the true surface needs. */
+  keepsEnds?: boolean;
 }
 
 export interface FoundBody extends Body {

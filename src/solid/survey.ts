@@ -23,7 +23,7 @@ export interface Survey {
   specks: SpanList;
   /** The voxels that hold thin walls and sheets together. */
   walls: SpanList;
-  /** For each strip. Bits need none. */
+  /** For each strip, if the setting `keepsEnds`. */
   ends: LineEnds[];
   doubts: Doubts;
   /** Whether a part is inside out, or a face lies on its own reverse in open air. */
@@ -39,17 +39,17 @@ const THICK_WALL = 2;
 
 interface SurveyPlan extends Body {
   dims: Vec3;
-  keepsEnds: boolean;
+  keepsEnds?: boolean;
   /** Faces that are nearer than this, in voxels, lie on each other. If it is given, a survey ends once it `isMiswound`. */
   coincident?: number;
 }
 
 export async function surveyBody(
   { faces, centres, closedBy }: Body,
-  { grid, isFor, task }: Setting,
+  { grid, keepsEnds, task }: Setting,
   coincident?: number,
 ): Promise<Survey> {
-  const input = { faces, centres, closedBy, dims: withPadding(grid).dims, keepsEnds: isFor !== 'bits', coincident };
+  const input = { faces, centres, closedBy, dims: withPadding(grid).dims, keepsEnds, coincident };
   const strips = stripsOf(centres.window, faces.roles.length, await areaOf(faces, task));
   const survey = emptySurvey(input);
   for await (const found of share({ name: 'survey', kernel: surveyKernel, input, ...strips }, task)) {

@@ -1,4 +1,4 @@
-// What both ways to measure distances work on: the triangles, the grid, and the tile of it that is in hand. A tile is
+// What all ways to measure distances work on: the triangles, the grid, and the tile of it that is in hand. A tile is
 // held in blocks of 4 × 4 × 4 voxels, and a vector holds a row of four along x.
 import { allocate } from './memory';
 import { add, lower, scale, xOf, yOf, zOf } from './vector';

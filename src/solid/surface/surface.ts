@@ -33,7 +33,7 @@ export async function findSurface(solid: Solid, task: Task): Promise<Triangles &
   const surface = new Soup();
   const doubtful = await doubts.list(faces, task);
   const isExact = doubtful.length <= MOST_EXACT[closedBy ? 'closed' : 'open'];
-  const input = { faces, centres, closedBy, cuts, doubts, trusted, doubtful, ends, isExact };
+  const input = { faces, centres, closedBy, cuts, doubts, trusted, ends, seamed: isExact ? doubtful : undefined };
   const pieces = spansOf(faces.roles.length, Math.max(FEWEST, Math.ceil(faces.roles.length / PIECES)));
   const milliseconds = (isExact ? PER_EXACT : PER_DICED) * doubtful.length;
   let needsFilms = !closedBy || !isExact;

@@ -52,22 +52,20 @@ export interface TrimPlan extends Body {
   doubts: Doubts;
   /** The window, if faces reach past it. No grid line has met those. */
   trusted?: VoxelWindow;
-  /** The triangles that are in doubt. */
-  doubtful: Uint32Array;
   ends: LineEnds[];
-  /** Whether seams are looked for. If not, every triangle is diced. */
-  isExact: boolean;
+  /** The triangles that are in doubt, if their seams are to be looked for. Else every triangle is diced. */
+  seamed?: Uint32Array;
 }
 
 /** It gives the triangles that it keeps, and whether dicing may have left holes between them. */
 export const trimKernel: Kernel<TrimPlan, Span, { kept: Float64Array; hasHoles: boolean }> = async (plan, task) => {
-  const { faces, doubtful, isExact, trusted } = plan;
+  const { faces, seamed, trusted } = plan;
   const [body, doubts, plane] = [copiedBody(plan), new NearDoubts(plan.doubts, trusted), new Plane()];
   // A face that crosses or touches another is in doubt too.
-  const others = { positions: faces.positions, indices: cornersOf(faces.indices, isExact ? doubtful : []) };
+  const others = { positions: faces.positions, indices: cornersOf(faces.indices, seamed ?? []) };
   const seams = new Seams(others, await buildTree(others, task), plane);
   const cells = new Cells(faces, body.centres, plan.cuts && copiedSpans(plan.cuts), plan.ends, plane);
-  const probe = isExact || trusted ? await Probe.of(body, doubts, plane, task) : undefined;
+  const probe = seamed || trusted ? await Probe.of(body, doubts, plane, task) : undefined;
   return async ([from, to]) => {
     const trimmer = new Trimmer(plan, from, doubts, plane, seams, cells, probe);
     while (trimmer.trimSome(to)) await task.pause();
@@ -91,7 +89,7 @@ class Trimmer {
   private readonly box = new Float64Array(6);
 
   constructor(
-    { faces, centres, closedBy, isExact }: TrimPlan,
+    { faces, centres, closedBy, seamed }: TrimPlan,
     private next: number,
     private readonly doubts: NearDoubts,
     private readonly plane: Plane,
@@ -104,7 +102,7 @@ class Trimmer {
       faces.indices,
       Float64Array.from(centres.window),
     ];
-    [this.#isExact, this.#isOpen] = [isExact, !closedBy];
+    [this.#isExact, this.#isOpen] = [seamed !== undefined, !closedBy];
   }
 
   /** Works through the triangles up to `end`, and tells whether it stopped for a pause. */

@@ -92,18 +92,34 @@ class Corrections {
   async #visitLarge(x: number, y: number, z: number, power: number, outer: BlockEstimate, task: Task): Promise<void> {
     if (1 << power <= SMALL) return this.#visit(x, y, z, power, outer);
     if (this.#settle(x, y, z, power, outer)) return;
-    const [own, half] = [this.#estimates[power], 1 << (power - 1)];
-    for (let i = 0; i < 8; i++, await task.pause())
-      await this.#visitLarge(x + (i & 1 && half), y + (i & 2 && half), z + (i & 4 && half), power - 1, own, task);
+    const half = 1 << (power - 1);
+    for (let i = 0; i < 8; i++) {
+      const estimate = this.#estimates[power];
+      await this.#visitLarge(
+        x + (i & 1) * half,
+        y + ((i >> 1) & 1) * half,
+        z + (i >> 2) * half,
+        power - 1,
+        estimate,
+        task,
+      );
+      await task.pause();
+    }
   }
 
   /** The lower half of a block comes first, so that each column is met from bottom to top. */
   #visit(x: number, y: number, z: number, power: number, outer: BlockEstimate): void {
     if (this.#settle(x, y, z, power, outer)) return;
-    const own = this.#estimates[power];
     const half = 1 << (power - 1);
-    for (let i = 0; i < 8; i++)
-      this.#visit(x + (i & 1 && half), y + (i & 2 && half), z + (i & 4 && half), power - 1, own);
+    for (let i = 0; i < 8; i++) {
+      this.#visit(
+        x + (i & 1) * half,
+        y + ((i >> 1) & 1) * half,
+        z + (i >> 2) * half,
+        power - 1,
+        this.#estimates[power],
+      );
+    }
   }
 
   /** Estimates the cube of side 2^power, as far as it lies in the window, and tells whether it is done with. */
