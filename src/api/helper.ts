@@ -1,7 +1,7 @@
 // The helper's side of src/core/threads.
 import { expose, transfer, type Endpoint } from 'comlink';
 import { buffersIn } from '../core/buffers.js';
-import { Task } from '../core/task.js';
+import { nextTurn, Task } from '../core/task.js';
 import type { HelperApi } from '../core/threads/kernel.js';
 import { KERNELS } from './kernels.js';
 
@@ -10,6 +10,8 @@ interface Job {
   runPiece: Promise<(piece: never) => Promise<unknown>>;
   /** Settles when the pieces that came so far are done. */
   queue: Promise<unknown>;
+  /** The pieces that have not begun. */
+  waiting: { piece: unknown }[];
 }
 
 /** Makes this thread a helper of the one at the other end. */
@@ -20,17 +22,26 @@ export function help(endpoint: Endpoint): void {
       const life = new AbortController();
       const task = new Task('voxelize', { signal: life.signal, threads: 1 });
       const runPiece = KERNELS[kernel]().then((setUp) => setUp(input as never, task));
-      job = { life, runPiece, queue: runPiece };
+      job = { life, runPiece, queue: runPiece, waiting: [] };
       await runPiece;
     },
     async run(piece) {
       const own = job as Job;
+      const entry = { piece };
+      own.waiting.push(entry);
       own.queue = own.queue.then(async () => {
+        // The caller may have sent word since.
+        await nextTurn();
         own.life.signal.throwIfAborted();
+        if (own.waiting[0] !== entry) return undefined;
+        own.waiting.shift();
         return (await own.runPiece)(piece as never);
       });
       const result = await own.queue;
       return typeof result === 'object' && result ? transfer(result, [...buffersIn(result)]) : result;
+    },
+    dropLast() {
+      job?.waiting.pop();
     },
     stop() {
       job?.life.abort(new Error('the job has ended'));

@@ -5,6 +5,7 @@ export const KERNELS: Record<KernelName, () => Promise<Kernel<never, never, unkn
   strip: async () => (await import('../cpu/strip-kernel.js')).stripKernel,
   crossings: async () => (await import('../geometry/crossings.js')).crossingsKernel,
   votes: async () => (await import('../solid/open/own-rays.js')).votesKernel,
+  sweep: async () => (await import('../solid/open/vote.js')).sweepKernel,
   survey: async () => (await import('../solid/survey.js')).surveyKernel,
   trim: async () => (await import('../solid/surface/trimmer.js')).trimKernel,
   corrections: async () => (await import('../solid/winding/corrections.js')).correctionsKernel,

@@ -19,7 +19,7 @@ const SIFT_PER_VOXEL = 8;
 const SIFT_PER_TRIANGLE = 2500;
 const SIFT_PER_REACH = 800;
 /** Splatted voxels in a ms, at best. */
-const SPLAT_SPEED = 400_000;
+const SPLAT_SPEED = 200_000;
 /** Sites are quicker than triangles up to so many for each triangle, and for each voxel. */
 const SITES_PER_TRIANGLE = 12;
 const SITES_PER_VOXEL = 1 / 300;

@@ -38,9 +38,9 @@ export const linesKernel: Kernel<LinePlan, Span, CountedRows> = async (plan, tas
   const [caster, meter] = [new LineCaster(plan.faces), new LineMeter(plan)];
   return async ([from, to]) => {
     const frame = [1, 0, 0, -0.5 / lines, 0, lines, 0, -0.5, 0, 0, 1, -CENTRE[2]];
-    const pattern = { frame, columns: dims[0], stagger: step / lines, wanted: { lines: wanted, repeats: lines } };
+    const pattern = { frame, columns: dims[0], stagger: step / lines, firstRow: from * lines, rows: to * lines };
     meter.start(from, to);
-    await caster.cast({ ...pattern, firstRow: from * lines, rows: to * lines }, meter, task);
+    await caster.cast(pattern, meter, task, { lines: wanted, repeats: lines });
     return meter.finish();
   };
 };

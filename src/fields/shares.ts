@@ -1,8 +1,9 @@
 // The share of each cell that triangles pass through: the volume under them, or in doubtful columns what lines count.
 import type { Task } from '../core/task.js';
 import { spansOf } from '../core/threads/in-pieces.js';
-import { share } from '../core/threads/share.js';
+import { shareAll } from '../core/threads/share.js';
 import type { Vec3 } from '../core/types.js';
+import { pickFaces } from '../solid/faces.js';
 import { NearDoubts } from '../solid/near-doubts.js';
 import type { Solid } from '../solid/solid.js';
 import type { FieldData } from '../volume/field.js';
@@ -41,7 +42,7 @@ export class Shares {
   }
 
   static async of(solid: Solid, dims: Vec3, task: Task): Promise<Shares> {
-    const { faces, centres, closedBy } = solid;
+    const { centres, closedBy } = solid;
     const doubts = await NearDoubts.of(solid, task);
     const [nx, ny] = dims;
     const wanted = new Uint8Array(nx * ny);
@@ -49,12 +50,12 @@ export class Shares {
     for (let y = 0; y < ny && !doubts.isEmpty; y++, await task.pause())
       columns += doubts.markColumns(y, wanted.subarray(y * nx, (y + 1) * nx));
     const { lines, step } = PATTERNS.filter(({ mostColumns }) => columns <= mostColumns)[0];
+    const faces = pickFaces(solid.faces, await doubts.list(solid.faces, task, 2));
     const rows = Math.ceil(ny / STRIPS);
     const input = { faces, centres, closedBy, dims, wanted, lines, step };
     const pieces = spansOf(columns > 0 ? ny : 0, rows);
     const work = { kernel: linesKernel, input, pieces, milliseconds: (columns * lines) / SPEED };
-    const strips: CountedRows[] = [];
-    for await (const strip of share({ name: 'lines', ...work }, task)) strips.push(strip);
+    const strips = await shareAll({ name: 'lines', ...work }, task);
     return new Shares(wanted, strips, (rows * nx) | 0, LINES_OFF / lines);
   }
 

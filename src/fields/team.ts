@@ -44,9 +44,14 @@ export async function* workOnTiles<Plan, Result>(
   milliseconds = 0,
 ): AsyncGenerator<[Tile, Result], void> {
   const used = wasm.allocate(0) >>> 0;
-  const runHere = await start(wasm, plan, task);
-  const memory = new Uint8Array(wasm.memory.buffer, 0, used);
-  const team = new ThreadTeam<HelperInput<Plan>, Tile, Result>(name, async () => runHere, { memory, plan }, task);
+  const input = {
+    plan,
+    // A message would take the whole buffer of a view.
+    get memory() {
+      return new Uint8Array(wasm.memory.buffer, 0, used).slice();
+    },
+  };
+  const team = new ThreadTeam<HelperInput<Plan>, Tile, Result>(name, () => start(wasm, plan, task), input, task);
   try {
     team.expect(milliseconds);
     let index = 0;
@@ -74,7 +79,8 @@ export async function* writeTiles<Result>(
   { header: { dims }, memory, task }: FieldWork,
   write: (slab: FieldSlab, tile: Tile, result: Result) => Promise<void>,
 ): AsyncGenerator<FieldSlab> {
-  const early: IteratorResult<[Tile, Result], void>[] = [];
+  // The first result sets the helpers going.
+  const early = [await results.next()];
   try {
     for (; memory.isPending?.() && !early.at(-1)?.done; await nextTurn()) early.push(await results.next());
     for await (const slab of stackSlices(slices, dims, memory, task)) {

@@ -5,7 +5,7 @@ import { countingSort } from '../core/counting-sort.js';
 import type { Task } from '../core/task.js';
 import type { Axis, Triangles } from '../core/types.js';
 import { clamp } from '../core/vector.js';
-import type { Line } from './lines.js';
+import { sortCrossings, type Line } from './lines.js';
 import { Polygon } from './polygon.js';
 
 /** The most columns along the box's longer side. */
@@ -91,7 +91,7 @@ export class Columns {
         (ofA * corners[a + 2] + ofB * corners[a + 5] + ofC * corners[a + 8]) / (ofA + ofB + ofC) - start;
       line.codes[line.count++] = 2 * this.numbers[this.#triangles[at]] + +(ofA < 0);
     }
-    line.sort(line.codes, line.count);
+    sortCrossings(line.depths, line.codes, 0, line.count, line.count);
     return this.#starts[column + 1] - this.#starts[column];
   }
 

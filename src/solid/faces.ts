@@ -2,7 +2,8 @@
 import type { Task } from '../core/task.js';
 import type { Axis, Triangles, Vec3 } from '../core/types.js';
 import { clamp } from '../core/vector.js';
-import type { LineBundle } from '../geometry/lines.js';
+import type { LineBundle } from '../geometry/segments.js';
+import { cornersOf } from '../geometry/triangle.js';
 import type { Grid } from '../grid/grid.js';
 import { VOXEL_STEPS } from '../grid/lattice-units.js';
 import { across, sideOf, type VoxelWindow } from '../grid/window.js';
@@ -21,6 +22,11 @@ export interface Faces extends Triangles {
   roles: Uint8Array;
   /** For each triangle, twice the number of its object, plus 1 if it is subtracted from it. Absent: all are 0. */
   bodies?: Uint32Array;
+}
+
+export function pickFaces({ positions, indices, roles, bodies }: Faces, picked: Uint32Array): Faces {
+  const own = { positions, indices: cornersOf(indices, picked), roles: new Uint8Array(picked.map((i) => roles[i])) };
+  return { ...own, bodies: bodies && picked.map((i) => bodies[i]) };
 }
 
 /** Faces that are nearer than this, in voxels, have no gap between them. */

@@ -64,7 +64,7 @@ export class NearDoubts extends Doubts {
     return count;
   }
 
-  /** The triangles that are in doubt, or else in line with a doubt `along` an axis. */
+  /** The triangles that are in doubt, or else that reach into a column `along` an axis that is. */
   async list(faces: Faces, task: Task, along?: Axis): Promise<Uint32Array> {
     const found = new Uint32Array(faces.roles.length);
     let count = 0;
@@ -80,7 +80,7 @@ export class NearDoubts extends Doubts {
     for (let triangle = from; triangle < to; triangle++) {
       face.setToTriangle(positions, indices, triangle);
       face.findBox(box);
-      if (along >= 0) box[3 + along] = -(box[along] = -Infinity);
+      for (let a = 0; a < 6 && along >= 0; a++) box[a] += (a < 3 ? -1 : 1) * (a % 3 === along ? Infinity : 1);
       if (this.areNear(box)) found[count++] = triangle;
     }
     return count;

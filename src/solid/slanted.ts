@@ -2,7 +2,7 @@
 // so that each bundle costs about the same on any grid.
 import type { Box, Vec3 } from '../core/types.js';
 import { cross, dot, perAxis } from '../core/vector.js';
-import type { LineBundle } from '../geometry/lines.js';
+import type { LineBundle } from '../geometry/segments.js';
 
 /** About how many crossings a bundle has, at most. */
 const CROSSINGS = 8000;

@@ -216,21 +216,26 @@ export class Stretches {
     const roles = this.#roles;
     const bodies = this.#bodies;
     const steps = this.steps;
-    const insideBits = this.#insideBits;
+    const insideBits = this.#insideBits || -1;
     let level = 0;
+    let levels = 0;
     let isInsideOut = false;
     votes[0] = 0;
     for (let i = 0; i < count; i++) {
       const triangle = triangleOf(codes[i]);
-      level += steps[i] = roles[triangle] === SHEET || (bodies && bodies[triangle] !== body) ? 0 : stepOf(codes[i]);
+      levels |=
+        level +=
+        steps[i] =
+          roles[triangle] === SHEET || (bodies && bodies[triangle] !== body) ? 0 : stepOf(codes[i]);
       votes[i + 1] = level & insideBits ? 2 : 0;
       if (level < 0 && i + 1 < count && depths[i + 1] - depths[i] > CONTACT) isInsideOut = true;
     }
     // A line can slip through a crack that rounding closes.
-    const isCounted = insideBits !== 0 && (level & insideBits) === 0;
+    const isCounted = this.#insideBits !== 0 && (level & insideBits) === 0;
     this.isUnbalanced ||= level !== 0;
     if (isCounted) this.isInsideOut ||= isInsideOut;
-    else voteOnGaps(depths, steps, 0, count, votes);
+    // If the count ends at 0 and is never under it, both rays say what it says.
+    else if (level !== 0 || levels < 0) voteOnGaps(depths, steps, 0, count, votes);
     return isCounted;
   }
 
@@ -265,6 +270,8 @@ export class Stretches {
     this.isBeside = this.u < window[u] || this.u >= window[3 + u] || this.v < window[v] || this.v >= window[3 + v];
     this.isOnCentres = this.u === this.place[0] && this.v === this.place[1];
     for (let gap = 0; gap <= count; gap++) {
+      this.inside[gap] = AT_START | AT_END;
+      if (this.votes[gap] === 2 && !this.isOnCentres) continue;
       const lowest = gap === 0 ? -ENDLESS : Math.ceil(clamp(depths[gap - 1], -ENDLESS, ENDLESS) + CLEAR) | 0;
       const highest = gap === count ? ENDLESS : Math.floor(clamp(depths[gap], -ENDLESS, ENDLESS) - CLEAR) | 0;
       const atStart = gap > 0 && this.#isInside(gap, lowest, highest, lowest);
@@ -279,7 +286,7 @@ export class Stretches {
     const votes = this.votes;
     const isBeyond = nearest < this.#window[this.axis] || nearest >= this.#window[this.axis + 3];
     if (isBeyond || this.isBeside) return votes[gap] >= this.leastVotes;
-    if (lowest <= highest && (this.isOnCentres || votes[gap] < 2)) {
+    if (lowest <= highest) {
       // Beside its centres, a line may run within a thin wall, or in the air along a thick one.
       const isSet = this.#centres.hasOnLine(this.axis, this.u, this.v, nearest);
       return isSet && (this.isOnCentres || votes[gap] === 1 || this.#shareAround(nearest) > 0.999);

@@ -2,18 +2,21 @@
 import type { Task } from '../core/task.js';
 import type { Axis } from '../core/types.js';
 import { sideOf } from '../grid/window.js';
-import type { Spans, StackVisitor } from './spans.js';
+import { STEP, type Spans, type StackVisitor } from './spans.js';
 
 /** Visits each stack of voxels that differ from the voxel before them on an axis. */
 export function eachFace(spans: Spans, axis: Axis, visitor: StackVisitor, task: Task): Promise<void> {
-  return task.inSteps(sideOf(spans.window, 1) + 1, 1, (row) =>
-    visitRow(spans, (spans.window[1] + row) | 0, axis, visitor),
+  return task.inSteps((sideOf(spans.window, 1) + 1) * (spans.width + 1), STEP, (from, to) =>
+    visitColumns(spans, from, to, axis, visitor),
   );
 }
 
-function visitRow(spans: Spans, y: number, axis: Axis, visitor: StackVisitor): void {
-  const { starts, flips } = spans;
-  for (let x = spans.window[0] | 0, right = x + spans.width; x <= right; x++) {
+/** The columns are those of the window, and one more past it along x and y. */
+function visitColumns(spans: Spans, from: number, to: number, axis: Axis, visitor: StackVisitor): void {
+  const { starts, flips, width } = spans;
+  const [left, front] = [spans.window[0] | 0, spans.window[1] | 0];
+  for (let x = left + (from % (width + 1)), y = front + ((from / (width + 1)) | 0); from < to; from++, x++) {
+    if (x > left + width) [x, y] = [left, y + 1];
     const own = spans.columnOf(x, y);
     const end = starts[own + 1];
     if (axis === 2) {

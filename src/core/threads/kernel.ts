@@ -13,6 +13,7 @@ export type KernelName =
   | 'strip'
   | 'crossings'
   | 'votes'
+  | 'sweep'
   | 'survey'
   | 'trim'
   | 'corrections'
@@ -43,6 +44,8 @@ export interface Work<Input, Piece, Result> {
 export interface HelperApi {
   start(kernel: KernelName, input: unknown): Promise<void>;
   run(piece: unknown): Promise<unknown>;
+  /** Leaves out the last piece that it still holds, unless that has begun. Its `run` then gives nothing. */
+  dropLast(): void;
   /** Aborts the job's pieces and frees its input. */
   stop(): void;
 }

@@ -20,8 +20,9 @@ export async function offThread<Piece, Result>(
   const helper = task.threads === 1 ? undefined : Helper.borrowAny();
   if (helper) {
     try {
-      const answer = helper.start(name, undefined).then(() => helper.run(piece));
-      const result = await helper.waitFor(answer, LONGEST_CALL, task);
+      // Both are sent at once, since the caller may be busy for long before it hears an answer.
+      const answer = Promise.all([helper.start(name, undefined), helper.run(piece)]);
+      const [, result] = await helper.waitFor(answer, LONGEST_CALL, task);
       helper.giveBack();
       return result as Result;
     } catch {

@@ -64,6 +64,10 @@ export class Helper {
     return this.#unlessEnded(() => this.#api.run(piece));
   }
 
+  dropLast(): void {
+    void this.#api.dropLast();
+  }
+
   /**
    * Waits for something that settles when this helper answers or ends, unless the task is aborted. A thread can die
    * without a word, so it is ended if that takes far longer than the `expected` ms.

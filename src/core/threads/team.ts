@@ -68,18 +68,28 @@ export class ThreadTeam<Input, Piece, Result> {
 
     const feedHelpers = () => {
       for (const helper of this.#loads.keys()) {
-        // Queues get shorter towards the end, so that all threads finish together.
-        const room = () => clamp((pieces.length - next) / (2 * this.#loads.size + 2), 1, QUEUE_LENGTH);
+        // Near the end, the caller is left a share.
+        const room = () => clamp((pieces.length - next) / this.#loads.size, 1, QUEUE_LENGTH);
         while (canClaim() && this.#loadOf(helper) < room()) {
           const index = next++;
           holders.set(index, helper);
           this.#loads.set(helper, this.#loadOf(helper) + 1);
           this.#follow(helper, helper.run(pieces[index]), (result) => {
+            if (!holders.delete(index)) return;
             results.set(index, result as Result);
             this.#loads.set(helper, this.#loadOf(helper) - 1);
           });
         }
       }
+    };
+    /** Rather than wait, the caller takes back a piece that a helper has not begun. */
+    const takeBack = () => {
+      const [index, holder] = [...holders].findLast(([, helper]) => (this.#loads.get(helper) ?? 0) > 1) ?? [];
+      if (index === undefined || !holder) return undefined;
+      holders.delete(index);
+      this.#loads.set(holder, this.#loadOf(holder) - 1);
+      holder.dropLast();
+      return index;
     };
     this.#onNews = () => {
       feedHelpers();
@@ -92,8 +102,8 @@ export class ThreadTeam<Input, Piece, Result> {
         while (!results.has(wanted)) {
           const holder = holders.get(wanted);
           const isOrphan = holder && !this.#loads.has(holder);
-          if (isOrphan || canClaim()) {
-            const index = isOrphan ? wanted : next++;
+          const index = isOrphan ? wanted : canClaim() ? next++ : takeBack();
+          if (index !== undefined) {
             feedHelpers();
             results.set(index, await this.#doHere(pieces[index], pieces.length - next));
           } else {

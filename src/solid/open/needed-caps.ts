@@ -1,6 +1,5 @@
 // A line through a closed surface enters as often as it leaves. A cap is needed where it brings its lines nearer to that,
 // and harmful where loose faces close its rim already, as in a mesh that is cracked or built of panels.
-import type { Task } from '../../core/task.js';
 import type { Crossings } from '../../geometry/crossings.js';
 import { stepOf, triangleOf } from '../../geometry/lines.js';
 import { CAP, WALL } from '../faces.js';
@@ -11,17 +10,10 @@ const HARMFUL = 0.25;
 /** A line on which a cap would also hide the front of a wall, as the lid of a pot does, counts this many times. */
 const LID = 3;
 
-export async function findNeededCaps(mended: Mended, bundles: Crossings[], task: Task): Promise<Cap[]> {
-  const judge = new CapJudge(mended);
-  for (const bundle of mended.caps.length > 0 ? bundles : [])
-    await task.inSteps(bundle.starts.length - 1, 1 << 12, (from, to) => judge.followLines(bundle, from, to));
-  return mended.caps.filter((_, cap) => judge.harm[cap] < HARMFUL * judge.lines[cap]);
-}
-
-class CapJudge {
+export class CapJudge {
   /** For each cap, the lines that meet it, and how many more of them it unbalances than it balances. */
-  readonly lines: Float64Array;
-  readonly harm: Float64Array;
+  readonly #lines: Float64Array;
+  readonly #harm: Float64Array;
   readonly #roles: Uint8Array;
   /** For each triangle of a cap, the cap's number. For those and for the walls, their patch. */
   readonly #capOf: Uint32Array;
@@ -29,8 +21,8 @@ class CapJudge {
 
   constructor({ faces: { roles }, caps, patchOfWall }: Mended) {
     // A cap that no line meets is judged by its size: a hole's is small beside its patch.
-    this.lines = new Float64Array(caps.length).fill(1);
-    this.harm = Float64Array.from(caps, ({ area, patchArea }) => (area > patchArea / 2 ? 1 : -1));
+    this.#lines = new Float64Array(caps.length).fill(1);
+    this.#harm = Float64Array.from(caps, ({ area, patchArea }) => (area > patchArea / 2 ? 1 : -1));
     this.#roles = roles;
     this.#capOf = new Uint32Array(roles.length);
     this.#patchOf = new Uint32Array(roles.length);
@@ -40,6 +32,8 @@ class CapJudge {
       this.#patchOf.fill(patch, from, to);
     }
   }
+
+  readonly isNeeded = (_: Cap, cap: number) => this.#harm[cap] < HARMFUL * this.#lines[cap];
 
   followLines({ starts, codes }: Crossings, from: number, to: number): void {
     for (let at = starts[from], line = from; at < starts[to]; at++) {
@@ -70,7 +64,7 @@ class CapJudge {
     while (wall >= from && wall < to && roles[triangleOf(codes[wall])] !== WALL) wall += inward;
     const hidesFront = wall >= from && wall < to && stepOf(codes[wall]) === inward;
     const cap = this.#capOf[triangleOf(codes[at])];
-    this.lines[cap]++;
-    this.harm[cap] += change > 0 && hidesFront ? LID : change;
+    this.#lines[cap]++;
+    this.#harm[cap] += change > 0 && hidesFront ? LID : change;
   }
 }

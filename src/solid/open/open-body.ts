@@ -7,25 +7,28 @@ import { CAP } from '../faces.js';
 import { joined, type Mended } from '../mend/mend.js';
 import { slantedBundles } from '../slanted.js';
 import type { Body } from '../stretches.js';
-import { findNeededCaps } from './needed-caps.js';
-import { DIRECTIONS, LEFT_OUT, View } from './panorama.js';
+import { CapJudge } from './needed-caps.js';
+import { DIRECTIONS, LEFT_OUT } from './panorama.js';
 import { voteOnCentres } from './vote.js';
 
 /** The body of a mesh that has holes or loose faces, with the caps that it needs. `box` holds it, in voxels. */
 export async function openBody(mended: Mended, box: Box, window: VoxelWindow, task: Task): Promise<Body> {
-  const { faces: all, snapped } = mended;
+  const { faces: all, snapped, caps } = mended;
   const area = await areaOf(all, task);
   const bundles = slantedBundles(DIRECTIONS, box, area);
   const crossings: Crossings[] = [];
-  for await (const own of crossingsOf(all, bundles, task)) crossings.push(own);
+  const judge = new CapJudge(mended);
+  for await (const own of crossingsOf(all, bundles, task)) {
+    crossings.push(own);
+    if (caps.length > 0)
+      await task.inSteps(own.starts.length - 1, 1 << 12, (from, to) => judge.followLines(own, from, to));
+  }
 
   // The caps come last, and those that are left out give way to the others.
-  const firstCap = mended.caps[0]?.from ?? all.roles.length;
-  const needed = await findNeededCaps(mended, crossings, task);
+  const firstCap = caps[0]?.from ?? all.roles.length;
+  const needed = caps.filter(judge.isNeeded);
   const seen = all.roles.slice().fill(LEFT_OUT, firstCap);
   for (const { from, to } of needed) seen.fill(CAP, from, to);
-  const panorama: View[] = [];
-  await task.inSteps(DIRECTIONS, 1, (i) => panorama.push(new View(bundles[i], crossings[i], seen)));
 
   const indices = joined([
     all.indices.subarray(0, 3 * firstCap),
@@ -35,6 +38,6 @@ export async function openBody(mended: Mended, box: Box, window: VoxelWindow, ta
   const ballot = { positions: new Float64Array(snapped.steps), indices, roles, window };
   return {
     faces: { positions: all.positions, indices, roles },
-    centres: await voteOnCentres(ballot, area, panorama, task),
+    centres: await voteOnCentres(ballot, area, { bundles, crossings, roles: seen }, task),
   };
 }

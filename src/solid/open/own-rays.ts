@@ -31,6 +31,7 @@ export interface Ballot extends Triangles {
  * each has the axis (2 bits), which of that axis's planes change (3), whether the voxel is crossed (1), x (13) and z (13).
  */
 export interface Changes {
+  axis: Axis;
   starts: Uint32Array;
   sorted: Uint32Array;
 }
@@ -41,7 +42,10 @@ export const votesKernel: Kernel<Ballot, Strip, Changes> = async (ballot, task) 
   return async ([axis, firstRow, rows]) => {
     voter.start(axis, window);
     await caster.cast({ ...centreLines(axis, window, NUDGED, VOXEL_STEPS), firstRow, rows }, voter, task);
-    return countingSort(voter.changes.subarray(0, voter.count), voter.rows, sideOf(window, 1), task);
+    return {
+      axis,
+      ...(await countingSort(voter.changes.subarray(0, voter.count), voter.rows, sideOf(window, 1), task)),
+    };
   };
 };
 

@@ -2,7 +2,8 @@
 // point borrows the nearest line of each.
 import { perAxis } from '../../core/vector.js';
 import type { Crossings } from '../../geometry/crossings.js';
-import { stepOf, triangleOf, type LineBundle } from '../../geometry/lines.js';
+import { stepOf, triangleOf } from '../../geometry/lines.js';
+import type { LineBundle } from '../../geometry/segments.js';
 import { sideOf, type VoxelWindow } from '../../grid/window.js';
 import { SHEET } from '../faces.js';
 import { voteOnGaps } from '../stretches.js';
@@ -22,42 +23,62 @@ const MOST_SAMPLES = 64;
 /** What a ray that escapes adds to a gap's votes, of which there are at most 2. */
 const ESCAPES = 4;
 
-/** One bundle, and what the two rays from each gap between its crossings say. */
-export class View {
-  readonly frame: Float64Array;
-  readonly columns: number;
-  readonly rows: number;
-  readonly starts: Uint32Array;
-  readonly depths: Float64Array;
-  /** Those of the gap before crossing i are at i plus the line's number. */
-  readonly votes: Uint8Array;
+/** The bundles with their crossings, and the role of each triangle in those. */
+export interface Panorama {
+  bundles: LineBundle[];
+  crossings: Crossings[];
+  roles: Uint8Array;
+}
 
-  constructor({ frame, columns, rows }: LineBundle, { starts, depths, codes }: Crossings, roles: Uint8Array) {
-    [this.frame, this.columns, this.rows] = [Float64Array.from(frame), columns | 0, rows | 0];
-    [this.starts, this.depths] = [starts, depths];
-    this.votes = new Uint8Array(codes.length + starts.length).fill(2 * ESCAPES);
-    this.#vote(codes, roles);
+/** One bundle, and what the two rays from each gap between its crossings say. */
+class View {
+  readonly #frame: Float64Array;
+  readonly #columns: number;
+  readonly #rows: number;
+  readonly #steps: Int8Array;
+  /** Those of the gap before crossing i are at i plus the line's number. A line's first is 0 until it is asked. */
+  readonly #votes: Uint8Array;
+
+  constructor(
+    { frame, columns, rows }: LineBundle,
+    private readonly crossings: Crossings,
+    private readonly roles: Uint8Array,
+  ) {
+    [this.#frame, this.#columns, this.#rows] = [Float64Array.from(frame), columns | 0, rows | 0];
+    this.#steps = new Int8Array(crossings.codes.length);
+    this.#votes = new Uint8Array(crossings.codes.length + crossings.starts.length);
   }
 
-  #vote(codes: Int32Array, roles: Uint8Array): void {
-    const { starts, depths, votes } = this;
-    const steps = new Int8Array(codes.length);
-    for (let line = 0; line < starts.length - 1; line++) {
-      const end = starts[line + 1];
-      // A sheet casts no vote but stops a ray, and a cap that was left out does neither.
-      let firstStop = end;
-      let lastStop = -1;
-      for (let at = starts[line]; at < end; at++) {
-        const role = roles[triangleOf(codes[at])];
-        if (role === LEFT_OUT) continue;
-        steps[at] = +(role !== SHEET) * stepOf(codes[at]);
-        firstStop = Math.min(firstStop, (lastStop = at));
-      }
-      if (lastStop < 0) continue;
-      voteOnGaps(depths, steps, starts[line], end, votes, line);
-      for (let at = starts[line]; at <= end; at++)
-        votes[at + line] += ESCAPES * (+(at <= firstStop) + +(at > lastStop));
+  votesAt(x: number, y: number, z: number): number {
+    const frame = this.#frame;
+    const { starts, depths } = this.crossings;
+    const column = Math.floor(frame[0] * x + frame[1] * y + frame[2] * z + frame[3] + 0.5);
+    const row = Math.floor(frame[4] * x + frame[5] * y + frame[6] * z + frame[7] + 0.5);
+    if (column < 0 || row < 0 || column >= this.#columns || row >= this.#rows) return 2 * ESCAPES;
+    const depth = frame[8] * x + frame[9] * y + frame[10] * z + frame[11];
+    const line = (row * this.#columns + column) | 0;
+    const end = starts[line + 1];
+    let gap = starts[line] + line;
+    if (this.#votes[gap] === 0) this.#vote(line);
+    for (let at = starts[line]; at < end; at++) gap += +(depths[at] < depth);
+    return this.#votes[gap];
+  }
+
+  #vote(line: number): void {
+    const { starts, depths, codes } = this.crossings;
+    const end = starts[line + 1];
+    // A sheet casts no vote but stops a ray, and a cap that was left out does neither.
+    let firstStop = end;
+    let lastStop = -1;
+    for (let at = starts[line]; at < end; at++) {
+      const role = this.roles[triangleOf(codes[at])];
+      if (role === LEFT_OUT) continue;
+      this.#steps[at] = +(role !== SHEET) * stepOf(codes[at]);
+      firstStop = Math.min(firstStop, (lastStop = at));
     }
+    voteOnGaps(depths, this.#steps, starts[line], end, this.#votes, line);
+    for (let at = starts[line]; at <= end; at++)
+      this.#votes[at + line] += ESCAPES * (+(at <= firstStop) + +(at > lastStop));
   }
 }
 
@@ -65,19 +86,10 @@ export class View {
 function shareInside(views: View[], x: number, y: number, z: number): number {
   let inside = 0;
   let escapes = 0;
-  for (const { frame, columns, rows, starts, depths, votes } of views) {
-    const column = Math.floor(frame[0] * x + frame[1] * y + frame[2] * z + frame[3] + 0.5);
-    const row = Math.floor(frame[4] * x + frame[5] * y + frame[6] * z + frame[7] + 0.5);
-    const depth = frame[8] * x + frame[9] * y + frame[10] * z + frame[11];
-    if (column < 0 || row < 0 || column >= columns || row >= rows) {
-      escapes += 2;
-      continue;
-    }
-    const line = (row * columns + column) | 0;
-    let at = starts[line];
-    for (const end = starts[line + 1]; at < end && depths[at] < depth;) at++;
-    inside += votes[at + line] % ESCAPES;
-    escapes += (votes[at + line] / ESCAPES) | 0;
+  for (const view of views) {
+    const votes = view.votesAt(x, y, z);
+    inside += votes % ESCAPES;
+    escapes += (votes / ESCAPES) | 0;
   }
   const share = inside / (2 * DIRECTIONS);
   return Math.min(MOST_WEIGHT, share * (1 + (1 / SEALED - 1) * Math.max(0, 1 - escapes / STRAY_RAYS)));
@@ -85,60 +97,67 @@ function shareInside(views: View[], x: number, y: number, z: number): number {
 
 /** That share at a window's centres, interpolated between points that are sampled when they are first needed. */
 export class Blurred {
+  readonly #views: View[];
   /** Voxels between two points. Nothing finer than the views' lines can be seen. */
   readonly #spacing: number;
+  /** Points along z. */
+  readonly #layers: number;
+  /** On any axis, for each voxel: the point at or before it, and how far it is on the way to the next. */
   readonly #points: Int32Array;
-  /** −1 where not yet sampled. */
-  readonly #shares: Float32Array;
-  /** The column and the layer of points under the last voxel, and the column's share at that layer and the next. */
-  readonly #last = Float64Array.of(-1, -1, -1, 0, 0);
+  readonly #weights: Float64Array;
+  /** At the points before the row in hand, at those past it, and between them on the row. −1 where not yet needed. */
+  #before: Float32Array;
+  #past: Float32Array;
+  readonly #onRow: Float64Array;
+  #row = 0;
 
   constructor(
-    private readonly views: View[],
+    { bundles, crossings, roles }: Panorama,
     private readonly window: VoxelWindow,
   ) {
     const sides = perAxis((a) => sideOf(window, a));
-    const [x, y, z] = views[0].frame;
-    this.#spacing = Math.max(1, 1 / Math.sqrt(x * x + y * y + z * z), Math.max(...sides) / MOST_SAMPLES);
-    this.#points = Int32Array.from(sides, (side) => side / this.#spacing + 2);
-    this.#shares = new Float32Array(this.#points[0] * this.#points[1] * this.#points[2]).fill(-1);
+    this.#views = bundles.map((bundle, i) => new View(bundle, crossings[i], roles));
+    const [x, y, z] = bundles[0].frame;
+    const spacing = Math.max(1, 1 / Math.sqrt(x * x + y * y + z * z), Math.max(...sides) / MOST_SAMPLES);
+    this.#spacing = spacing;
+    this.#layers = (sides[2] / spacing + 2) | 0;
+    this.#points = Int32Array.from({ length: Math.max(...sides) }, (_, voxel) => voxel / spacing);
+    this.#weights = Float64Array.from(this.#points, (point, voxel) => voxel / spacing - point);
+    this.#onRow = new Float64Array(this.#layers * ((sides[0] / spacing + 2) | 0));
+    [this.#before, this.#past] = [0, 1].map(() => new Float32Array(this.#onRow.length).fill(-1));
   }
 
-  /** Takes a voxel, counted from the window's corner. It is quickest from the bottom of a column up. */
-  at(x: number, y: number, z: number): number {
-    const last = this.#last;
-    const k = (z / this.#spacing) | 0;
-    const isSameColumn = x === last[0] && y === last[1];
-    if (!isSameColumn || k !== last[2]) {
-      last[3] = isSameColumn && k === last[2] + 1 ? last[4] : this.#inLayer(x, y, k);
-      last[4] = this.#inLayer(x, y, k + 1);
-      last[0] = x;
-      last[1] = y;
-      last[2] = k;
-    }
-    return last[3] + (z / this.#spacing - k) * (last[4] - last[3]);
+  startRow(row: number): void {
+    const step = this.#points[row] - this.#points[this.#row];
+    if (step !== 0) [this.#before, this.#past] = [step === 1 ? this.#past : this.#past.fill(-1), this.#before.fill(-1)];
+    this.#onRow.fill(-1);
+    this.#row = row;
   }
 
-  #inLayer(x: number, y: number, k: number): number {
-    const spacing = this.#spacing;
+  /** Takes a voxel of that row, counted from the window's corner. */
+  at(x: number, z: number): number {
+    const onRow = this.#onRow;
+    const left = this.#points[x] * this.#layers + this.#points[z];
+    const right = left + this.#layers;
+    if (onRow[left] < 0) this.#sample(left);
+    if (onRow[left + 1] < 0) this.#sample(left + 1);
+    if (onRow[right] < 0) this.#sample(right);
+    if (onRow[right + 1] < 0) this.#sample(right + 1);
+    const below = onRow[left] + this.#weights[x] * (onRow[right] - onRow[left]);
+    const above = onRow[left + 1] + this.#weights[x] * (onRow[right + 1] - onRow[left + 1]);
+    return below + this.#weights[z] * (above - below);
+  }
+
+  #sample(at: number): void {
+    if (this.#before[at] < 0) this.#before[at] = this.#shareAt(at, this.#points[this.#row]);
+    if (this.#past[at] < 0) this.#past[at] = this.#shareAt(at, this.#points[this.#row] + 1);
+    this.#onRow[at] = this.#before[at] + this.#weights[this.#row] * (this.#past[at] - this.#before[at]);
+  }
+
+  #shareAt(at: number, j: number): number {
     const { window } = this;
-    const s = x / spacing - ((x / spacing) | 0);
-    const t = y / spacing - ((y / spacing) | 0);
-    let share = 0;
-    for (let corner = 0; corner < 4; corner++) {
-      const weight = (corner & 1 ? s : 1 - s) * (corner & 2 ? t : 1 - t);
-      const i = ((x / spacing) | 0) + (corner & 1);
-      const j = ((y / spacing) | 0) + (corner >> 1);
-      const at = (j * this.#points[0] + i) * this.#points[2] + k;
-      if (weight > 0 && this.#shares[at] < 0)
-        this.#shares[at] = shareInside(
-          this.views,
-          window[0] + 0.5 + i * spacing,
-          window[1] + 0.5 + j * spacing,
-          window[2] + 0.5 + k * spacing,
-        );
-      share += weight * this.#shares[at];
-    }
-    return share;
+    const x = window[0] + 0.5 + ((at / this.#layers) | 0) * this.#spacing;
+    const z = window[2] + 0.5 + (at % this.#layers) * this.#spacing;
+    return shareInside(this.#views, x, window[1] + 0.5 + j * this.#spacing, z);
   }
 }

@@ -1,13 +1,15 @@
 // The centres of an open mesh. Where a centre's own six rays disagree, the panorama's count as much again: those are many,
 // but blurred.
 import type { Task } from '../../core/task.js';
-import { share } from '../../core/threads/share.js';
+import { spansOf, type Span } from '../../core/threads/in-pieces.js';
+import type { Kernel } from '../../core/threads/kernel.js';
+import { share, shareAll } from '../../core/threads/share.js';
 import { sideOf, type VoxelWindow } from '../../grid/window.js';
 import { stripsOf } from '../faces.js';
 import { SpanList } from '../span-list.js';
 import type { Spans } from '../spans.js';
 import { BOTH, ONE, votesKernel, WALLED, type Ballot, type Changes } from './own-rays.js';
-import { Blurred, type View } from './panorama.js';
+import { Blurred, type Panorama } from './panorama.js';
 import { settleRegions } from './settle.js';
 
 /** A centre is inside if more than this share says so. Just behind a lone flat sheet, half does. */
@@ -15,43 +17,72 @@ const MAJORITY = 0.56;
 /** After the three planes of each axis, a tenth has the voxels in which a face cuts a line. */
 const CROSSED = 9;
 const PLANES = 10;
+/** Threads share the rows in this many pieces. Each samples the panorama once more at its border. */
+const PIECES = 8;
 
-export async function voteOnCentres(input: Ballot, area: number, panorama: View[], task: Task): Promise<Spans> {
-  const { window, roles } = input;
-  const work = { name: 'votes' as const, kernel: votesKernel, input, ...stripsOf(window, roles.length, area) };
-  const strips: Changes[] = [];
-  for await (const changes of share(work, task)) strips.push(changes);
-  const sweep = new Sweep(window, new Blurred(panorama, window));
-  for (let row = 0; row < sideOf(window, 1); row++) {
-    for (const { starts, sorted } of strips) sweep.enter(sorted, starts[row], starts[row + 1]);
-    for (let x = 0; x < sideOf(window, 0); await task.pause()) x = sweep.decide(row, x);
-  }
-  return settleRegions(await sweep.inside.toSpans(task), await sweep.crossed.toSpans(task), task);
+interface SweepPlan {
+  window: VoxelWindow;
+  strips: Changes[];
+  panorama: Panorama;
 }
+
+export async function voteOnCentres(input: Ballot, area: number, panorama: Panorama, task: Task): Promise<Spans> {
+  const { window, roles } = input;
+  const rays = stripsOf(window, roles.length, area);
+  const strips = await shareAll({ name: 'votes', kernel: votesKernel, input, ...rays }, task);
+  const pieces = spansOf(sideOf(window, 1), Math.ceil(sideOf(window, 1) / PIECES));
+  const work = { kernel: sweepKernel, input: { window, strips, panorama }, pieces, milliseconds: rays.milliseconds };
+  const [inside, crossed] = [new SpanList(window), new SpanList(window)];
+  for await (const found of share({ name: 'sweep', ...work }, task)) {
+    inside.append(found.inside);
+    crossed.append(found.crossed);
+  }
+  return settleRegions(await inside.toSpans(task), await crossed.toSpans(task), task);
+}
+
+export const sweepKernel: Kernel<SweepPlan, Span, Record<'inside' | 'crossed', SpanList>> = async (plan, task) => {
+  const { window, strips, panorama } = plan;
+  const blurred = new Blurred(panorama, window);
+  const sweep = new Sweep(window, blurred);
+  let next = 0;
+  return async ([from, to]) => {
+    [sweep.inside, sweep.crossed] = [new SpanList(window), new SpanList(window)];
+    // Only the planes of y carry over from row to row. A change that is entered again is undone.
+    for (const { axis, starts, sorted } of strips)
+      if (axis === 1) sweep.enter(sorted, starts[Math.min(next, from)], starts[Math.max(next, from)], 0);
+    next = to;
+    for (let row = from; row < to; row++) {
+      blurred.startRow(row);
+      for (const { starts, sorted } of strips) sweep.enter(sorted, starts[row], starts[row + 1], 1);
+      for (let x = 0; x < sideOf(window, 0); await task.pause()) x = sweep.decide(row, x);
+    }
+    return { inside: sweep.inside, crossed: sweep.crossed };
+  };
+};
 
 /** Moves a sheet of bits through the window, row by row, with 32 slices to a word. */
 class Sweep {
-  readonly inside: SpanList;
-  readonly crossed: SpanList;
-  readonly #window: VoxelWindow;
-  readonly #blurred: Blurred;
+  inside: SpanList;
+  crossed: SpanList;
   readonly #words: number;
   /** For each x and each word, the planes. Those of y hold their bits, and those of x and z where their bits change. */
   readonly #sheet: Int32Array;
   /** The bits of the three planes of x, for each word, as far as the sweep has come along the row. */
   readonly #alongX: Int32Array;
 
-  constructor(window: VoxelWindow, blurred: Blurred) {
+  constructor(
+    private readonly window: VoxelWindow,
+    private readonly blurred: Blurred,
+  ) {
     this.inside = new SpanList(window);
     this.crossed = new SpanList(window);
-    this.#window = window;
-    this.#blurred = blurred;
     this.#words = Math.ceil(sideOf(window, 2) / 32);
     this.#sheet = new Int32Array(sideOf(window, 0) * this.#words * PLANES);
     this.#alongX = new Int32Array(this.#words * 3);
   }
 
-  enter(changes: Uint32Array, from: number, to: number): void {
+  /** `isOwnRow` is 1 for the changes of the row in hand, and 0 for earlier ones. */
+  enter(changes: Uint32Array, from: number, to: number, isOwnRow: number): void {
     const sheet = this.#sheet;
     for (let i = from; i < to; i++) {
       const change = changes[i] | 0;
@@ -61,7 +92,7 @@ class Sweep {
       sheet[planes + ONE] ^= ((change >> 2) & 1) << z;
       sheet[planes + BOTH] ^= ((change >> 3) & 1) << z;
       sheet[planes + WALLED] ^= ((change >> 4) & 1) << z;
-      sheet[at + CROSSED] |= ((change >> 5) & 1) << z;
+      sheet[at + CROSSED] |= ((change >> 5) & isOwnRow) << z;
     }
   }
 
@@ -70,9 +101,9 @@ class Sweep {
     const sheet = this.#sheet;
     const alongX = this.#alongX;
     const words = this.#words;
-    const slices = sideOf(this.#window, 2) | 0;
-    const bottom = this.#window[2] | 0;
-    const width = sideOf(this.#window, 0) | 0;
+    const slices = sideOf(this.window, 2) | 0;
+    const bottom = this.window[2] | 0;
+    const width = sideOf(this.window, 0) | 0;
     if (from === 0) alongX.fill(0);
     for (let x = from, work = 0; x < width; x++) {
       if (work > 1 << 15) return x;
@@ -106,7 +137,7 @@ class Sweep {
           const z = 31 - Math.clz32(open & -open);
           const bothWays = ((x2 >>> z) & 1) + ((y2 >>> z) & 1) + ((z2 >>> z) & 1);
           const own = ((x1 >>> z) & 1) + ((y1 >>> z) & 1) + ((z1 >>> z) & 1) + bothWays;
-          if (own / 6 + this.#blurred.at(x, row, 32 * word + z) > 2 * MAJORITY) bits |= 1 << z;
+          if (own / 6 + this.blurred.at(x, 32 * word + z) > 2 * MAJORITY) bits |= 1 << z;
           work++;
         }
         under = this.inside.addWord(column, bottom + 32 * word, bits, under);

@@ -42,20 +42,19 @@ export class Cells {
     const shear = (normal[u] * normal[v]) / (normal[w] * normal[w] + normal[u] * normal[u]);
     const firstRow = this.#cellOf(v, box[v] + HAIR);
     const lastRow = Math.max(firstRow, this.#cellOf(v, box[3 + v] - HAIR));
-    let verdict;
+    let verdict = true;
     for (let row = firstRow; row <= lastRow; row++) {
       const shift = shear * (row + CENTRE[v]);
       piece.findSpan(u, v, shear, row === firstRow ? -Infinity : row, row === lastRow ? Infinity : row + 1, span);
       const first = this.#cellOf(u, span[0] - shift + HAIR);
       const last = Math.max(first, this.#cellOf(u, span[1] - shift - HAIR));
-      for (let column = first; column <= last; column++) {
-        const isExposed = this.#isExposed(column, row, SAG, isProbed);
-        if (isExposed === (verdict ??= isExposed)) continue;
-        border[0] = +(row === firstRow);
-        border[1] = row === firstRow ? shear : 1;
-        border[2] = row === firstRow ? column + shift : row;
-        return undefined;
-      }
+      if (row === firstRow) verdict = this.#firstOtherThan(true, row, first, first + 1, SAG, isProbed) > first;
+      const column = this.#firstOtherThan(verdict, row, first, last + 1, SAG, isProbed);
+      if (column > last) continue;
+      border[0] = +(row === firstRow);
+      border[1] = row === firstRow ? shear : 1;
+      border[2] = row === firstRow ? column + shift : row;
+      return undefined;
     }
     return verdict;
   }
@@ -66,9 +65,9 @@ export class Cells {
     const span = this.#span;
     for (let row = this.#cellOf(v, box[v]), lastRow = this.#cellOf(v, box[3 + v]); row <= lastRow; row++) {
       piece.findSpan(u, v, 0, row + CENTRE[v], row + CENTRE[v], span);
-      const end = Math.min(this.#window[3 + u], span[1] - CENTRE[u]);
-      for (let column = this.#cellOf(u, span[0] + 1 - CENTRE[u]); column < end; column++)
-        if (this.#isExposed(column, row, isExposed ? CONTACT : HAIR, isExposed) !== isExposed) return false;
+      const first = this.#cellOf(u, span[0] + 1 - CENTRE[u]);
+      const end = Math.ceil(clamp(span[1] - CENTRE[u], first, this.#window[3 + u])) | 0;
+      if (this.#firstOtherThan(isExposed, row, first, end, isExposed ? CONTACT : HAIR, isExposed) < end) return false;
     }
     return true;
   }
@@ -77,23 +76,37 @@ export class Cells {
     return clamp(place, this.#window[axis], this.#window[3 + axis] - 1) | 0;
   }
 
-  #isExposed(column: number, row: number, margin: number, isProbed: boolean): boolean {
+  /** The first cell of a row, from `column` up to `end`, that has another verdict. Without one it gives `end`. */
+  #firstOtherThan(
+    verdict: boolean,
+    row: number,
+    column: number,
+    end: number,
+    margin: number,
+    isProbed: boolean,
+  ): number {
     const { normal, u, v, w } = this.plane;
     const { strip, columns, starts, depths } = this.#strips[w][row - this.#window[v]];
-    const line = (row - this.#window[v] - strip[1]) * columns + column - this.#window[u];
-    const depth =
-      (normal[3] - normal[u] * (column + CENTRE[u]) - normal[v] * (row + CENTRE[v])) / normal[w] - CENTRE[w];
-    const end = starts[line + 1];
-    let at = starts[line];
-    while (at < end && depths[at] < depth - margin) at++;
-    this.plane.work++;
-    if (at === end || depths[at] > depth + margin)
-      return at % 2 === 0 && (isProbed || this.#isLoose(column, row, depth));
-    // A line that runs within a joint finds air where the centres are set.
-    const inAir = at % 2 === 0 ? Math.ceil(depths[at] - 1 - CONTACT) : Math.floor(depths[at] + 1 + CONTACT);
-    const beyond = at % 2 === 0 ? at - 1 : at + 1;
-    const isSlit = beyond >= starts[line] && beyond < end && (depths[beyond] - inAir) * (depths[at] - inAir) >= 0;
-    return isSlit || !this.centres.hasOnLine(w, column, row, inAir | 0);
+    const firstLine = ((row - this.#window[v] - strip[1]) * columns - this.#window[u]) | 0;
+    const slope = normal[u] / normal[w];
+    const start = (normal[3] - normal[v] * (row + CENTRE[v])) / normal[w] - CENTRE[w] - slope * CENTRE[u];
+    for (; column < end; column++, this.plane.work++) {
+      const depth = start - slope * column;
+      const from = starts[firstLine + column] | 0;
+      const to = starts[firstLine + column + 1] | 0;
+      let at = from;
+      while (at < to && depths[at] < depth - margin) at++;
+      let isExposed;
+      if (at < to && depths[at] <= depth + margin) {
+        // A line that runs within a joint finds air where the centres are set.
+        const inAir = at & 1 ? Math.floor(depths[at] + 1 + CONTACT) : Math.ceil(depths[at] - 1 - CONTACT);
+        const beyond = at & 1 ? at + 1 : at - 1;
+        const isSlit = beyond >= from && beyond < to && (depths[beyond] - inAir) * (depths[at] - inAir) >= 0;
+        isExposed = isSlit || !this.centres.hasOnLine(w, column, row, inAir | 0);
+      } else isExposed = (at & 1) === 0 && (isProbed || this.#isLoose(column, row, depth));
+      if (isExposed !== verdict) break;
+    }
+    return column;
   }
 
   /** A face in the air belongs to a rod or a sheet that the line has missed, unless it was made up or cut away. */

@@ -21,6 +21,7 @@ const FEWEST = 64;
 /** What a triangle takes, in ms at best. */
 const PER_EXACT = 0.02;
 const PER_DICED = 0.004;
+const PER_END = 5e-5;
 
 /** Triangles in voxels from the padded grid's corner, facing any way. Faces that lie on each other are all there. */
 export async function findSurface(solid: Solid, task: Task): Promise<Triangles & { positions: Float64Array }> {
@@ -35,7 +36,9 @@ export async function findSurface(solid: Solid, task: Task): Promise<Triangles &
   const isExact = doubtful.length <= MOST_EXACT[closedBy ? 'closed' : 'open'];
   const input = { faces, centres, closedBy, cuts, doubts, trusted, ends, seamed: isExact ? doubtful : undefined };
   const pieces = spansOf(faces.roles.length, Math.max(FEWEST, Math.ceil(faces.roles.length / PIECES)));
-  const milliseconds = (isExact ? PER_EXACT : PER_DICED) * doubtful.length;
+  const milliseconds =
+    (isExact ? PER_EXACT : PER_DICED) * doubtful.length +
+    PER_END * ends.reduce((sum, { starts }) => sum + starts[starts.length - 1], 0);
   let needsFilms = !closedBy || !isExact;
   const trimmed = share({ name: 'trim', kernel: trimKernel, input, pieces, milliseconds }, task);
   for await (const { kept, hasHoles } of trimmed) {
