@@ -22,11 +22,14 @@ export interface Faces extends Triangles {
   roles: Uint8Array;
   /** For each triangle, twice the number of its object, plus 1 if it is subtracted from it. Absent: all are 0. */
   bodies?: Uint32Array;
+  /** Whether the mesh had holes, and its caps close them all. */
+  isCapped?: boolean;
 }
 
-export function pickFaces({ positions, indices, roles, bodies }: Faces, picked: Uint32Array): Faces {
-  const own = { positions, indices: cornersOf(indices, picked), roles: new Uint8Array(picked.map((i) => roles[i])) };
-  return { ...own, bodies: bodies && picked.map((i) => bodies[i]) };
+export function pickFaces(faces: Faces, picked: Uint32Array): Faces {
+  const { indices, roles, bodies } = faces;
+  const own = { indices: cornersOf(indices, picked), roles: new Uint8Array(picked.map((i) => roles[i])) };
+  return { ...faces, ...own, bodies: bodies && picked.map((i) => bodies[i]) };
 }
 
 /** Faces that are nearer than this, in voxels, have no gap between them. */
@@ -86,7 +89,7 @@ const PER_TRIANGLE = 1e-4;
 export function stripsOf(window: VoxelWindow, triangles: number, area: number) {
   // A mesh may have most of its area beyond the window.
   const within = Math.min(area, sideOf(window, 0) * sideOf(window, 1) * sideOf(window, 2));
-  const count = clamp(Math.floor(within / (4 * triangles + 4096)), 1, 4);
+  const count = clamp(Math.floor(within / (2 * triangles + 4096)), 1, 4);
   const pieces = ([0, 1, 2] as const).flatMap((axis) => {
     const rowAt = (strip: number) => Math.floor((strip * sideOf(window, across(axis)[1])) / count);
     return Array.from({ length: count }, (_, i): Strip => [axis, rowAt(i), rowAt(i + 1)]);

@@ -86,6 +86,7 @@ export class Stretches {
   readonly #insideBits: number;
   /** Each triangle's unit normal, or 0 until it is needed. */
   readonly #normals: Float32Array;
+  private readonly isCapped: boolean;
   private readonly closesGaps: boolean;
   /** The votes that make a gap inside where there are no centres to ask. */
   private readonly leastVotes: number;
@@ -109,7 +110,7 @@ export class Stretches {
 
   /** For `shares`, faces in contact keep the gap between them. For a `surface`, one ray can bury a face beyond the window. */
   constructor(
-    { faces: { positions, indices, roles, bodies }, centres, closedBy }: Body,
+    { faces: { positions, indices, roles, bodies, isCapped }, centres, closedBy }: Body,
     purpose?: 'shares' | 'surface',
   ) {
     [this.#positions, this.#indices] = [positions, indices];
@@ -119,6 +120,7 @@ export class Stretches {
     this.#window = Int32Array.from(centres.window);
     this.#insideBits = closedBy === 'parity' ? 1 : closedBy ? -1 : 0;
     this.#normals = new Float32Array(indices.length);
+    this.isCapped = isCapped === true;
     this.closesGaps = purpose !== 'shares';
     this.leastVotes = purpose === 'surface' ? 1 : 2;
   }
@@ -230,12 +232,13 @@ export class Stretches {
       votes[i + 1] = level & insideBits ? 2 : 0;
       if (level < 0 && i + 1 < count && depths[i + 1] - depths[i] > CONTACT) isInsideOut = true;
     }
+    // Both rays say what the count says, if that ends at 0 and is never under it.
+    const isOrderly = level === 0 && levels >= 0;
     // A line can slip through a crack that rounding closes.
-    const isCounted = this.#insideBits !== 0 && (level & insideBits) === 0;
+    const isCounted = this.#insideBits !== 0 ? (level & insideBits) === 0 : this.isCapped && isOrderly;
     this.isUnbalanced ||= level !== 0;
     if (isCounted) this.isInsideOut ||= isInsideOut;
-    // If the count ends at 0 and is never under it, both rays say what it says.
-    else if (level !== 0 || levels < 0) voteOnGaps(depths, steps, 0, count, votes);
+    else if (!isOrderly) voteOnGaps(depths, steps, 0, count, votes);
     return isCounted;
   }
 

@@ -28,6 +28,7 @@ export interface Mended {
   faces: Faces;
   /** The same vertices on the lattice, with the walls and the caps. */
   snapped: Snapped;
+  walls: Uint32Array;
   caps: Cap[];
   /** The patch of each wall. */
   patchOfWall: Uint32Array;
@@ -97,7 +98,7 @@ export async function mend(
   const snapped = { steps: mesh.steps, keys: mesh.keys, indices: joined([walls, capCorners]) };
   const faces = { positions, indices, roles };
   const hadOpenEdges = hadCracks || sorter.hasOpenSheet;
-  return { faces, snapped, caps, patchOfWall, hadOpenEdges, isClosed: !hasHoles, outward, inward, twoSided };
+  return { faces, snapped, walls, caps, patchOfWall, hadOpenEdges, isClosed: !hasHoles, outward, inward, twoSided };
 }
 
 /** Parts the faces into sheets and walls, and turns the walls outward. */

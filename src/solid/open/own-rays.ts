@@ -1,13 +1,16 @@
 // What each centre's six rays along the axes say. They are exact, and cheap for all centres at once.
 import { doubled } from '../../core/buffers.js';
 import { countingSort } from '../../core/counting-sort.js';
+import type { Task } from '../../core/task.js';
 import type { Kernel } from '../../core/threads/kernel.js';
 import type { Axis, Triangles, Vec3 } from '../../core/types.js';
 import { clamp } from '../../core/vector.js';
 import { LineCaster, stepOf, triangleOf, type Line, type LineVisitor } from '../../geometry/lines.js';
 import { VOXEL_STEPS } from '../../grid/lattice-units.js';
-import { sideOf, type VoxelWindow } from '../../grid/window.js';
+import { ENDLESS, sideOf, type VoxelWindow } from '../../grid/window.js';
 import { centreLines, SHEET, type Strip } from '../faces.js';
+import { SpanList } from '../span-list.js';
+import type { Spans } from '../spans.js';
 import { voteOnGaps } from '../stretches.js';
 
 /** On the lattice, a centre is nudged off the faces through it as the engines nudge it: along z, less along y, and less still along x. */
@@ -48,6 +51,27 @@ export const votesKernel: Kernel<Ballot, Strip, Changes> = async (ballot, task) 
     };
   };
 };
+
+/** The centres of a mesh that its caps close. All rays of a centre say the same there, so those along z are enough. */
+export async function countOnColumns(ballot: Ballot, task: Task): Promise<Spans> {
+  const counter = new Counter(new SpanList(ballot.window));
+  await new LineCaster(ballot).cast(centreLines(2, ballot.window, NUDGED, VOXEL_STEPS), counter, task);
+  return counter.inside.toSpans(task);
+}
+
+class Counter implements LineVisitor {
+  constructor(readonly inside: SpanList) {}
+
+  visit({ count, depths, codes }: Line, u: number, v: number): void {
+    const { window } = this.inside;
+    for (let i = 0, level = 0, bottom = 0; i < count; i++) {
+      const z = Math.ceil(clamp(depths[i], -ENDLESS, ENDLESS)) | 0;
+      if (level <= 0) bottom = z;
+      if ((level += stepOf(codes[i])) === 0 && stepOf(codes[i]) < 0)
+        this.inside.add((window[0] + u) | 0, (window[1] + v) | 0, bottom, z);
+    }
+  }
+}
 
 /** Notes what the lines along one axis say of their centres. */
 class Voter implements LineVisitor {

@@ -29,7 +29,7 @@ export async function findSurface(solid: Solid, task: Task): Promise<Triangles &
   // Cuts may reach past the voxels of what they cut.
   const trusted = solid.isClipped || cuts ? centres.window : undefined;
   const doubts = await NearDoubts.of(solid, task, trusted);
-  if (solid.isPlain || (closedBy && doubts.isEmpty && !trusted)) return faces;
+  if (solid.isPlain || ((closedBy || faces.isCapped) && doubts.isEmpty && !trusted)) return faces;
 
   const surface = new Soup();
   const doubtful = await doubts.list(faces, task);

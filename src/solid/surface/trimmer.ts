@@ -102,7 +102,7 @@ class Trimmer {
       faces.indices,
       Float64Array.from(centres.window),
     ];
-    [this.#isExact, this.#isOpen] = [seamed !== undefined, !closedBy];
+    [this.#isExact, this.#isOpen] = [seamed !== undefined, !closedBy && !faces.isCapped];
   }
 
   /** Works through the triangles up to `end`, and tells whether it stopped for a pause. */
