@@ -9,6 +9,7 @@ import { VOXEL_STEPS } from '../grid/lattice-units.js';
 import { snapBox, snapMesh } from '../grid/lattice.js';
 import type { VoxelWindow } from '../grid/window.js';
 import { isClosed } from '../solid/closedness.js';
+import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { PartPicker } from '../mesh/part-picker.js';
 import { isCut, partRanges, type PartRange } from '../mesh/parts.js';
@@ -34,14 +35,12 @@ export interface Batch {
 const STEP = 3 << 16;
 const OFF_TIES = 1 - 1e-6;
 
-export async function batchParts(
-  { mesh, used, grid }: PlacedMesh,
-  fill: Fill | undefined,
-  task: Task,
-): Promise<Batch[]> {
+export async function batchParts(placed: PlacedMesh, fill: Fill | undefined, task: Task): Promise<Batch[]> {
+  const { mesh, used, grid } = placed;
   const parts = partRanges(mesh);
   const cuts = parts.filter(isCut);
   const { keys } = await snapMesh(mesh, grid, snapBox(used, grid), task);
+  const picker = new PartPicker(mesh);
   const together: Member[] = [];
   const groups: Member[][] = [];
   for (const [index, part] of parts.entries()) {
@@ -49,14 +48,13 @@ export async function batchParts(
     const indices = mesh.indices.subarray(part.from * 3, part.to * 3);
     const closed = await isClosed(indices, keys, task);
     const streaks = !closed && (fill === 'parity' || fill === 'nonzero');
-    const window = windowOf(snapBox(await boxOf(mesh.positions, indices, task), grid), grid, streaks);
-    const member = { ...part, label: index + 1, window };
+    const box = await meshBounds(await picker.pick([part], task), task);
+    const member = { ...part, label: index + 1, window: windowOf(snapBox(box, grid), grid, streaks) };
     if (closed && !cuts.some(({ object }) => object === part.object)) together.push(member);
     else groups.push([member]);
   }
   groups.push(...(await groupApart(together, task)));
 
-  const picker = new PartPicker(mesh);
   const total = groups.reduce((sum, { length }) => sum + length, 0);
   const batches: Batch[] = [];
   let done = 0;
@@ -71,20 +69,6 @@ export async function batchParts(
     batches.push({ members, window, mesh: { positions, indices, parts }, share: (done += members.length) / total });
   }
   return batches;
-}
-
-async function boxOf(positions: IndexedMesh['positions'], indices: Uint32Array, task: Task): Promise<Box> {
-  const box = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
-  await task.inSteps(indices.length, STEP, (from, to) => {
-    for (let i = from; i < to; i++) {
-      for (let a = 0; a < 3; a++) {
-        const value = positions[indices[i] * 3 + a];
-        if (value < box[a]) box[a] = value;
-        if (value > box[a + 3]) box[a + 3] = value;
-      }
-    }
-  });
-  return [...box] as Box;
 }
 
 /** `reach` is a part's box on the lattice. A part beside the grid keeps one voxel, so that the engine tells of it. */

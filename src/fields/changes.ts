@@ -79,13 +79,11 @@ async function findChanges(spans: Spans, own: Vec3, batch: Batch, { dims, paddin
   return slices;
 }
 
-/** `flips` are rising columns of a window, whose first is the column `corner` of the grid. */
+/** `flips` are columns of a window, whose first is the column `corner` of the grid. */
 function placeOnGrid(flips: Uint32Array, owners: Uint16Array, width: number, corner: number, nx: number) {
-  const columns = new Int32Array(flips.length);
-  const labels = new Uint16Array(flips.length);
-  for (let i = 0, rowEnd = width, shift = corner; i < flips.length; i++) {
-    for (; flips[i] >= rowEnd; rowEnd += width) shift += nx - width;
-    columns[i] = flips[i] + shift;
+  const [columns, labels] = [new Int32Array(flips.length), new Uint16Array(flips.length)];
+  for (let i = 0; i < flips.length; i++) {
+    columns[i] = corner + flips[i] + ((flips[i] / width) | 0) * (nx - width);
     labels[i] = owners[flips[i]];
   }
   return { columns, labels };

@@ -2,8 +2,8 @@
 import type { Triangles } from '../core/types.js';
 import { dot } from '../core/vector.js';
 import { NOWHERE } from '../solid/body.js';
-import { inVoxels } from '../solid/faces.js';
 import { combine } from '../solid/combine.js';
+import { inVoxels } from '../solid/faces.js';
 import { Spans } from '../solid/spans.js';
 import { findSurface } from '../solid/surface/surface.js';
 import type { FieldSlab } from '../volume/field-stream.js';

@@ -14,8 +14,6 @@ import { clipped, solidWarnings } from '../voxelize/warnings.js';
 import type { SlabMemory } from './slabs.js';
 import type { FieldJobOptions, FieldWork, MakeSlabs } from './work.js';
 
-export type { FieldJobOptions };
-
 /** A mesh on its grid, as a stream of numbers. Each play makes them anew, and starts the findings over. */
 export interface FieldJob extends FieldStream, Findings {
   stats: VolumeStats;
@@ -87,7 +85,6 @@ export async function startFieldJob(given: IndexedMesh, options: FieldJobOptions
 
     for await (const slab of made) {
       const done = (slab.z + slab.depth) / dims[2];
-
       await task.pause(1 - (1 - PRELUDE[kind]) * (1 - done));
       milliseconds += performance.now() - resumed;
       const { warnings, fill, isEmpty } = findings;

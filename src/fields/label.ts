@@ -60,12 +60,7 @@ export async function* labelSlabs(work: FieldWork): AsyncGenerator<FieldSlab> {
 }
 
 /** Marks in `isSeen` each label that some voxel has. */
-async function* labelSlices(
-  changes: Changes,
-  [nx, ny, nz]: Vec3,
-  isSeen: Uint8Array,
-  task: Task,
-): AsyncGenerator<RunningSlice> {
+async function* labelSlices(changes: Changes, [nx, ny, nz]: Vec3, isSeen: Uint8Array, task: Task) {
   const stacks = new LabelStacks(nx * ny);
   const { values } = stacks.top;
   for (let z = 0; z < nz; z++) {

@@ -1,9 +1,8 @@
 // The share of each cell that triangles pass through: the volume under them, or in doubtful columns what lines count.
 import type { Task } from '../core/task.js';
-import { spansOf } from '../core/threads/in-pieces.js';
-import { shareAll } from '../core/threads/share.js';
+import { shareAll, spansOf } from '../core/threads/in-pieces.js';
 import type { Vec3 } from '../core/types.js';
-import { pickFaces } from '../solid/faces.js';
+import { cornersOf } from '../geometry/triangle.js';
 import { NearDoubts } from '../solid/near-doubts.js';
 import type { Solid } from '../solid/solid.js';
 import type { FieldData } from '../volume/field.js';
@@ -50,7 +49,10 @@ export class Shares {
     for (let y = 0; y < ny && !doubts.isEmpty; y++, await task.pause())
       columns += doubts.markColumns(y, wanted.subarray(y * nx, (y + 1) * nx));
     const { lines, step } = PATTERNS.filter(({ mostColumns }) => columns <= mostColumns)[0];
-    const faces = pickFaces(solid.faces, await doubts.list(solid.faces, task, 2));
+    const { indices, roles, bodies } = solid.faces;
+    const met = await doubts.list(solid.faces, task, 2);
+    const own = { indices: cornersOf(indices, met), roles: new Uint8Array(met.map((i) => roles[i])) };
+    const faces = { ...solid.faces, ...own, bodies: bodies && met.map((i) => bodies[i]) };
     const rows = Math.ceil(ny / STRIPS);
     const input = { faces, centres, closedBy, dims, wanted, lines, step };
     const pieces = spansOf(columns > 0 ? ny : 0, rows);

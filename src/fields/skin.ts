@@ -65,11 +65,8 @@ class Skin implements StackVisitor {
 
   /** The skin's distance from the surface near a voxel: midway between the farthest thin voxel and the nearest empty one. */
   #thicknessAt(at: number): number {
-    const {
-      nx,
-      ny,
-      slab: { data, depth },
-    } = this;
+    const { nx, ny } = this;
+    const { data, depth } = this.slab;
     const x = at % nx;
     const y = ((at / nx) | 0) % ny;
     const z = (at / (nx * ny)) | 0;

@@ -7,8 +7,8 @@ import { threadLimit } from '../core/threads/pool.js';
 import type { Engine } from '../grid/engine.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { arrayFor, checkFieldHeldWhole, Field, type FieldData } from '../volume/field.js';
-import { startFieldJob, type FieldJobOptions } from './job.js';
-import { clampOf } from './work.js';
+import { startFieldJob } from './job.js';
+import { clampOf, type FieldJobOptions } from './work.js';
 
 /** Fewer voxels than this are written sooner than a thread starts. */
 const FEWEST_SHARED = 1 << 23;

@@ -49,14 +49,14 @@ export class Segments {
   readonly #cells: Int32Array;
   /** The triangles that wait for each band, as a chain of their numbers + 1. */
   #waiting = new Int32Array(0);
-  readonly #nextTriangle: Int32Array;
+  private readonly nextTriangle: Int32Array;
 
   constructor(mesh: Triangles) {
     this.#positions = mesh.positions;
     this.#indices = mesh.indices;
     this.#points = new Float64Array(mesh.positions.length);
     this.#cells = new Int32Array(mesh.positions.length);
-    this.#nextTriangle = new Int32Array(mesh.indices.length / 3);
+    this.nextTriangle = new Int32Array(mesh.indices.length / 3);
   }
 
   /** A band has at least `bandLines`, unless it is the last. Each that has segments is handed to `take`, by its rows. */
@@ -72,7 +72,7 @@ export class Segments {
     const power = (this.#bandPower = 32 - Math.clz32(Math.min(rows - firstRow - 1, bandLines / columns)));
     this.#waiting = new Int32Array(((rows - firstRow - 1) >> power) + 1);
     await task.inSteps(this.#points.length / 3, 1 << 17, (from, to) => this.#project(from, to));
-    await task.inSteps(this.#nextTriangle.length, 1 << 17, (from, to) => this.#sortIntoBands(from, to));
+    await task.inSteps(this.nextTriangle.length, 1 << 17, (from, to) => this.#sortIntoBands(from, to));
     for (let band = 0, row = firstRow | 0; row < rows; band++, row += 1 << power) {
       for (this.used = 4; this.#cutSome(band);) await task.pause();
       if (this.used > 4) await take(row, Math.min(rows, row + (1 << power)) | 0);
@@ -113,7 +113,7 @@ export class Segments {
   }
 
   #wait(triangle: number, band: number): void {
-    this.#nextTriangle[triangle] = this.#waiting[band];
+    this.nextTriangle[triangle] = this.#waiting[band];
     this.#waiting[band] = triangle + 1;
   }
 
@@ -122,7 +122,7 @@ export class Segments {
     const waiting = this.#waiting;
     for (let work = 0; waiting[band] !== 0 && work < CHUNK;) {
       const triangle = waiting[band] - 1;
-      waiting[band] = this.#nextTriangle[triangle];
+      waiting[band] = this.nextTriangle[triangle];
       work += this.#cutTriangle(triangle, band);
     }
     return waiting[band] !== 0;

@@ -29,24 +29,6 @@ export function normalOf(
   return length;
 }
 
-/** Each triangle's unit normal, and its area. */
-export async function measureTriangles(mesh: Triangles, task: Task) {
-  const normals = new Float32Array(mesh.indices.length);
-  const areas = new Float64Array(mesh.indices.length / 3);
-  await task.inSteps(areas.length, 1 << 17, (from, to) => measureSome(mesh, normals, areas, from, to));
-  return { normals, areas };
-}
-
-function measureSome(
-  { positions, indices }: Triangles,
-  normals: Float32Array,
-  areas: Float64Array,
-  from: number,
-  to: number,
-) {
-  for (let i = from; i < to; i++) areas[i] = normalOf(positions, indices, i, normals, 3 * i) / 2;
-}
-
 export async function areaOf({ positions, indices }: Triangles, task: Task): Promise<number> {
   let area = 0;
   await task.inSteps(indices.length / 3, 1 << 17, (from, to) => (area = addAreas(area, positions, indices, from, to)));

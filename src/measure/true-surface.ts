@@ -1,9 +1,9 @@
 // How much of a mesh is the surface of its solid. Lines along the grid's axes tell which share of each triangle ends an
 // inside stretch, and the area is the triangles' own, times that share. So a triangle that nothing touches counts exactly.
 import type { Task } from '../core/task.js';
-import type { Axis, Box, Vec3 } from '../core/types.js';
+import type { Axis, Box, Vec3, Triangles } from '../core/types.js';
 import { LineCaster, triangleOf, type Line } from '../geometry/lines.js';
-import { measureTriangles } from '../geometry/triangle.js';
+import { normalOf } from '../geometry/triangle.js';
 import { across } from '../grid/window.js';
 import { CENTRE, centreLines } from '../solid/faces.js';
 import { NO_FACE, Stretches, type Body } from '../solid/stretches.js';
@@ -27,7 +27,7 @@ export interface TrueSurface {
 
 export async function findTrueSurface(body: Body, dims: Vec3, task: Task): Promise<TrueSurface> {
   const { faces } = body;
-  const { normals, areas } = await measureTriangles(faces, task);
+  const { normals, areas } = await normalsAndAreas(faces, task);
   // For each triangle, the lines that meet it, and the ends of stretches on it. A sheet has two for each line.
   const [met, ends] = [0, 1].map(() => new Uint32Array(areas.length));
   const box: Box = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
@@ -82,3 +82,12 @@ export async function findTrueSurface(body: Body, dims: Vec3, task: Task): Promi
 }
 
 const addSquare = (sum: number, cosine: number) => sum + (Math.abs(cosine) >= SQUARELY ? Math.abs(cosine) : 0);
+
+async function normalsAndAreas({ positions, indices }: Triangles, task: Task) {
+  const normals = new Float32Array(indices.length);
+  const areas = new Float64Array(indices.length / 3);
+  await task.inSteps(areas.length, 1 << 17, (from, to) => {
+    for (let i = from; i < to; i++) areas[i] = normalOf(positions, indices, i, normals, 3 * i) / 2;
+  });
+  return { normals, areas };
+}

@@ -39,11 +39,8 @@ export const countAround = (spans: Spans, point: Float64Array, side: number) =>
  * Whether every triangle is small, with thick solid behind it and air in front. Such a body has no thin part, no contact
  * and no face that is buried or wound wrongly.
  */
-export async function isSmoothAndThick(
-  { steps, indices }: SnappedTriangles,
-  centres: Spans,
-  task: Task,
-): Promise<boolean> {
+export async function isSmoothAndThick(mesh: SnappedTriangles, centres: Spans, task: Task): Promise<boolean> {
+  const { steps, indices } = mesh;
   if (!(steps instanceof Int32Array)) return false;
   const probes = new Int32Array(6 * BATCH);
   for (let from = 0; from < indices.length; from += 3 * BATCH) {

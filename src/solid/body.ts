@@ -44,7 +44,7 @@ export interface FoundBody extends Body {
 /** Faces lie on each other if they are nearer than this share of the mesh's size, as far as six digits in a file part them. */
 const COINCIDENT = 1e-5;
 
-const NO_FACES: Faces = { positions: new Float64Array(0), indices: new Uint32Array(0), roles: new Uint8Array(0) };
+export const NO_FACES: Faces = { positions: new Float64Array(), indices: new Uint32Array(), roles: new Uint8Array() };
 
 /** `used` is the box of the mesh's vertices. Unless the caller `needsFaces`, a plain body comes without them. */
 export async function findBody(mesh: Triangles, used: Box, setting: Setting, needsFaces = true): Promise<FoundBody> {

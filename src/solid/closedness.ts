@@ -36,11 +36,8 @@ function addHashedAreas(start: number, indices: Uint32Array, keys: Int32Array, f
  */
 export async function isClosedAtTJunctions({ steps, indices, keys }: Snapped, task: Task): Promise<boolean> {
   let sum = 0;
-  await task.inSteps(
-    indices.length,
-    STEP / 4,
-    (from, to) => (sum = addHashedEdges(sum, steps, indices.subarray(from, to), keys)),
-  );
+  const add = (from: number, to: number) => (sum = addHashedEdges(sum, steps, indices.subarray(from, to), keys));
+  await task.inSteps(indices.length, STEP / 4, add);
   return sum === 0;
 }
 

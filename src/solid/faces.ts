@@ -3,7 +3,6 @@ import type { Task } from '../core/task.js';
 import type { Axis, Triangles, Vec3 } from '../core/types.js';
 import { clamp } from '../core/vector.js';
 import type { LineBundle } from '../geometry/segments.js';
-import { cornersOf } from '../geometry/triangle.js';
 import type { Grid } from '../grid/grid.js';
 import { VOXEL_STEPS } from '../grid/lattice-units.js';
 import { across, sideOf, type VoxelWindow } from '../grid/window.js';
@@ -24,12 +23,6 @@ export interface Faces extends Triangles {
   bodies?: Uint32Array;
   /** Whether the mesh had holes, and its caps close them all. */
   isCapped?: boolean;
-}
-
-export function pickFaces(faces: Faces, picked: Uint32Array): Faces {
-  const { indices, roles, bodies } = faces;
-  const own = { indices: cornersOf(indices, picked), roles: new Uint8Array(picked.map((i) => roles[i])) };
-  return { ...faces, ...own, bodies: bodies && picked.map((i) => bodies[i]) };
 }
 
 /** Faces that are nearer than this, in voxels, have no gap between them. */

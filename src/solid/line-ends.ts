@@ -1,6 +1,6 @@
 import { doubled } from '../core/buffers.js';
 import { CONTACT, type Strip } from './faces.js';
-import { NO_FACE, type Stretches } from './stretches.js';
+import type { Stretches } from './stretches.js';
 
 /** The depths at which the stretches of a strip's grid lines start and end. They are points of the solid's true surface. */
 export class LineEnds {
@@ -34,20 +34,12 @@ export class LineEnds {
     const { ends, count } = stretches;
     let kept = 1;
     for (let at = 1; at < 2 * count - 1; at += 2) {
-      const squareness = Math.min(this.#squareness(stretches, at), this.#squareness(stretches, at + 1));
+      const squareness = Math.min(stretches.squarenessAt(at), stretches.squarenessAt(at + 1));
       if ((ends[at + 1] - ends[at]) * squareness < CONTACT) continue;
       ends[kept++] = ends[at];
       ends[kept++] = ends[at + 1];
     }
     if (count > 0) ends[kept] = ends[2 * count - 1];
     this.add(column, row, ends, count > 0 ? kept + 1 : 0);
-  }
-
-  /** The cosine between the line and the normal at one end. */
-  #squareness(stretches: Stretches, at: number): number {
-    const triangle = stretches.triangles[at];
-    if (triangle === NO_FACE) return 1;
-    stretches.cosineBetween(triangle, triangle);
-    return Math.abs(stretches.normal[this.strip[0]]);
   }
 }

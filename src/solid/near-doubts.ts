@@ -42,14 +42,11 @@ export class NearDoubts extends Doubts {
     const right = this.place(0, box[3] + 1);
     const front = this.place(1, box[1] - 1) - 64;
     const back = this.place(1, box[4] + 1);
-    const bottom = this.place(2, box[2] - 1) - 64 * 64;
+    const under = this.place(2, box[2] - 1) - 64 * 64;
     const top = this.place(2, box[5] + 1);
     return (
       sums[top + back + right] - sums[top + back + left] - sums[top + front + right] + sums[top + front + left] >
-      sums[bottom + back + right] -
-        sums[bottom + back + left] -
-        sums[bottom + front + right] +
-        sums[bottom + front + left]
+      sums[under + back + right] - sums[under + back + left] - sums[under + front + right] + sums[under + front + left]
     );
   }
 

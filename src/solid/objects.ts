@@ -1,4 +1,5 @@
 // A mesh as the solid that it stands for: a union of objects, each of which may have something cut out of it.
+import { concatenate } from '../core/concatenate.js';
 import type { Task } from '../core/task.js';
 import type { Triangles } from '../core/types.js';
 import { perAxis } from '../core/vector.js';
@@ -7,15 +8,12 @@ import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { PartPicker } from '../mesh/part-picker.js';
 import { isCut, partRanges, type PartRange } from '../mesh/parts.js';
-import { findBody, NOWHERE, type FoundBody, type Setting } from './body.js';
+import { findBody, NO_FACES, NOWHERE, type FoundBody, type Setting } from './body.js';
 import { combine } from './combine.js';
 import type { Faces } from './faces.js';
 import { SpanList } from './span-list.js';
 
-export interface CutObject {
-  plain: Triangles;
-  cut?: Triangles;
-}
+type CutObject = { plain: Triangles; cut?: Triangles };
 
 /** Each object that has a cut, and then all other parts together. */
 export async function objectsOf(mesh: IndexedMesh, task: Task): Promise<CutObject[]> {
@@ -30,10 +28,8 @@ export async function objectsOf(mesh: IndexedMesh, task: Task): Promise<CutObjec
   for (const group of [...cutObjects.values(), uncut]) {
     const [plain, cuts] = [group.filter((part) => !part.subtract), group.filter(isCut)];
     if (plain.length === 0) continue;
-    objects.push({
-      plain: await picker.pick(plain, task),
-      cut: cuts.length > 0 ? await picker.pick(cuts, task) : undefined,
-    });
+    const own = await picker.pick(plain, task);
+    objects.push({ plain: own, cut: cuts.length > 0 ? await picker.pick(cuts, task) : undefined });
   }
   return objects;
 }
@@ -53,15 +49,17 @@ export async function findCutBody(mesh: IndexedMesh, setting: Setting): Promise<
   const window: VoxelWindow = windows.length > 0 ? [...ends(Math.min, 0), ...ends(Math.max, 3)] : NOWHERE;
   const [remains, cuts] = [new SpanList(window), new SpanList(window)];
   for (const { plain, cut } of objects) {
-    await remains.addAll(await combine(plain.centres.window, [plain.centres], cut ? [cut.centres] : [], task), task);
-    if (cut) await cuts.addAll(cut.centres, task);
+    const own = await combine(plain.centres.window, [plain.centres], cut ? [cut.centres] : [], task);
+    await own.eachSpan(remains, task);
+    await cut?.centres.eachSpan(cuts, task);
   }
 
   const bodies = objects.flatMap(({ plain, cut }) => [plain, cut]);
+  const faces = bodies.map((body) => body?.faces ?? NO_FACES);
   const turnings = objects.flatMap(({ plain }) => plain.turned ?? []);
   const total = (key: 'inward' | 'twoSided') => turnings.reduce((sum, turned) => sum + turned[key], 0);
   return {
-    faces: await joinFaces(bodies, task),
+    faces: await joinFaces(faces, task),
     centres: await remains.toSpans(task),
     cuts: await cuts.toSpans(task),
     closedBy: bodies.every((body) => !body || body.closedBy) ? (bodies[0]?.closedBy ?? 'nonzero') : undefined,
@@ -70,26 +68,18 @@ export async function findCutBody(mesh: IndexedMesh, setting: Setting): Promise<
 }
 
 /** The faces of body i are at place i of the list. */
-async function joinFaces(list: (FoundBody | undefined)[], task: Task): Promise<Faces> {
-  const total = (key: 'positions' | 'roles') => list.reduce((sum, body) => sum + (body?.faces[key].length ?? 0), 0);
-  const all = {
-    positions: new Float64Array(total('positions')),
-    indices: new Uint32Array(3 * total('roles')),
-    roles: new Uint8Array(total('roles')),
-    bodies: new Uint32Array(total('roles')),
-  };
+async function joinFaces(list: Faces[], task: Task): Promise<Faces> {
+  const all = (key: 'positions' | 'indices' | 'roles') => list.map((faces) => faces[key]);
+  const [positions, indices] = [concatenate(Float64Array, all('positions')), concatenate(Uint32Array, all('indices'))];
+  const bodies = new Uint32Array(indices.length / 3);
   let [vertex, triangle] = [0, 0];
-  for (const [body, found] of list.entries()) {
-    if (!found) continue;
-    const { faces } = found;
-    all.positions.set(faces.positions, 3 * vertex);
-    all.roles.set(faces.roles, triangle);
-    all.bodies.fill(body, triangle, triangle + faces.roles.length);
+  for (const [body, faces] of list.entries()) {
+    bodies.fill(body, triangle, triangle + faces.roles.length);
     await task.inSteps(faces.indices.length, 1 << 20, (from, to) => {
-      for (let i = from; i < to; i++) all.indices[3 * triangle + i] = vertex + faces.indices[i];
+      for (let i = from; i < to; i++) indices[3 * triangle + i] += vertex;
     });
     vertex += faces.positions.length / 3;
     triangle += faces.roles.length;
   }
-  return all;
+  return { positions, indices, roles: concatenate(Uint8Array, all('roles')), bodies };
 }

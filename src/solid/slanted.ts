@@ -16,17 +16,10 @@ const GOLDEN = [-0.7373688780783197, 0.6754902942615238];
 export function slantedBundles(count: number, box: Box, area: number): LineBundle[] {
   const longest = Math.max(...perAxis((a) => box[a + 3] - box[a]));
   // On average, a face shows half of its area.
-  const spacing = Math.max(
-    Math.sqrt(area / 2 / CROSSINGS),
-    Math.min(1, longest / FEWEST_ACROSS),
-    longest / MOST_ACROSS,
-  );
+  const byArea = Math.sqrt(area / 2 / CROSSINGS);
+  const spacing = Math.max(byArea, Math.min(1, longest / FEWEST_ACROSS), longest / MOST_ACROSS);
   const middle = perAxis((a) => (box[a] + box[a + 3]) / 2);
-  const reachAlong = (axis: Vec3) =>
-    dot(
-      axis.map(Math.abs),
-      perAxis((a) => box[a + 3] - middle[a]),
-    );
+  const half = perAxis((a) => box[a + 3] - middle[a]);
 
   // Directions on a Fibonacci spiral cover half a sphere evenly. It starts off the axes, which designs favour.
   let [cos, sin] = [0.8, 0.6];
@@ -40,7 +33,7 @@ export function slantedBundles(count: number, box: Box, area: number): LineBundl
     // Rows are turned off the horizontal, or all their lines would pass a flat slab by alike.
     const u = perAxis((a) => 0.96 * level[a] + 0.28 * rising[a]);
     const v = cross(w, u);
-    const [halfColumns, halfRows] = [u, v].map((axis) => Math.ceil(reachAlong(axis) / spacing) || 1);
+    const [halfColumns, halfRows] = [u, v].map((axis) => Math.ceil(dot(axis.map(Math.abs), half) / spacing) || 1);
     const rowOf = (axis: Vec3, unit: number, start: number) => [
       ...axis.map((n) => n / unit),
       start - dot(axis, middle) / unit,

@@ -21,10 +21,6 @@ export class SpanList implements StackVisitor {
     this.#bounds = Int32Array.from(window);
   }
 
-  get isEmpty(): boolean {
-    return this.length === 0;
-  }
-
   /** Adds the voxels from `bottom` up to `top`, as far as they lie in the window. */
   add(x: number, y: number, bottom: number, top = bottom + 1): void {
     const window = this.#bounds;
@@ -69,10 +65,6 @@ export class SpanList implements StackVisitor {
     this.length += length;
   }
 
-  addAll(spans: Spans, task: Task): Promise<void> {
-    return spans.eachSpan(this, task);
-  }
-
   visitStack(x: number, y: number, bottom: number, top: number): void {
     this.add(x, y, bottom, top);
   }
@@ -82,7 +74,7 @@ export class SpanList implements StackVisitor {
     const count = columnsOf(this.window);
     const changes = this.changes.subarray(0, this.length);
     const { starts, sorted: flips } = await countingSort(changes, this.columns, count, task);
-    if (this.isEmpty) return new Spans(this.window, starts, flips);
+    if (this.length === 0) return new Spans(this.window, starts, flips);
     let read = 0;
     await task.inSteps(count, STEP, (from, to) => (read = sweepColumns(starts, flips, from, to, read)));
     const written = starts[count];

@@ -178,6 +178,11 @@ export class Stretches {
     return normal[this.axis] * normals[b + this.axis] < 0 ? -cosine : cosine;
   }
 
+  /** The cosine between the line and the normal at one of `ends`. */
+  squarenessAt(at: number): number {
+    return this.triangles[at] === NO_FACE ? 1 : Math.abs(this.#normals[this.#normalAt(this.triangles[at]) + this.axis]);
+  }
+
   #normalAt(triangle: number): number {
     const at = 3 * triangle;
     // A face that a line crosses is not parallel to it.

@@ -44,11 +44,8 @@ interface SurveyPlan extends Body {
   coincident?: number;
 }
 
-export async function surveyBody(
-  { faces, centres, closedBy }: Body,
-  { grid, keepsEnds, task }: Setting,
-  coincident?: number,
-): Promise<Survey> {
+export async function surveyBody(body: Body, { grid, keepsEnds, task }: Setting, coincident?: number): Promise<Survey> {
+  const { faces, centres, closedBy } = body;
   const input = { faces, centres, closedBy, dims: withPadding(grid).dims, keepsEnds, coincident };
   const strips = stripsOf(centres.window, faces.roles.length, await areaOf(faces, task));
   const survey = emptySurvey(input);

@@ -6,9 +6,8 @@ import { STEP, type Spans, type StackVisitor } from './spans.js';
 
 /** Visits each stack of voxels that differ from the voxel before them on an axis. */
 export function eachFace(spans: Spans, axis: Axis, visitor: StackVisitor, task: Task): Promise<void> {
-  return task.inSteps((sideOf(spans.window, 1) + 1) * (spans.width + 1), STEP, (from, to) =>
-    visitColumns(spans, from, to, axis, visitor),
-  );
+  const columns = (sideOf(spans.window, 1) + 1) * (spans.width + 1);
+  return task.inSteps(columns, STEP, (from, to) => visitColumns(spans, from, to, axis, visitor));
 }
 
 /** The columns are those of the window, and one more past it along x and y. */

@@ -36,11 +36,11 @@ export async function cutSurface(
   for (const { plain, cut } of await objectsOf(mesh, task)) {
     const own = await surfaceOf(plain);
     if (!cut) {
-      await all.addAll(own, task);
+      await own.eachSpan(all, task);
       continue;
     }
     const [cutCentres, walls] = [await centresOf(cut), await surfaceOf(cut)];
-    await all.addAll(await combine(own.window, [own], [cutCentres, walls], task), task);
+    await (await combine(own.window, [own], [cutCentres, walls], task)).eachSpan(all, task);
     const remains = await combine(own.window, [await centresOf(plain)], [cutCentres], task);
     const visitStack = (x: number, y: number, bottom: number, top: number) => {
       for (let z = bottom; z < top; z++) if (remains.countInCube(x - 1, y - 1, z - 1, 3) > 0) all.add(x, y, z);

@@ -1,5 +1,6 @@
 import type { Task } from '../task.js';
 import type { Work } from './kernel.js';
+import { share } from './share.js';
 import { ThreadTeam } from './team.js';
 
 /** From the first up to, but without, the second. */
@@ -26,4 +27,11 @@ export async function* inPieces<Input, Piece, Result>(
   } finally {
     team.close();
   }
+}
+
+/** All results of `share`, in their order. */
+export async function shareAll<Input, Piece, Result>(work: Work<Input, Piece, Result>, task: Task): Promise<Result[]> {
+  const results: Result[] = [];
+  for await (const result of share(work, task)) results.push(result);
+  return results;
 }

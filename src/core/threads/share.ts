@@ -31,10 +31,3 @@ export async function* share<Input, Piece, Result>(
     team.close();
   }
 }
-
-/** The same, all at once. */
-export async function shareAll<Input, Piece, Result>(work: Work<Input, Piece, Result>, task: Task): Promise<Result[]> {
-  const results: Result[] = [];
-  for await (const result of share(work, task)) results.push(result);
-  return results;
-}

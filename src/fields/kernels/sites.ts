@@ -91,11 +91,8 @@ function coverTriangle(triangle: usize, adds: bool): f64 {
   let a = corner(triangle, 0);
   let b = corner(triangle, 1);
   let c = corner(triangle, 2);
-  for (
-    let turn = 0;
-    turn < 2 && squaredLength(sub(a, b)) < max(squaredLength(sub(b, c)), squaredLength(sub(c, a)));
-    turn++
-  ) {
+  for (let turn = 0; turn < 2; turn++) {
+    if (squaredLength(sub(a, b)) >= max(squaredLength(sub(b, c)), squaredLength(sub(c, a)))) break;
     const first = a;
     a = b;
     b = c;

@@ -1,4 +1,5 @@
 // What the writers of all volume formats share.
+import { concatenate } from '../../core/concatenate.js';
 import type { Task } from '../../core/task.js';
 import type { Sink } from '../../io/sink.js';
 import type { FieldHeader, FieldStream } from '../../volume/field-stream.js';
@@ -52,12 +53,4 @@ export const utf8 = (text: string) => new TextEncoder().encode(text);
 
 export const bytesOf = (values: ArrayBufferView) => new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
 
-export function joinBytes(parts: Uint8Array[]): Uint8Array {
-  const joined = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
-  }
-  return joined;
-}
+export const joinBytes = (parts: Uint8Array[]) => concatenate(Uint8Array, parts);

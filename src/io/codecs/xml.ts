@@ -1,3 +1,4 @@
+import { concatenate } from '../../core/concatenate.js';
 import { Parser } from 'saxen';
 import { Byte } from '../ascii.js';
 import { Scanner } from '../scanner.js';
@@ -79,20 +80,14 @@ export function xmlSink(handler: XmlHandler): { write(chunk: Uint8Array): void; 
       if (last >= 0) {
         // Only the tag that spans two chunks is copied.
         const first = bytes.indexOf(Byte.LESS_THAN);
-        parseOrTake(concat([...held.splice(0), bytes.subarray(0, first)]));
+        parseOrTake(concatenate(Uint8Array, [...held.splice(0), bytes.subarray(0, first)]));
         parseOrTake(bytes.subarray(first, last));
       }
       held.push(bytes.slice(Math.max(0, last)));
     },
     end() {
-      parseOrTake(concat(held));
+      parseOrTake(concatenate(Uint8Array, held));
       parser.end();
     },
   };
-}
-
-function concat(pieces: Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
-  pieces.reduce((at, piece) => (whole.set(piece, at), at + piece.length), 0);
-  return whole;
 }

@@ -1,7 +1,9 @@
 // Makes of any triangles a surface that faces outward, with a cap on each hole: weld, close cracks, gather into
 // patches, orient, cap.
+import { concatenate } from '../../core/concatenate.js';
 import type { Task } from '../../core/task.js';
 import type { Box } from '../../core/types.js';
+import { dot } from '../../core/vector.js';
 import { normalOf } from '../../geometry/triangle.js';
 import type { Snapped } from '../../grid/lattice.js';
 import { isClosed } from '../closedness.js';
@@ -90,12 +92,12 @@ export async function mend(
     }
   });
 
-  const indices = joined([walls, sheets, capCorners]);
+  const indices = concatenate(Uint32Array, [walls, sheets, capCorners]);
   const roles = new Uint8Array(indices.length / 3)
     .fill(WALL)
     .fill(SHEET, walls.length / 3)
     .fill(CAP, firstCap);
-  const snapped = { steps: mesh.steps, keys: mesh.keys, indices: joined([walls, capCorners]) };
+  const snapped = { steps: mesh.steps, keys: mesh.keys, indices: concatenate(Uint32Array, [walls, capCorners]) };
   const faces = { positions, indices, roles };
   const hadOpenEdges = hadCracks || sorter.hasOpenSheet;
   return { faces, snapped, walls, caps, patchOfWall, hadOpenEdges, isClosed: !hasHoles, outward, inward, twoSided };
@@ -168,23 +170,8 @@ function measureCap(positions: Float64Array, indices: Uint32Array, from: number,
     isSlit &&= twiceArea <= ROUNDING * size;
   }
   // Where a rim bends inward, triangles of its cap overlap and cancel, so their directions are taken without their signs.
-  const enclosed = Math.sqrt(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
   let shadow = 0;
-  for (let triangle = from; triangle < to; triangle++) {
-    shadow +=
-      (normalOf(positions, indices, triangle, normal) *
-        Math.abs(normal[0] * sum[0] + normal[1] * sum[1] + normal[2] * sum[2])) /
-      2;
-  }
-  return { area, isSlit, isFlat: area * enclosed < FLAT * shadow };
-}
-
-export function joined(lists: ArrayLike<number>[]): Uint32Array {
-  const all = new Uint32Array(lists.reduce((length, list) => length + list.length, 0));
-  let at = 0;
-  for (const list of lists) {
-    all.set(list, at);
-    at += list.length;
-  }
-  return all;
+  for (let triangle = from; triangle < to; triangle++)
+    shadow += (normalOf(positions, indices, triangle, normal) * Math.abs(dot(normal, sum))) / 2;
+  return { area, isSlit, isFlat: area * Math.sqrt(dot(sum, sum)) < FLAT * shadow };
 }

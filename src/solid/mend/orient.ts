@@ -40,6 +40,9 @@ class Sight {
   around = -1;
 }
 
+/** For each patch. One that no line meets has none. */
+type Sights = (Sight | undefined)[];
+
 /** Faces that are nearer than `coincident` voxels lie on each other. */
 export async function orientPatches(
   mesh: Welded,
@@ -50,7 +53,7 @@ export async function orientPatches(
 ): Promise<Verdict[]> {
   const { list } = patches;
   const areaOf = (some: Patch[]) => some.reduce((sum, { area }) => sum + area, 0);
-  const sights = new Array<Sight | undefined>(list.length).fill(undefined);
+  const sights: Sights = list.map(() => undefined);
   for await (const crossings of crossingsOf(mesh, slantedBundles(DIRECTIONS, box, areaOf(list)), task))
     look(crossings, mesh.senses, patches, coincident, sights);
   const isOneSided = areaOf(list.filter(senseOf)) > areaOf(list) / 2;
@@ -100,14 +103,10 @@ function verdictBySight(patch: Patch, sight: Sight, leaks: number): Verdict | un
   return sight.covered > sight.lines / 2 ? 'back' : (-sense as Verdict);
 }
 
-/** Adds what a bundle's lines find to `sights`. A patch that no line meets has none. */
-function look(
-  { starts, depths, codes }: Crossings,
-  senses: Int32Array,
-  { patchOf, turns }: Patches,
-  coincident: number,
-  sights: (Sight | undefined)[],
-): void {
+/** Adds what a bundle's lines find to `sights`. */
+function look(crossings: Crossings, senses: Int32Array, patches: Patches, coincident: number, sights: Sights): void {
+  const { starts, depths, codes } = crossings;
+  const { patchOf, turns } = patches;
   for (let line = 0; line < starts.length - 1; line++) {
     const from = starts[line];
     const to = starts[line + 1];

@@ -32,11 +32,8 @@ export async function weldFaces(given: Welded, task: Task): Promise<Welded> {
   await task.inSteps(corners.length, 2 * STEP, (from, to) => welder.sortCorners(from, to));
   const order = await sortByThrees(corners, task);
   await task.inSteps(order.length, STEP, (from, to) => welder.copyFaces(order.subarray(from, to), mesh));
-  return {
-    ...mesh,
-    indices: mesh.indices.subarray(0, 3 * welder.faces),
-    senses: mesh.senses.subarray(0, welder.faces),
-  };
+  const { faces } = welder;
+  return { ...mesh, indices: mesh.indices.subarray(0, 3 * faces), senses: mesh.senses.subarray(0, faces) };
 }
 
 class Welder {

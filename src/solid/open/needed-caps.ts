@@ -1,7 +1,9 @@
 // A line through a closed surface enters as often as it leaves. A cap is needed where it brings its lines nearer to that,
 // and harmful where loose faces close its rim already, as in a mesh that is cracked or built of panels.
-import type { Crossings } from '../../geometry/crossings.js';
+import type { Task } from '../../core/task.js';
+import { crossingsOf, type Crossings } from '../../geometry/crossings.js';
 import { stepOf, triangleOf } from '../../geometry/lines.js';
+import type { LineBundle } from '../../geometry/segments.js';
 import { CAP, WALL } from '../faces.js';
 import type { Cap, Mended } from '../mend/mend.js';
 
@@ -11,6 +13,8 @@ const HARMFUL = 0.25;
 const LID = 3;
 
 export class CapJudge {
+  /** Those of each bundle so far. */
+  readonly crossings: Crossings[] = [];
   /** For each cap, the lines that meet it, and how many more of them it unbalances than it balances. */
   readonly #lines: Float64Array;
   readonly #harm: Float64Array;
@@ -19,13 +23,14 @@ export class CapJudge {
   readonly #capOf: Uint32Array;
   readonly #patchOf: Uint32Array;
 
-  constructor({ faces: { roles }, caps, patchOfWall }: Mended) {
+  constructor(private readonly mended: Mended) {
+    const { faces, caps, patchOfWall } = mended;
     // A cap that no line meets is judged by its size: a hole's is small beside its patch.
     this.#lines = new Float64Array(caps.length).fill(1);
     this.#harm = Float64Array.from(caps, ({ area, patchArea }) => (area > patchArea / 2 ? 1 : -1));
-    this.#roles = roles;
-    this.#capOf = new Uint32Array(roles.length);
-    this.#patchOf = new Uint32Array(roles.length);
+    this.#roles = faces.roles;
+    this.#capOf = new Uint32Array(faces.roles.length);
+    this.#patchOf = new Uint32Array(faces.roles.length);
     this.#patchOf.set(patchOfWall);
     for (const [cap, { from, to, patch }] of caps.entries()) {
       this.#capOf.fill(cap, from, to);
@@ -33,9 +38,16 @@ export class CapJudge {
     }
   }
 
-  readonly isNeeded = (_: Cap, cap: number) => this.#harm[cap] < HARMFUL * this.#lines[cap];
+  /** Casts more bundles, and judges by all so far. */
+  async findNeeded(bundles: LineBundle[], task: Task): Promise<Cap[]> {
+    for await (const own of crossingsOf(this.mended.faces, bundles, task)) {
+      this.crossings.push(own);
+      await task.inSteps(own.starts.length - 1, 1 << 12, (from, to) => this.#followLines(own, from, to));
+    }
+    return this.mended.caps.filter((_, cap) => this.#harm[cap] < HARMFUL * this.#lines[cap]);
+  }
 
-  followLines({ starts, codes }: Crossings, from: number, to: number): void {
+  #followLines({ starts, codes }: Crossings, from: number, to: number): void {
     for (let at = starts[from], line = from; at < starts[to]; at++) {
       if (this.#roles[triangleOf(codes[at])] !== CAP) continue;
       while (starts[line + 1] <= at) line++;

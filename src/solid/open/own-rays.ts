@@ -41,34 +41,33 @@ export interface Changes {
 
 export const votesKernel: Kernel<Ballot, Strip, Changes> = async (ballot, task) => {
   const { roles, window } = ballot;
-  const [caster, voter] = [new LineCaster(ballot), new Voter(roles)];
+  const caster = new LineCaster(ballot);
   return async ([axis, firstRow, rows]) => {
-    voter.start(axis, window);
+    const voter = new Voter(roles, axis, window[axis] | 0, sideOf(window, axis) | 0);
     await caster.cast({ ...centreLines(axis, window, NUDGED, VOXEL_STEPS), firstRow, rows }, voter, task);
-    return {
-      axis,
-      ...(await countingSort(voter.changes.subarray(0, voter.count), voter.rows, sideOf(window, 1), task)),
-    };
+    const byRow = await countingSort(voter.changes.subarray(0, voter.count), voter.rows, sideOf(window, 1), task);
+    return { axis, ...byRow };
   };
 };
 
 /** The centres of a mesh that its caps close. All rays of a centre say the same there, so those along z are enough. */
-export async function countOnColumns(ballot: Ballot, task: Task): Promise<Spans> {
-  const counter = new Counter(new SpanList(ballot.window));
-  await new LineCaster(ballot).cast(centreLines(2, ballot.window, NUDGED, VOXEL_STEPS), counter, task);
+export async function countOnColumns(shell: Triangles, window: VoxelWindow, task: Task): Promise<Spans> {
+  const counter = new Counter(new SpanList(window));
+  await new LineCaster(shell).cast(centreLines(2, window, NUDGED, VOXEL_STEPS), counter, task);
   return counter.inside.toSpans(task);
 }
 
+/** Lists where a line has entered more faces than it has left. */
 class Counter implements LineVisitor {
   constructor(readonly inside: SpanList) {}
 
   visit({ count, depths, codes }: Line, u: number, v: number): void {
-    const { window } = this.inside;
-    for (let i = 0, level = 0, bottom = 0; i < count; i++) {
+    const x = (this.inside.window[0] + u) | 0;
+    const y = (this.inside.window[1] + v) | 0;
+    for (let i = 0, level = 0, bottom = 0; i < count; level += stepOf(codes[i++])) {
       const z = Math.ceil(clamp(depths[i], -ENDLESS, ENDLESS)) | 0;
-      if (level <= 0) bottom = z;
-      if ((level += stepOf(codes[i])) === 0 && stepOf(codes[i]) < 0)
-        this.inside.add((window[0] + u) | 0, (window[1] + v) | 0, bottom, z);
+      if (level === 0) bottom = z;
+      if (level === 1 && stepOf(codes[i]) < 0) this.inside.add(x, y, bottom, z);
     }
   }
 }
@@ -79,31 +78,29 @@ class Voter implements LineVisitor {
   changes = new Uint32Array(1 << 14);
   rows = new Uint16Array(1 << 14);
   count = 0;
-  #axis: Axis = 0;
-  /** The window's first voxel along the axis, and how many it has. */
-  #first = 0;
-  #length = 0;
   #steps = new Int8Array(0);
   #votes = new Uint8Array(0);
 
-  constructor(private readonly roles: Uint8Array) {}
-
-  start(axis: Axis, window: VoxelWindow): void {
-    [this.#axis, this.#first, this.#length, this.count] = [axis, window[axis] | 0, sideOf(window, axis) | 0, 0];
-  }
+  /** The window has `length` voxels along the axis, from `first` on. */
+  constructor(
+    private readonly roles: Uint8Array,
+    private readonly axis: Axis,
+    private readonly first: number,
+    private readonly length: number,
+  ) {}
 
   visit({ count, depths, codes }: Line, u: number, v: number): void {
     if (count > this.#steps.length)
       [this.#steps, this.#votes] = [new Int8Array(2 * count), new Uint8Array(2 * count + 1)];
     const steps = this.#steps;
     const votes = this.#votes;
-    const length = this.#length;
+    const { length } = this;
     for (let i = 0; i < count; i++) steps[i] = +(this.roles[triangleOf(codes[i])] !== SHEET) * stepOf(codes[i]);
     voteOnGaps(depths, steps, 0, count, votes);
 
     // The gap before crossing i holds the centres from `from` up to `to`.
     for (let i = 0, from = 0, before = 0, lastCrossed = -1; from < length || i < count; i++) {
-      const depth = i < count ? clamp(depths[i] - this.#first, -2, length + 1) : length + 1;
+      const depth = i < count ? clamp(depths[i] - this.first, -2, length + 1) : length + 1;
       const to = Math.ceil(depth) | 0;
       if (from < to && from < length) {
         const bits = (+(votes[i] > 0) << ONE) | (+(votes[i] > 1) << BOTH) | (+(i > 0 && i < count) << WALLED);
@@ -117,7 +114,7 @@ class Voter implements LineVisitor {
   }
 
   #add(bits: number, u: number, v: number, w: number): void {
-    const axis = this.#axis;
+    const { axis } = this;
     const place = axis === 0 ? w | (v << 13) : axis === 1 ? v | (u << 13) : u | (w << 13);
     if (this.count === this.rows.length) [this.changes, this.rows] = [doubled(this.changes), doubled(this.rows)];
     this.rows[this.count] = axis === 0 ? u : axis === 1 ? w : v;

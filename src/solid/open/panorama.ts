@@ -105,9 +105,8 @@ export class Blurred {
   /** On any axis, for each voxel: the point at or before it, and how far it is on the way to the next. */
   readonly #points: Int32Array;
   readonly #weights: Float64Array;
-  /** At the points before the row in hand, at those past it, and between them on the row. −1 where not yet needed. */
-  #before: Float32Array;
-  #past: Float32Array;
+  /** At the points, z fastest and then x, and between two of their planes on the row in hand. −1 where not yet needed. */
+  readonly #shares: Float32Array;
   readonly #onRow: Float64Array;
   #row = 0;
 
@@ -124,12 +123,10 @@ export class Blurred {
     this.#points = Int32Array.from({ length: Math.max(...sides) }, (_, voxel) => voxel / spacing);
     this.#weights = Float64Array.from(this.#points, (point, voxel) => voxel / spacing - point);
     this.#onRow = new Float64Array(this.#layers * ((sides[0] / spacing + 2) | 0));
-    [this.#before, this.#past] = [0, 1].map(() => new Float32Array(this.#onRow.length).fill(-1));
+    this.#shares = new Float32Array(this.#onRow.length * ((sides[1] / spacing + 2) | 0)).fill(-1);
   }
 
   startRow(row: number): void {
-    const step = this.#points[row] - this.#points[this.#row];
-    if (step !== 0) [this.#before, this.#past] = [step === 1 ? this.#past : this.#past.fill(-1), this.#before.fill(-1)];
     this.#onRow.fill(-1);
     this.#row = row;
   }
@@ -149,15 +146,16 @@ export class Blurred {
   }
 
   #sample(at: number): void {
-    if (this.#before[at] < 0) this.#before[at] = this.#shareAt(at, this.#points[this.#row]);
-    if (this.#past[at] < 0) this.#past[at] = this.#shareAt(at, this.#points[this.#row] + 1);
-    this.#onRow[at] = this.#before[at] + this.#weights[this.#row] * (this.#past[at] - this.#before[at]);
+    const before = this.#shareAt(at, this.#points[this.#row]);
+    this.#onRow[at] = before + this.#weights[this.#row] * (this.#shareAt(at, this.#points[this.#row] + 1) - before);
   }
 
-  #shareAt(at: number, j: number): number {
-    const { window } = this;
-    const x = window[0] + 0.5 + ((at / this.#layers) | 0) * this.#spacing;
-    const z = window[2] + 0.5 + (at % this.#layers) * this.#spacing;
-    return shareInside(this.#views, x, window[1] + 0.5 + j * this.#spacing, z);
+  #shareAt(at: number, plane: number): number {
+    const point = plane * this.#onRow.length + at;
+    if (this.#shares[point] >= 0) return this.#shares[point];
+    const x = this.window[0] + 0.5 + ((at / this.#layers) | 0) * this.#spacing;
+    const z = this.window[2] + 0.5 + (at % this.#layers) * this.#spacing;
+    this.#shares[point] = shareInside(this.#views, x, this.window[1] + 0.5 + plane * this.#spacing, z);
+    return this.#shares[point];
   }
 }

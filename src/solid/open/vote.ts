@@ -1,9 +1,9 @@
 // The centres of an open mesh. Where a centre's own six rays disagree, the panorama's count as much again: those are many,
 // but blurred.
 import type { Task } from '../../core/task.js';
-import { spansOf, type Span } from '../../core/threads/in-pieces.js';
+import { shareAll, spansOf, type Span } from '../../core/threads/in-pieces.js';
 import type { Kernel } from '../../core/threads/kernel.js';
-import { share, shareAll } from '../../core/threads/share.js';
+import { share } from '../../core/threads/share.js';
 import { sideOf, type VoxelWindow } from '../../grid/window.js';
 import { stripsOf } from '../faces.js';
 import { SpanList } from '../span-list.js';
@@ -26,6 +26,8 @@ interface SweepPlan {
   panorama: Panorama;
 }
 
+type Voted = Record<'inside' | 'crossed', SpanList>;
+
 export async function voteOnCentres(input: Ballot, area: number, panorama: Panorama, task: Task): Promise<Spans> {
   const { window, roles } = input;
   const rays = stripsOf(window, roles.length, area);
@@ -40,13 +42,12 @@ export async function voteOnCentres(input: Ballot, area: number, panorama: Panor
   return settleRegions(await inside.toSpans(task), await crossed.toSpans(task), task);
 }
 
-export const sweepKernel: Kernel<SweepPlan, Span, Record<'inside' | 'crossed', SpanList>> = async (plan, task) => {
-  const { window, strips, panorama } = plan;
+export const sweepKernel: Kernel<SweepPlan, Span, Voted> = async ({ window, strips, panorama }, task) => {
   const blurred = new Blurred(panorama, window);
   const sweep = new Sweep(window, blurred);
   let next = 0;
   return async ([from, to]) => {
-    [sweep.inside, sweep.crossed] = [new SpanList(window), new SpanList(window)];
+    const voted = { inside: new SpanList(window), crossed: new SpanList(window) };
     // Only the planes of y carry over from row to row. A change that is entered again is undone.
     for (const { axis, starts, sorted } of strips)
       if (axis === 1) sweep.enter(sorted, starts[Math.min(next, from)], starts[Math.max(next, from)], 0);
@@ -54,16 +55,14 @@ export const sweepKernel: Kernel<SweepPlan, Span, Record<'inside' | 'crossed', S
     for (let row = from; row < to; row++) {
       blurred.startRow(row);
       for (const { starts, sorted } of strips) sweep.enter(sorted, starts[row], starts[row + 1], 1);
-      for (let x = 0; x < sideOf(window, 0); await task.pause()) x = sweep.decide(row, x);
+      for (let x = 0; x < sideOf(window, 0); await task.pause()) x = sweep.decide(row, x, voted);
     }
-    return { inside: sweep.inside, crossed: sweep.crossed };
+    return voted;
   };
 };
 
 /** Moves a sheet of bits through the window, row by row, with 32 slices to a word. */
 class Sweep {
-  inside: SpanList;
-  crossed: SpanList;
   readonly #words: number;
   /** For each x and each word, the planes. Those of y hold their bits, and those of x and z where their bits change. */
   readonly #sheet: Int32Array;
@@ -74,8 +73,6 @@ class Sweep {
     private readonly window: VoxelWindow,
     private readonly blurred: Blurred,
   ) {
-    this.inside = new SpanList(window);
-    this.crossed = new SpanList(window);
     this.#words = Math.ceil(sideOf(window, 2) / 32);
     this.#sheet = new Int32Array(sideOf(window, 0) * this.#words * PLANES);
     this.#alongX = new Int32Array(this.#words * 3);
@@ -97,7 +94,7 @@ class Sweep {
   }
 
   /** Decides a row's columns from `from` on, until a pause is due. It tells where to go on. */
-  decide(row: number, from: number): number {
+  decide(row: number, from: number, { inside, crossed }: Voted): number {
     const sheet = this.#sheet;
     const alongX = this.#alongX;
     const words = this.#words;
@@ -123,7 +120,7 @@ class Sweep {
         z2 = carriedUp(sheet[at + 6 + BOTH], z2);
         zWalled = carriedUp(sheet[at + 6 + WALLED], zWalled);
         if ((sheet[at + CROSSED] | crossedUnder) !== 0)
-          crossedUnder = this.crossed.addWord(column, bottom + 32 * word, sheet[at + CROSSED], crossedUnder);
+          crossedUnder = crossed.addWord(column, bottom + 32 * word, sheet[at + CROSSED], crossedUnder);
         for (let plane = 0; plane < 3; plane++) sheet[at + plane] = sheet[at + 6 + plane] = 0;
         sheet[at + CROSSED] = 0;
         if ((x1 | y1 | z1 | under) === 0) continue;
@@ -140,10 +137,10 @@ class Sweep {
           if (own / 6 + this.blurred.at(x, 32 * word + z) > 2 * MAJORITY) bits |= 1 << z;
           work++;
         }
-        under = this.inside.addWord(column, bottom + 32 * word, bits, under);
+        under = inside.addWord(column, bottom + 32 * word, bits, under);
       }
-      if (under) this.inside.addChange(column, bottom + slices, false);
-      if (crossedUnder) this.crossed.addChange(column, bottom + slices, false);
+      if (under) inside.addChange(column, bottom + slices, false);
+      if (crossedUnder) crossed.addChange(column, bottom + slices, false);
     }
     return width;
   }

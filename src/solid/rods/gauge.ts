@@ -1,8 +1,10 @@
 // Tells a rod from the edge of a thick body. The gauge walks into the body, away from the faces that it has met so far.
 // In a rod their normals soon cancel, and under an edge the way stays free.
+import type { Task } from '../../core/task.js';
 import type { Triangles } from '../../core/types.js';
 import { dot } from '../../core/vector.js';
-import type { RayCaster } from '../../geometry/rays.js';
+import { buildTree } from '../../geometry/bvh.js';
+import { RayCaster } from '../../geometry/rays.js';
 import { normalOf } from '../../geometry/triangle.js';
 import { THICK } from '../backing.js';
 import { ROUNDING } from '../faces.js';
@@ -17,6 +19,9 @@ const SIDES = 1.2;
 
 /** Between walls this far apart along a unit direction, the centres hold together by themselves. */
 const enoughAlong = (x: number, y: number, z: number) => Math.abs(x) + Math.abs(y) + Math.abs(z) - HEAD_START / 2;
+
+export const gaugeOf = async (mesh: Triangles & { positions: Float64Array }, task: Task) =>
+  new Gauge(mesh, new RayCaster(mesh, await buildTree(mesh, task)));
 
 export class Gauge {
   /** A point, and then a direction. */

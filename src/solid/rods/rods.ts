@@ -1,8 +1,6 @@
 // Rods, blades and narrow strips can pass between all grid lines. They are found from their triangles instead, which
 // are narrow too: points along those look into the body, and where it is thin they lay a chain of voxels through it.
 import type { Task } from '../../core/task.js';
-import { RayCaster } from '../../geometry/rays.js';
-import { buildTree } from '../../geometry/bvh.js';
 import { cornersOf } from '../../geometry/triangle.js';
 import { countAround, isBacked, isSetAt } from '../backing.js';
 import { CAP, ROUNDING, SHEET } from '../faces.js';
@@ -10,7 +8,7 @@ import { SpanList } from '../span-list.js';
 import type { Spans } from '../spans.js';
 import type { Body } from '../stretches.js';
 import { Chain } from './chain.js';
-import { Gauge } from './gauge.js';
+import type { Gauge } from './gauge.js';
 import { NarrowPoints, type PointVisitor } from './narrow-points.js';
 
 /** Of the 27 voxels around a point, a wall or a body sets at least this many, and a rod fewer. */
@@ -29,7 +27,7 @@ export async function findRods(body: Body & { isClipped: boolean }, kept: Spans,
 
   // The far side of a rod is as unbacked as the near one, so only such triangles go into the tree.
   const mesh = { positions: faces.positions, indices: cornersOf(faces.indices, suspects.unbacked) };
-  const gauge = new Gauge(mesh, new RayCaster(mesh, await buildTree(mesh, task)));
+  const gauge = await (await import('./gauge.js')).gaugeOf(mesh, task);
   const layer = new RodLayer(suspects, !body.closedBy, body.isClipped, gauge, new Chain(rods));
   await points.visit(layer, task, Uint32Array.from(suspects.loose));
   return rods;

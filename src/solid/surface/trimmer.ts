@@ -97,11 +97,8 @@ class Trimmer {
     private readonly cells: Cells,
     private readonly probe?: Probe,
   ) {
-    [this.#positions, this.#indices, this.#window] = [
-      faces.positions,
-      faces.indices,
-      Float64Array.from(centres.window),
-    ];
+    [this.#positions, this.#indices] = [faces.positions, faces.indices];
+    this.#window = Float64Array.from(centres.window);
     [this.#isExact, this.#isOpen] = [seamed !== undefined, !closedBy && !faces.isCapped];
   }
 

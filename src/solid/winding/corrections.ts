@@ -92,17 +92,9 @@ class Corrections {
   async #visitLarge(x: number, y: number, z: number, power: number, outer: BlockEstimate, task: Task): Promise<void> {
     if (1 << power <= SMALL) return this.#visit(x, y, z, power, outer);
     if (this.#settle(x, y, z, power, outer)) return;
-    const half = 1 << (power - 1);
+    const [half, own] = [1 << (power - 1), this.#estimates[power]];
     for (let i = 0; i < 8; i++) {
-      const estimate = this.#estimates[power];
-      await this.#visitLarge(
-        x + (i & 1) * half,
-        y + ((i >> 1) & 1) * half,
-        z + (i >> 2) * half,
-        power - 1,
-        estimate,
-        task,
-      );
+      await this.#visitLarge(x + (i & 1) * half, y + ((i >> 1) & 1) * half, z + (i >> 2) * half, power - 1, own, task);
       await task.pause();
     }
   }
@@ -111,15 +103,9 @@ class Corrections {
   #visit(x: number, y: number, z: number, power: number, outer: BlockEstimate): void {
     if (this.#settle(x, y, z, power, outer)) return;
     const half = 1 << (power - 1);
-    for (let i = 0; i < 8; i++) {
-      this.#visit(
-        x + (i & 1) * half,
-        y + ((i >> 1) & 1) * half,
-        z + (i >> 2) * half,
-        power - 1,
-        this.#estimates[power],
-      );
-    }
+    const own = this.#estimates[power];
+    for (let i = 0; i < 8; i++)
+      this.#visit(x + (i & 1) * half, y + ((i >> 1) & 1) * half, z + (i >> 2) * half, power - 1, own);
   }
 
   /** Estimates the cube of side 2^power, as far as it lies in the window, and tells whether it is done with. */

@@ -1,6 +1,7 @@
 // The fill `winding`, on any engine. With its holes capped, a mesh is closed, and its winding number is the whole number
 // that `nonzero` counts. The mesh's own is that less the cap's. So the engine draws `nonzero` for the mesh, the cap, and
 // corrections that take the cap's rounded winding number away again.
+import { concatenate } from '../../core/concatenate.js';
 import { ThreadTeam } from '../../core/threads/team.js';
 import type { Vec3 } from '../../core/types.js';
 import { perAxis } from '../../core/vector.js';
@@ -27,9 +28,7 @@ export async function windingPass(
 ): Promise<Pass> {
   const { window, task } = work;
   const { indices: cap } = await capHoles(mesh, await weld(mesh, task), task);
-  const indices = new Uint32Array(mesh.indices.length + cap.length);
-  indices.set(mesh.indices);
-  indices.set(cap, mesh.indices.length);
+  const indices = concatenate(Uint32Array, [mesh.indices, cap]);
   const closed = await toLattice({ ...mesh, indices }, work.dims, task);
   const scale = perAxis((axis) => voxelSize[axis] / Math.max(...voxelSize));
   const sources = await buildSources({ steps: mesh.steps, indices: cap }, scale, task);

@@ -3,7 +3,7 @@
 import { counting, doubled } from '../../core/buffers.js';
 import type { Task } from '../../core/task.js';
 import type { Vec3 } from '../../core/types.js';
-import { cross, dot } from '../../core/vector.js';
+import { clamp, cross, dot, perAxis } from '../../core/vector.js';
 import { VOXEL_STEPS } from '../../grid/lattice-units.js';
 import type { SnappedTriangles } from '../../grid/lattice.js';
 import { buildTree } from '../../geometry/bvh.js';
@@ -65,16 +65,12 @@ export async function buildSources(cap: SnappedTriangles, scale: Vec3, task: Tas
 
 const minus = (p: Vec3, q: Vec3): Vec3 => [p[0] - q[0], p[1] - q[1], p[2] - q[2]];
 const distance = (p: Vec3, q: Vec3) => Math.sqrt(dot(minus(p, q), minus(p, q)));
-const between = (p: Vec3, q: Vec3, part: number): Vec3 => [
-  p[0] + (q[0] - p[0]) * part,
-  p[1] + (q[1] - p[1]) * part,
-  p[2] + (q[2] - p[2]) * part,
-];
+const between = (p: Vec3, q: Vec3, part: number) => perAxis((a) => p[a] + (q[a] - p[a]) * part);
 
 /** The corners of the triangles that have an area. Long thin ones come in pieces, or they would be near to everything. */
 async function cutSlivers({ steps, indices }: SnappedTriangles, scale: Vec3, task: Task): Promise<Float64Array> {
   const coordinate = (corner: number, axis: number) =>
-    Math.max(-FARTHEST, Math.min(FARTHEST, steps[indices[corner] * 3 + axis])) * scale[axis];
+    clamp(steps[indices[corner] * 3 + axis], -FARTHEST, FARTHEST) * scale[axis];
   const point = (corner: number): Vec3 => [coordinate(corner, 0), coordinate(corner, 1), coordinate(corner, 2)];
   const mostStrips = Math.min(256, Math.floor(MOST_PIECES / indices.length));
   let pieces = new Float64Array(indices.length * 3);
@@ -82,11 +78,7 @@ async function cutSlivers({ steps, indices }: SnappedTriangles, scale: Vec3, tas
 
   function add(a: Vec3, b: Vec3, c: Vec3): void {
     if (length === pieces.length) pieces = doubled(pieces);
-    for (let axis = 0; axis < 3; axis++) {
-      pieces[length + axis] = a[axis];
-      pieces[length + 3 + axis] = b[axis];
-      pieces[length + 6 + axis] = c[axis];
-    }
+    pieces.set([...a, ...b, ...c], length);
     length += 9;
   }
 
