@@ -10,8 +10,8 @@ interface Job {
   runPiece: Promise<(piece: never) => Promise<unknown>>;
   /** Settles when the pieces that came so far are done. */
   queue: Promise<unknown>;
-  /** The pieces that have not begun. */
-  waiting: { piece: unknown }[];
+  /** The tickets of the pieces that the caller has taken back. */
+  dropped: Set<number>;
 }
 
 /** Makes this thread a helper of the one at the other end. */
@@ -22,26 +22,22 @@ export function help(endpoint: Endpoint): void {
       const life = new AbortController();
       const task = new Task('voxelize', { signal: life.signal, threads: 1 });
       const runPiece = KERNELS[kernel]().then((setUp) => setUp(input as never, task));
-      job = { life, runPiece, queue: runPiece, waiting: [] };
+      job = { life, runPiece, queue: runPiece, dropped: new Set() };
       await runPiece;
     },
-    async run(piece) {
+    async run(piece, ticket) {
       const own = job as Job;
-      const entry = { piece };
-      own.waiting.push(entry);
       own.queue = own.queue.then(async () => {
-        // The caller may have sent word since.
+        // The caller may have dropped it since, which is heard only between two turns.
         await nextTurn();
         own.life.signal.throwIfAborted();
-        if (own.waiting[0] !== entry) return undefined;
-        own.waiting.shift();
-        return (await own.runPiece)(piece as never);
+        return own.dropped.has(ticket) ? undefined : (await own.runPiece)(piece as never);
       });
       const result = await own.queue;
       return typeof result === 'object' && result ? transfer(result, [...buffersIn(result)]) : result;
     },
-    dropLast() {
-      job?.waiting.pop();
+    drop(ticket) {
+      job?.dropped.add(ticket);
     },
     stop() {
       job?.life.abort(new Error('the job has ended'));

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { Field, uvSphere, voxelize, voxelizeField } from 'voxel-view';
 import { rod } from '../../bench/meshes.js';
 import { knot } from '../../bench/yardstick.js';
-import { box, flipped, join, tetrahedron, unitGrid } from '../rules/meshes.js';
+import { box, flipped, join, subdivided, tetrahedron, unitGrid } from '../rules/meshes.js';
 import { digestOf, PINNED } from '../support/field-digests.js';
 import { BoxScene, distanceTo, eachVoxel, steepestStep, trianglesOf, volumeOf } from '../support/field-reference.js';
 import { withHelp } from '../support/helpers.js';
@@ -140,6 +140,25 @@ test('the tip of a spike or a fine needle leaves no mark in a large plate', asyn
   const field = await voxelizeField(mesh, { ...grid, field: 'distance', band: 4 });
   for (const [x, y] of tips)
     near(field.get(Math.floor(x + 100), Math.floor(y + 100), 5), -2.8, 0.2, `under ${x}, ${y}`);
+});
+
+test('fractions count an overlap once where it is a small part of a finely cut mesh', async () => {
+  const scene = new BoxScene([
+    { low: [-10.3, -10.6, -3.1], high: [1.4, 1.2, 2.7] },
+    { low: [-0.8, -1.3, -1.6], high: [9.6, 10.2, 4.4] },
+  ]);
+  scene.mesh = subdivided(scene.mesh, 5);
+  await checkFractions(scene, AROUND, 0.02, 0.001);
+});
+
+test('an upright slit between the centres keeps its share, in a mesh with a hole and an overlap', async () => {
+  const scene = new BoxScene([
+    { low: [-6.3, -5.6, -4.1], high: [0.3, 6.2, 2.7] },
+    { low: [0.8, -5.6, -4.1], high: [5.4, 6.2, 2.7] },
+    { low: [-4.2, -4.4, -6.2], high: [4.3, 5.1, -3.3] },
+  ]);
+  scene.mesh = { positions: subdivided(scene.mesh, 1).positions.slice(9) };
+  await checkFractions(scene, AROUND, 0.02, 0.001);
 });
 
 test('a box that is stored twice counts once', async () => {
@@ -390,12 +409,14 @@ test('threads change no label', async () => {
 test('threads change no number', async () => {
   const { positions, indices } = knot(250, 12);
   const once = trianglesOf({ positions, indices: indices.subarray(30) }).flat(2);
-  const mesh = { positions: [...once, ...once.map((value) => value + 0.07)] };
+  // No cap closes a bowl with a warped rim, so the centres are voted on.
+  const bowl = trianglesOf(uvSphere()).filter(([[x, y, z]]) => y < x * z - 0.05);
+  const mesh = { positions: [...once, ...once.map((value) => value + 0.07), ...bowl.flat(2)] };
   const band = { field: 'distance', size: 96, band: 3 };
   for (const [kernels, options] of [
     [['distance', 'crossings', 'trim'], band],
     [['background'], { ...band, size: [64, 64, 2048], bounds: [-4, -4, -128, 4, 4, 128] }],
-    [['votes', 'survey'], { ...band, size: [320, 320, 16], bounds: [-1, -1, -1, 1, 1, 1], band: 0.1 }],
+    [['votes', 'sweep', 'survey'], { ...band, size: [320, 320, 16], bounds: [-1, -1, -1, 1, 1, 1], band: 0.1 }],
     [['distance'], { ...band, size: 64, band: 12 }],
     [['distance'], { field: 'distance', size: 96 }],
     [['fraction', 'lines'], { field: 'fraction', size: [96, 96, 256] }],

@@ -191,6 +191,30 @@ test('an outer and an inner shell that are not joined make a pot with no lid', a
   assert.ok(solid.get(1, 10, 10) && solid.get(10, 10, 1));
 });
 
+test('a mesh that its caps close has the same centres as beside a part that needs a vote', async () => {
+  const random = seeded(3);
+  const whole = knot(60, 8);
+  const holed = { positions: trianglesOf(whole).flatMap((triangle) => (random() < 0.02 ? [] : triangle.flat())) };
+  const bowl = { positions: trianglesOf(uvSphere()).flatMap((t) => (t[0][1] < t[0][0] * t[0][2] ? t.flat() : [])) };
+  const grid = { size: 45, bounds: [-1, -1, -1, 1, 1, 1], keepThin: false };
+  const expected = await voxelize(whole, { ...grid, fill: 'nonzero' });
+  for (const mesh of [
+    holed,
+    join(
+      holed,
+      mapped(bowl, ([x, y, z]) => [x + 3, y, z]),
+    ),
+  ])
+    assert.ok(sameBits(await voxelize(mesh, grid), expected));
+});
+
+test('forty two-sided boxes within each other are walls and cavities in turn', async () => {
+  const boxes = Array.from({ length: 40 }, (_, i) => box(Array(3).fill(0.2 + 2 * i), Array(3).fill(239.8 - 2 * i)));
+  const volume = await voxelize(join(...boxes, ...boxes.map(flipped)), unitGrid([240, 240, 240]));
+  const expected = boxes.reduce((sum, _, i) => sum + (-1) ** i * (240 - 4 * i) ** 3, 0);
+  assert.equal(volume.count, expected);
+});
+
 test('hairline cracks are closed, and loose leaves hold nothing', async () => {
   const whole = await voxelize(knot(200, 16), { size: 64 });
   const mended = await voxelize(cracked(knot(200, 16)), { like: whole });

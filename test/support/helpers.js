@@ -17,6 +17,7 @@ export const helpers = [];
 const [kernels, pieces] = [new WeakMap(), new Map()];
 
 // These read comlink's messages: a call has a `path`, and an answer that is no error has the same `id` and the type RAW.
+// That to a piece which was taken back has no value.
 const { postMessage } = Worker.prototype;
 Worker.prototype.postMessage = function (message, transfer) {
   if (message.path?.[0] === 'start') kernels.set(this, message.argumentList[0].value);
@@ -26,7 +27,7 @@ Worker.prototype.postMessage = function (message, transfer) {
 
 process.on('worker', (worker) => {
   helpers.push(worker);
-  worker.on('message', ({ id, type }) => type === 'RAW' && delivered.push(pieces.get(id))).unref();
+  worker.on('message', ({ id, type, value }) => type === 'RAW' && value && delivered.push(pieces.get(id))).unref();
 });
 
 /** The result of a run of `job` in which a helper delivered a piece of a kernel, or of each in a list. */

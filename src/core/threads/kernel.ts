@@ -43,9 +43,9 @@ export interface Work<Input, Piece, Result> {
 /** What a helper thread offers. It serves one job at a time. */
 export interface HelperApi {
   start(kernel: KernelName, input: unknown): Promise<void>;
-  run(piece: unknown): Promise<unknown>;
-  /** Leaves out the last piece that it still holds, unless that has begun. Its `run` then gives nothing. */
-  dropLast(): void;
+  run(piece: unknown, ticket: number): Promise<unknown>;
+  /** Leaves out the piece with this ticket, unless it has begun. Its `run` then gives nothing. */
+  drop(ticket: number): void;
   /** Aborts the job's pieces and frees its input. */
   stop(): void;
 }

@@ -60,12 +60,12 @@ export class Helper {
     return this.#unlessEnded(() => this.#api.start(kernel, input));
   }
 
-  run(piece: unknown): Promise<unknown> {
-    return this.#unlessEnded(() => this.#api.run(piece));
+  run(piece: unknown, ticket = 0): Promise<unknown> {
+    return this.#unlessEnded(() => this.#api.run(piece, ticket));
   }
 
-  dropLast(): void {
-    void this.#api.dropLast();
+  drop(ticket: number): void {
+    void this.#api.drop(ticket);
   }
 
   /**

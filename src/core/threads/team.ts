@@ -24,6 +24,8 @@ export class ThreadTeam<Input, Piece, Result> {
   /** How many pieces each helper holds; Infinity until a new thread is set up. */
   readonly #loads = new Map<Helper, number>();
   #recruited = 0;
+  /** Each piece has a number, by which a helper is told to drop it. These are used up. */
+  #tickets = 0;
   /** Of the pieces that the caller did, in ms. */
   readonly #times = { count: 0, total: 0, longest: 0 };
   /** Called whenever a helper is ready, delivers or dies. */
@@ -61,6 +63,7 @@ export class ThreadTeam<Input, Piece, Result> {
   ): AsyncGenerator<Result, void> {
     const results = new Map<number, Result>();
     const holders = new Map<number, Helper>();
+    const firstTicket = (this.#tickets += pieces.length) - pieces.length;
     let wanted = 0;
     let next = 0;
     const canClaim = () => next < Math.min(pieces.length, wanted + ahead);
@@ -74,7 +77,7 @@ export class ThreadTeam<Input, Piece, Result> {
           const index = next++;
           holders.set(index, helper);
           this.#loads.set(helper, this.#loadOf(helper) + 1);
-          this.#follow(helper, helper.run(pieces[index]), (result) => {
+          this.#follow(helper, helper.run(pieces[index], firstTicket + index), (result) => {
             if (!holders.delete(index)) return;
             results.set(index, result as Result);
             this.#loads.set(helper, this.#loadOf(helper) - 1);
@@ -82,13 +85,13 @@ export class ThreadTeam<Input, Piece, Result> {
         }
       }
     };
-    /** Rather than wait, the caller takes back a piece that a helper has not begun. */
+    /** Rather than wait, the caller takes back the last piece of a helper that holds several. */
     const takeBack = () => {
       const [index, holder] = [...holders].findLast(([, helper]) => (this.#loads.get(helper) ?? 0) > 1) ?? [];
       if (index === undefined || !holder) return undefined;
       holders.delete(index);
       this.#loads.set(holder, this.#loadOf(holder) - 1);
-      holder.dropLast();
+      holder.drop(firstTicket + index);
       return index;
     };
     this.#onNews = () => {
