@@ -21,12 +21,8 @@ export async function storeFaces(wasm: Wasm, { positions, indices, roles, bodies
   const weights = new Int8Array(roles.length);
   for (let i = 0; i < roles.length; i++) weights[i] = roles[i] === SHEET ? -1 : bodies ? ~bodies[i] & 1 : 1;
   const copy = (numbers: ArrayBufferView) => stored(wasm, numbers, task);
-  return {
-    points: await copy(positions),
-    indices: await copy(indices),
-    weights: await copy(weights),
-    count: roles.length,
-  };
+  const count = roles.length;
+  return { points: await copy(positions), indices: await copy(indices), weights: await copy(weights), count };
 }
 
 /** A tile gives the touched cells of each of its slices. One at the bottom starts with all that lies under the grid. */

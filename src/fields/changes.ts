@@ -31,11 +31,8 @@ export function changesOn(engine: Engine): ChangesKernel {
     async (batch) => {
       const { voxelSize } = grid;
       const bounds = batch.window.map((voxel, i) => voxel * voxelSize[i % 3]) as typeof batch.window;
-      const job = await startJob(
-        batch.mesh,
-        { ...rules, bounds, voxelSize, signal: task.signal, threads: task.threads },
-        engine,
-      );
+      const { signal, threads } = task;
+      const job = await startJob(batch.mesh, { ...rules, bounds, voxelSize, signal, threads }, engine);
       const slices = await findChanges(await spansOfJob(job, task), job.header.dims, batch, grid, task);
       return { slices, count: job.count, thin: job.thin, warnings: job.warnings, stats: job.stats };
     };

@@ -11,7 +11,7 @@ import { copiedBody, Stretches, type Body } from '../solid/stretches.js';
 
 export interface LinePlan extends Body {
   dims: Vec3;
-  /** A 1 for each column that gets lines. */
+  /** For each column: 1 if it gets lines, or `ASKS_CENTRES` if those may disagree with the centres around them. */
   wanted: Uint8Array;
   /** The lines of a column stand as rooks that do not attack each other, each `step` places along x from the one before. */
   lines: number;
@@ -25,6 +25,7 @@ export interface CountedRows {
   shares: Float32Array;
 }
 
+export const ASKS_CENTRES = 2;
 /** Marks a share on which the lines agree with the winding number, by being taken off it. */
 export const AGREED = 2;
 /** Shares that differ by less than this are the same. */
@@ -63,12 +64,13 @@ class LineMeter implements LineVisitor {
   #row = 0;
   #starts = new Uint32Array(0);
   #slices = new Uint16Array(1 << 10);
+  private readonly wanted: Uint8Array;
   private shares = new Float32Array(1 << 10);
 
   constructor(plan: LinePlan) {
     const { faces, dims, lines, step } = plan;
     const [nx, , nz] = dims;
-    [this.#roles, this.#bodies] = [faces.roles, faces.bodies];
+    [this.#roles, this.#bodies, this.wanted] = [faces.roles, faces.bodies, plan.wanted];
     this.#stretches = new Stretches(copiedBody(plan), 'shares');
     [this.#nx, this.#nz, this.#lines, this.#step] = [nx | 0, nz | 0, lines, step];
     this.#words = (nz + 2 + 31) >> 5;
@@ -93,6 +95,7 @@ class LineMeter implements LineVisitor {
     while (row >= (this.#first + this.#row + 1) * lines) this.#endRow();
     const stretches = this.#stretches;
     const across = x + (((row * this.#step) % lines) + 0.5) / lines;
+    stretches.trustsRays = this.wanted[(this.#first + this.#row) * this.#nx + x] !== ASKS_CENTRES;
     stretches.find(line, 2, across - CENTRE[0], (row + 0.5) / lines - CENTRE[1]);
     const { ends, count } = stretches;
     const bodies = this.#bodies;

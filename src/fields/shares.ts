@@ -2,12 +2,13 @@
 import type { Task } from '../core/task.js';
 import { shareAll, spansOf } from '../core/threads/in-pieces.js';
 import type { Vec3 } from '../core/types.js';
+import { clamp } from '../core/vector.js';
 import { cornersOf } from '../geometry/triangle.js';
 import { NearDoubts } from '../solid/near-doubts.js';
 import type { Solid } from '../solid/solid.js';
 import type { FieldData } from '../volume/field.js';
 import { CELL } from './cell-meter.js';
-import { AGREED, linesKernel, type CountedRows } from './line-meter.js';
+import { AGREED, ASKS_CENTRES, linesKernel, type CountedRows } from './line-meter.js';
 
 /** 16 lines place a wall along z to 1/32 voxel. Fewer columns can afford more. Each step spreads its lines evenly. */
 const PATTERNS = [
@@ -48,6 +49,11 @@ export class Shares {
     let columns = 0;
     for (let y = 0; y < ny && !doubts.isEmpty; y++, await task.pause())
       columns += doubts.markColumns(y, wanted.subarray(y * nx, (y + 1) * nx));
+    const askAround = (x: number, y: number) => {
+      for (let i = 0; i < 9; i++)
+        wanted[clamp(y + ((i / 3) | 0) - 1, 0, ny - 1) * nx + clamp(x + (i % 3) - 1, 0, nx - 1)] &&= ASKS_CENTRES;
+    };
+    await (await solid.overruled.toSpans(task)).eachSpan({ visitStack: askAround }, task);
     const { lines, step } = PATTERNS.filter(({ mostColumns }) => columns <= mostColumns)[0];
     const { indices, roles, bodies } = solid.faces;
     const met = await doubts.list(solid.faces, task, 2);

@@ -32,11 +32,8 @@ export async function startRule(
 export function windowOf({ dims, padding }: Grid, reach: Box, fill?: Fill): VoxelWindow | undefined {
   const streaks = fill === 'parity' || fill === 'nonzero';
   const from = perAxis((a) => (fill === 'winding' ? 0 : Math.max(0, Math.floor((reach[a] - 1) / VOXEL_STEPS))));
-  const to = perAxis((a) =>
-    fill === 'winding' || (a === 2 && streaks)
-      ? dims[a]
-      : Math.min(dims[a], Math.floor(reach[a + 3] / VOXEL_STEPS) + 2),
-  );
+  const boxEnd = (a: number) => Math.min(dims[a], Math.floor(reach[a + 3] / VOXEL_STEPS) + 2);
+  const to = perAxis((a) => (fill === 'winding' || (a === 2 && streaks) ? dims[a] : boxEnd(a)));
   if (from.some((first, a) => first >= to[a])) return undefined;
   return [...from, ...to].map((voxel) => voxel + padding) as VoxelWindow;
 }

@@ -8,22 +8,22 @@ import { VOXEL_STEPS } from '../grid/lattice-units.js';
 import { snapBox } from '../grid/lattice.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { isCut } from '../mesh/parts.js';
-import { findBody, type FoundBody, type Setting } from './body.js';
+import { findBody, NOWHERE, type FoundBody, type Setting } from './body.js';
 import { combine } from './combine.js';
 import { Doubts } from './doubts.js';
-import type { LineEnds } from './line-ends.js';
 import type { NamedFill } from './named-rules.js';
 import { Regions } from './regions.js';
 import { findRods } from './rods/rods.js';
+import { SpanList } from './span-list.js';
 import type { Spans } from './spans.js';
 import type { Body } from './stretches.js';
-import { surveyBody } from './survey.js';
+import { surveyBody, type Survey } from './survey.js';
 
-export interface Solid extends Pick<FoundBody, keyof Body | 'isPlain' | 'turned' | 'cuts'> {
+type Kept = 'doubts' | 'ends' | 'overruled';
+
+export interface Solid extends Pick<FoundBody, keyof Body | 'isPlain' | 'turned' | 'cuts'>, Pick<Survey, Kept> {
   /** The centres, and under `auto` the voxels that keep thin parts whole. */
   withThinParts: Spans;
-  doubts: Doubts;
-  ends: LineEnds[];
   /** For each side of the grid, its place in voxels if the mesh reaches past it, and else NaN. */
   cutSides: number[];
   isClipped: boolean;
@@ -45,10 +45,10 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
   );
   const found = { faces, closedBy, turned, isPlain, cuts, cutSides, isClipped: cutSides.some((side) => side >= 0) };
   const asFilled = { ...found, centres: body.centres, withThinParts: body.centres };
-  if (isPlain) return { ...asFilled, doubts: new Doubts(dims), ends: [] };
+  if (isPlain) return { ...asFilled, doubts: new Doubts(dims), ends: [], overruled: new SpanList(NOWHERE) };
 
-  const { doubts, ends, ...survey } = body.survey ?? (await surveyBody(body, setting));
-  if (setting.fill !== 'auto') return { ...asFilled, doubts, ends };
+  const { doubts, ends, overruled, ...survey } = body.survey ?? (await surveyBody(body, setting));
+  if (setting.fill !== 'auto') return { ...asFilled, doubts, ends, overruled };
   const [pinholes, specks] = [await survey.pinholes.toSpans(task), await survey.specks.toSpans(task)];
   const centres = await combine(body.centres.window, [body.centres, pinholes], [specks], task);
   const withThinParts =
@@ -60,7 +60,7 @@ export async function findSolid(mesh: IndexedMesh, used: Box, setting: Setting):
     const { countFaces } = await import('./voxel-faces.js');
     madeUp = Math.max(0, 1 - survey.realFaces / (await countFaces(body.centres, task))) || 0;
   }
-  return { ...found, centres, withThinParts, doubts, ends, madeUp };
+  return { ...found, centres, withThinParts, doubts, ends, overruled, madeUp };
 }
 
 /** The centres with the voxels of walls and of rods, which hold together face to face with all that they touch. */

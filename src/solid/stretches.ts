@@ -72,6 +72,10 @@ export class Stretches {
   isInsideOut = false;
   /** Whether it left fewer faces than it entered, or more, as it does through a hole with no cap. */
   isUnbalanced = false;
+  /** Whether the centres, if they were asked, said anything else than both of its rays. */
+  isOverruled = false;
+  /** Whether an open mesh's centres need not be asked about a line on which both rays always agree. */
+  trustsRays: boolean;
   /** What `cosineBetween` found: the first face's unit normal. */
   readonly normal = new Float32Array(3);
 
@@ -81,15 +85,11 @@ export class Stretches {
   readonly #roles: Uint8Array;
   readonly #bodies?: Uint32Array;
   readonly #centres: Spans;
-  readonly #window: Int32Array;
+  private readonly window: Int32Array;
   /** The bits of a count that make it inside, or 0 if the mesh is open. */
-  readonly #insideBits: number;
+  private readonly insideBits: number;
   /** Each triangle's unit normal, or 0 until it is needed. */
-  readonly #normals: Float32Array;
-  private readonly isCapped: boolean;
-  private readonly closesGaps: boolean;
-  /** The votes that make a gap inside where there are no centres to ask. */
-  private readonly leastVotes: number;
+  private readonly normals: Float32Array;
   private steps = new Int8Array(0);
   /** For each gap, the rays that say inside: in all, for one object's plain parts, and for its cuts. */
   private votes = new Uint8Array(0);
@@ -111,18 +111,16 @@ export class Stretches {
   /** For `shares`, faces in contact keep the gap between them. For a `surface`, one ray can bury a face beyond the window. */
   constructor(
     { faces: { positions, indices, roles, bodies, isCapped }, centres, closedBy }: Body,
-    purpose?: 'shares' | 'surface',
+    private readonly purpose?: 'shares' | 'surface',
   ) {
     [this.#positions, this.#indices] = [positions, indices];
     this.#roles = roles;
     this.#bodies = bodies;
     this.#centres = centres;
-    this.#window = Int32Array.from(centres.window);
-    this.#insideBits = closedBy === 'parity' ? 1 : closedBy ? -1 : 0;
-    this.#normals = new Float32Array(indices.length);
-    this.isCapped = isCapped === true;
-    this.closesGaps = purpose !== 'shares';
-    this.leastVotes = purpose === 'surface' ? 1 : 2;
+    this.window = Int32Array.from(centres.window);
+    this.insideBits = closedBy === 'parity' ? 1 : closedBy ? -1 : 0;
+    this.normals = new Float32Array(indices.length);
+    this.trustsRays = isCapped === true;
   }
 
   /** Takes a line along `axis`. Its place u, v and its depths are in voxels, with centres at whole numbers. */
@@ -133,7 +131,7 @@ export class Stretches {
     this.place[0] = u;
     this.place[1] = v;
     this.count = 0;
-    this.isInsideOut = this.isUnbalanced = false;
+    this.isInsideOut = this.isUnbalanced = this.isOverruled = false;
     const isCounted = this.#bodies ? this.#voteByObject(line) : this.#vote(line, 0, this.votes);
     const inside = this.inside;
     if (isCounted) for (let gap = 0; gap <= count; gap++) inside[gap] = +(this.votes[gap] > 0) * (AT_START | AT_END);
@@ -168,7 +166,7 @@ export class Stretches {
   /** The cosine between two triangles, with both normals turned to point along the line. */
   cosineBetween(first: number, second: number): number {
     const { normal } = this;
-    const normals = this.#normals;
+    const normals = this.normals;
     const a = this.#normalAt(first);
     const b = this.#normalAt(second);
     const cosine =
@@ -180,13 +178,13 @@ export class Stretches {
 
   /** The cosine between the line and the normal at one of `ends`. */
   squarenessAt(at: number): number {
-    return this.triangles[at] === NO_FACE ? 1 : Math.abs(this.#normals[this.#normalAt(this.triangles[at]) + this.axis]);
+    return this.triangles[at] === NO_FACE ? 1 : Math.abs(this.normals[this.#normalAt(this.triangles[at]) + this.axis]);
   }
 
   #normalAt(triangle: number): number {
     const at = 3 * triangle;
     // A face that a line crosses is not parallel to it.
-    if (this.#normals[at + this.axis] === 0) normalOf(this.#positions, this.#indices, triangle, this.#normals, at);
+    if (this.normals[at + this.axis] === 0) normalOf(this.#positions, this.#indices, triangle, this.normals, at);
     return at;
   }
 
@@ -205,14 +203,15 @@ export class Stretches {
     const { ends, triangles } = this;
     const at = 2 * this.count;
     const first = triangles[at];
+    const closesGaps = this.purpose !== 'shares';
     triangles[at + 1] = last;
     if (first !== NO_FACE && last !== NO_FACE) {
       // What a flush cut leaves is a sliver, and so is the space between two caps.
       const isCut = this.#bodies !== undefined && (this.#bodies[first] | this.#bodies[last]) & 1;
-      const isSuspect = isCut ? this.closesGaps : this.#roles[first] === CAP && this.#roles[last] === CAP;
+      const isSuspect = isCut ? closesGaps : this.#roles[first] === CAP && this.#roles[last] === CAP;
       if (isSuspect && this.#areInContact(at)) return;
     }
-    if (at > 0 && this.closesGaps && this.#areInContact(at - 1)) {
+    if (at > 0 && closesGaps && this.#areInContact(at - 1)) {
       ends[at - 1] = ends[at + 1];
       triangles[at - 1] = last;
     } else this.count++;
@@ -223,7 +222,7 @@ export class Stretches {
     const roles = this.#roles;
     const bodies = this.#bodies;
     const steps = this.steps;
-    const insideBits = this.#insideBits || -1;
+    const insideBits = this.insideBits || -1;
     let level = 0;
     let levels = 0;
     let isInsideOut = false;
@@ -240,7 +239,7 @@ export class Stretches {
     // Both rays say what the count says, if that ends at 0 and is never under it.
     const isOrderly = level === 0 && levels >= 0;
     // A line can slip through a crack that rounding closes.
-    const isCounted = this.#insideBits !== 0 ? (level & insideBits) === 0 : this.isCapped && isOrderly;
+    const isCounted = this.insideBits !== 0 ? (level & insideBits) === 0 : this.trustsRays && isOrderly;
     this.isUnbalanced ||= level !== 0;
     if (isCounted) this.isInsideOut ||= isInsideOut;
     else if (!isOrderly) voteOnGaps(depths, steps, 0, count, votes);
@@ -272,7 +271,7 @@ export class Stretches {
   #askCentres({ count, depths }: Line): void {
     this.u = Math.floor(this.place[0] + 0.5) | 0;
     this.v = Math.floor(this.place[1] + 0.5) | 0;
-    const window = this.#window;
+    const window = this.window;
     const u = (this.axis + 1) % 3;
     const v = (this.axis + 2) % 3;
     this.isBeside = this.u < window[u] || this.u >= window[3 + u] || this.v < window[v] || this.v >= window[3 + v];
@@ -286,14 +285,15 @@ export class Stretches {
       const atEnd =
         lowest >= highest && gap > 0 ? atStart : gap < count && this.#isInside(gap, lowest, highest, highest);
       this.inside[gap] = +atStart * AT_START + +atEnd * AT_END;
+      this.isOverruled ||= +atStart + +atEnd !== this.votes[gap] || this.votes[gap] === 1;
     }
   }
 
   /** The gap holds the centres from `lowest` to `highest`, of which `nearest` is at the end in question. */
   #isInside(gap: number, lowest: number, highest: number, nearest: number): boolean {
     const votes = this.votes;
-    const isBeyond = nearest < this.#window[this.axis] || nearest >= this.#window[this.axis + 3];
-    if (isBeyond || this.isBeside) return votes[gap] >= this.leastVotes;
+    const isBeyond = nearest < this.window[this.axis] || nearest >= this.window[this.axis + 3];
+    if (isBeyond || this.isBeside) return votes[gap] >= (this.purpose === 'surface' ? 1 : 2);
     if (lowest <= highest) {
       // Beside its centres, a line may run within a thin wall, or in the air along a thick one.
       const isSet = this.#centres.hasOnLine(this.axis, this.u, this.v, nearest);

@@ -23,6 +23,8 @@ export interface Survey {
   specks: SpanList;
   /** The voxels that hold thin walls and sheets together. */
   walls: SpanList;
+  /** The lowest voxel of each column whose centres overrule its two rays somewhere. */
+  overruled: SpanList;
   /** For each strip, if the setting `keepsEnds`. */
   ends: LineEnds[];
   doubts: Doubts;
@@ -50,7 +52,7 @@ export async function surveyBody(body: Body, { grid, keepsEnds, task }: Setting,
   const strips = stripsOf(centres.window, faces.roles.length, await areaOf(faces, task));
   const survey = emptySurvey(input);
   for await (const found of share({ name: 'survey', kernel: surveyKernel, input, ...strips }, task)) {
-    for (const list of ['pinholes', 'specks', 'walls'] as const) survey[list].append(found[list]);
+    for (const list of ['pinholes', 'specks', 'walls', 'overruled'] as const) survey[list].append(found[list]);
     survey.ends.push(...found.ends);
     survey.doubts.addAll(found.doubts);
     survey.realFaces += found.realFaces;
@@ -75,8 +77,8 @@ export const surveyKernel: Kernel<SurveyPlan, Strip, Survey> = async (plan, task
 };
 
 function emptySurvey({ centres, dims }: SurveyPlan): Survey {
-  const [pinholes, specks, walls] = [0, 1, 2].map(() => new SpanList(centres.window));
-  return { pinholes, specks, walls, ends: [], doubts: new Doubts(dims), isMiswound: false, realFaces: 0 };
+  const [pinholes, specks, walls, overruled] = [0, 1, 2, 3].map(() => new SpanList(centres.window));
+  return { pinholes, specks, walls, overruled, ends: [], doubts: new Doubts(dims), isMiswound: false, realFaces: 0 };
 }
 
 class Surveyor implements LineVisitor {
@@ -115,6 +117,7 @@ class Surveyor implements LineVisitor {
     const { stretches } = this;
     stretches.find(line, this.axis, this.#u, this.#v);
     if (stretches.isInsideOut) this.survey.isMiswound = true;
+    if (stretches.isOverruled && this.axis === 2) this.survey.overruled.add(this.#u, this.#v, this.#window[2]);
     const { ends, triangles, count } = stretches;
     for (let at = 0; at < 2 * count; at += 2) if (ends[at + 1] - ends[at] < THICK_WALL) this.#keepIfThin(at);
 

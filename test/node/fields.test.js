@@ -46,6 +46,9 @@ const moved = ({ positions, indices }, scale, shift) => ({
   indices,
 });
 
+/** The triangles of a bowl with a warped rim. No cap closes it, so the centres of its mesh are voted on. */
+const BOWL = trianglesOf(uvSphere()).filter(([[x, y, z]]) => y < x * z - 0.05);
+
 const CLOSED = {
   'a knot': [knot(30, 6), { size: [26, 23, 21] }],
   'a knot on unequal voxels': [knot(30, 6), { size: [30, 9, 17], bounds: [-1, -1, -1, 1, 1, 1] }],
@@ -157,8 +160,9 @@ test('an upright slit between the centres keeps its share, in a mesh with a hole
     { low: [0.8, -5.6, -4.1], high: [5.4, 6.2, 2.7] },
     { low: [-4.2, -4.4, -6.2], high: [4.3, 5.1, -3.3] },
   ]);
-  scene.mesh = { positions: subdivided(scene.mesh, 1).positions.slice(9) };
-  await checkFractions(scene, AROUND, 0.02, 0.001);
+  const holed = { positions: subdivided(scene.mesh, 1).positions.slice(9) };
+  const farBowl = { positions: BOWL.flat().flatMap(([x, y, z]) => [8 * x + 30, 8 * y, 8 * z]) };
+  for (scene.mesh of [holed, join(holed, farBowl)]) await checkFractions(scene, AROUND, 0.02, 0.001);
 });
 
 test('a box that is stored twice counts once', async () => {
@@ -409,9 +413,7 @@ test('threads change no label', async () => {
 test('threads change no number', async () => {
   const { positions, indices } = knot(250, 12);
   const once = trianglesOf({ positions, indices: indices.subarray(30) }).flat(2);
-  // No cap closes a bowl with a warped rim, so the centres are voted on.
-  const bowl = trianglesOf(uvSphere()).filter(([[x, y, z]]) => y < x * z - 0.05);
-  const mesh = { positions: [...once, ...once.map((value) => value + 0.07), ...bowl.flat(2)] };
+  const mesh = { positions: [...once, ...once.map((value) => value + 0.07), ...BOWL.flat(2)] };
   const band = { field: 'distance', size: 96, band: 3 };
   for (const [kernels, options] of [
     [['distance', 'crossings', 'trim'], band],

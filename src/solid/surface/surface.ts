@@ -18,7 +18,7 @@ const MOST_EXACT = { closed: 1 << 14, open: 1 << 10 };
 /** Threads share the triangles in up to this many pieces, of at least so many. */
 const PIECES = 24;
 const FEWEST = 64;
-/** What a triangle takes, in ms at best. */
+/** What a triangle takes, and the cell at a line's end, in ms at best. */
 const PER_EXACT = 0.02;
 const PER_DICED = 0.004;
 const PER_END = 5e-5;
@@ -36,9 +36,8 @@ export async function findSurface(solid: Solid, task: Task): Promise<Triangles &
   const isExact = doubtful.length <= MOST_EXACT[closedBy ? 'closed' : 'open'];
   const input = { faces, centres, closedBy, cuts, doubts, trusted, ends, seamed: isExact ? doubtful : undefined };
   const pieces = spansOf(faces.roles.length, Math.max(FEWEST, Math.ceil(faces.roles.length / PIECES)));
-  const milliseconds =
-    (isExact ? PER_EXACT : PER_DICED) * doubtful.length +
-    PER_END * ends.reduce((sum, { starts }) => sum + starts[starts.length - 1], 0);
+  const allEnds = ends.reduce((sum, { starts }) => sum + starts[starts.length - 1], 0);
+  const milliseconds = (isExact ? PER_EXACT : PER_DICED) * doubtful.length + PER_END * allEnds;
   let needsFilms = !closedBy || !isExact;
   const trimmed = share({ name: 'trim', kernel: trimKernel, input, pieces, milliseconds }, task);
   for await (const { kept, hasHoles } of trimmed) {

@@ -20,12 +20,7 @@ const BATCH = 1 << 20;
 const STRIPS = 8;
 const FEWEST_ROWS = 16;
 
-export async function windingPass(
-  mesh: Snapped,
-  voxelSize: Vec3,
-  engine: Engine,
-  work: Omit<Work, 'lattice'>,
-): Promise<Pass> {
+export async function windingPass(mesh: Snapped, voxelSize: Vec3, engine: Engine, work: Omit<Work, 'lattice'>) {
   const { window, task } = work;
   const { indices: cap } = await capHoles(mesh, await weld(mesh, task), task);
   const indices = concatenate(Uint32Array, [mesh.indices, cap]);
@@ -68,5 +63,5 @@ export async function windingPass(
       team.close();
       batch?.dispose?.();
     },
-  };
+  } satisfies Pass;
 }
