@@ -7,7 +7,7 @@ import type { Fill } from '../grid/engine.js';
 import type { Grid } from '../grid/grid.js';
 import { VOXEL_STEPS } from '../grid/lattice-units.js';
 import { snapBox, snapMesh } from '../grid/lattice.js';
-import type { VoxelWindow } from '../grid/window.js';
+import { around, type VoxelWindow } from '../grid/window.js';
 import { isClosed } from '../solid/closedness.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
@@ -79,9 +79,6 @@ function windowOf(reach: Box, { dims }: Grid, streaks: boolean): VoxelWindow {
   const to = perAxis((a) => within(a, 1, a === 2 && streaks ? Infinity : Math.floor(reach[a + 3] / VOXEL_STEPS) + 3));
   return [...from, ...to];
 }
-
-const around = (a: VoxelWindow, b: VoxelWindow) =>
-  a.map((end, i) => (i < 3 ? Math.min(end, b[i]) : Math.max(end, b[i]))) as VoxelWindow;
 
 /** Puts each part into the first group in which its window meets no other, sweeping along x. */
 async function groupApart(members: Member[], task: Task): Promise<Member[][]> {

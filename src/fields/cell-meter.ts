@@ -16,12 +16,18 @@ interface FractionPlan {
 
 const STEP = 1 << 18;
 
-/** They stay in float64, which a wall far thinner than a voxel needs. Sheets hold nothing, and cuts are left to the lines. */
-export async function storeFaces(wasm: Wasm, { positions, indices, roles, bodies }: Faces, task: Task) {
+/** 1 for a triangle that adds to the winding number, 0 for a cut's, which is left to the lines, and −1 for a sheet. */
+export function weightsOf({ roles, bodies }: Faces): Int8Array {
   const weights = new Int8Array(roles.length);
   for (let i = 0; i < roles.length; i++) weights[i] = roles[i] === SHEET ? -1 : bodies ? ~bodies[i] & 1 : 1;
+  return weights;
+}
+
+/** They stay in float64, which a wall far thinner than a voxel needs. */
+export async function storeFaces(wasm: Wasm, faces: Faces, task: Task) {
+  const [{ positions, indices }, weights] = [faces, weightsOf(faces)];
   const copy = (numbers: ArrayBufferView) => stored(wasm, numbers, task);
-  const count = roles.length;
+  const count = weights.length;
   return { points: await copy(positions), indices: await copy(indices), weights: await copy(weights), count };
 }
 

@@ -1,13 +1,15 @@
-// Where parts overlap, are cut or are open, the volume under the triangles is not the solid's. There each column gets many
-// lines along z, and a cell's share is the mean length of their stretches within it.
+// Where parts overlap, are cut or are open, the volume under the triangles, which is a cell's mean winding number, is not its
+// share of the solid. There each column gets many lines along z, which measure both. What they miss of the winding number then
+// tells what they miss of the share: it is a control variate.
 import { doubled } from '../core/buffers.js';
 import type { Span } from '../core/threads/in-pieces.js';
 import type { Kernel } from '../core/threads/kernel.js';
 import type { Vec3 } from '../core/types.js';
 import { clamp } from '../core/vector.js';
 import { LineCaster, stepOf, triangleOf, type Line, type LineVisitor } from '../geometry/lines.js';
-import { CENTRE, SHEET } from '../solid/faces.js';
+import { CENTRE } from '../solid/faces.js';
 import { copiedBody, Stretches, type Body } from '../solid/stretches.js';
+import { weightsOf } from './cell-meter.js';
 
 export interface LinePlan extends Body {
   dims: Vec3;
@@ -18,21 +20,25 @@ export interface LinePlan extends Body {
   step: number;
 }
 
-/** For each column of some rows, from `starts[i]` up to `starts[i + 1]`: the slices at which its share changes, and to what. */
+/** For each column of some rows, from `starts[i]` up to `starts[i + 1]`: the slices at which its count changes, and to what. */
 export interface CountedRows {
   starts: Uint32Array;
   slices: Uint16Array;
-  shares: Float32Array;
+  counts: Float32Array;
 }
 
+/** The numbers of a count: the lines' mean share and winding number, and the slope of the first over the second. */
+export const COUNT = { share: 0, winding: 1, slope: 2, length: 3 } as const;
+/** See `wanted`. */
 export const ASKS_CENTRES = 2;
-/** Marks a share on which the lines agree with the winding number, by being taken off it. */
-export const AGREED = 2;
-/** Shares that differ by less than this are the same. */
+/** Sums that are less than this are what rounding leaves. */
 const NOISE = 1e-6;
-// The two things that are summed along a line: whether it is inside, and by how much that differs from its winding number.
+// The sums along a line: whether it is inside, the excess of its winding number over that, their product, and the excess squared.
 const INSIDE = 0;
 const EXCESS = 1;
+const PRODUCT = 2;
+const SQUARE = 3;
+const SUMS = 4;
 
 export const linesKernel: Kernel<LinePlan, Span, CountedRows> = async (plan, task) => {
   const { dims, wanted, lines, step } = plan;
@@ -47,14 +53,14 @@ export const linesKernel: Kernel<LinePlan, Span, CountedRows> = async (plan, tas
 };
 
 class LineMeter implements LineVisitor {
-  readonly #roles: Uint8Array;
-  readonly #bodies?: Uint32Array;
+  /** 1 for each triangle that adds to the winding number. */
+  readonly #weights: Int8Array;
   readonly #stretches: Stretches;
   readonly #nx: number;
   readonly #nz: number;
   readonly #lines: number;
   readonly #step: number;
-  /** The lengths within each cell of one row of columns, held as their changes from the cell below. */
+  /** The sums within each cell of one row of columns, held as their changes from the cell below. */
   readonly #changes: Float64Array;
   /** A bit for each cell that has a change, and how many words of those a column has. */
   readonly #marks: Int32Array;
@@ -65,16 +71,16 @@ class LineMeter implements LineVisitor {
   #starts = new Uint32Array(0);
   #slices = new Uint16Array(1 << 10);
   private readonly wanted: Uint8Array;
-  private shares = new Float32Array(1 << 10);
+  private counts = new Float32Array(COUNT.length << 10);
 
   constructor(plan: LinePlan) {
     const { faces, dims, lines, step } = plan;
     const [nx, , nz] = dims;
-    [this.#roles, this.#bodies, this.wanted] = [faces.roles, faces.bodies, plan.wanted];
+    [this.#weights, this.wanted] = [weightsOf(faces).map((weight) => +(weight > 0)), plan.wanted];
     this.#stretches = new Stretches(copiedBody(plan), 'shares');
     [this.#nx, this.#nz, this.#lines, this.#step] = [nx | 0, nz | 0, lines, step];
     this.#words = (nz + 2 + 31) >> 5;
-    this.#changes = new Float64Array(2 * 32 * this.#words * nx);
+    this.#changes = new Float64Array(SUMS * 32 * this.#words * nx);
     this.#marks = new Int32Array(this.#words * nx);
   }
 
@@ -87,7 +93,7 @@ class LineMeter implements LineVisitor {
     const starts = this.#starts;
     while (this.#row * this.#nx < starts.length - 1) this.#endRow();
     const length = starts[starts.length - 1];
-    return { starts, slices: this.#slices.slice(0, length), shares: this.shares.slice(0, length) };
+    return { starts, slices: this.#slices.slice(0, length), counts: this.counts.slice(0, COUNT.length * length) };
   }
 
   visit(line: Line, x: number, row: number): void {
@@ -98,57 +104,67 @@ class LineMeter implements LineVisitor {
     stretches.trustsRays = this.wanted[(this.#first + this.#row) * this.#nx + x] !== ASKS_CENTRES;
     stretches.find(line, 2, across - CENTRE[0], (row + 0.5) / lines - CENTRE[1]);
     const { ends, count } = stretches;
-    const bodies = this.#bodies;
-    let at = 0;
-    for (let i = 0; i < line.count; i++) {
-      const triangle = triangleOf(line.codes[i]);
-      if (this.#roles[triangle] === SHEET || (bodies && bodies[triangle] & 1)) continue;
-      // Most crossings end a stretch as their face says, and then leave no excess.
-      if (at < 2 * count && ends[at] === line.depths[i] && (at & 1) !== (line.codes[i] & 1))
-        this.#add(x, INSIDE, ends[at], 1 - 2 * (at++ & 1));
-      else this.#add(x, EXCESS, line.depths[i], -stepOf(line.codes[i]));
+    const { depths, codes } = line;
+    const changes = this.#changes;
+    for (let i = 0, at = 0, excess = 0; i < line.count || at < 2 * count;) {
+      const depth = at < 2 * count && (i === line.count || ends[at] < depths[i]) ? ends[at] : depths[i];
+      const wasInside = at & 1;
+      let winding = wasInside + excess;
+      for (; i < line.count && depths[i] === depth; i++)
+        winding += this.#weights[triangleOf(codes[i])] * stepOf(codes[i]);
+      while (at < 2 * count && ends[at] === depth) at++;
+      const height = clamp(depth + CENTRE[2], 0, this.#nz);
+      const cell = 32 * this.#words * x + (height | 0);
+      const under = height - (height | 0);
+      const inside = at & 1;
+      this.#marks[cell >> 5] |= 1 << cell;
+      this.#marks[(cell + 1) >> 5] |= 1 << (cell + 1);
+      addStep(changes, SUMS * cell + INSIDE, under, inside - wasInside);
+      if (winding === inside && excess === 0) continue;
+      addStep(changes, SUMS * cell + EXCESS, under, winding - inside - excess);
+      addStep(changes, SUMS * cell + PRODUCT, under, (winding - inside) * inside - excess * wasInside);
+      addStep(changes, SUMS * cell + SQUARE, under, (winding - inside) * (winding - inside) - excess * excess);
+      excess = winding - inside;
     }
-    for (; at < 2 * count; at++)
-      for (let what = INSIDE; what <= EXCESS; what++) this.#add(x, what, ends[at], 1 - 2 * (at & 1));
   }
 
-  /** From `depth` up, one line counts `step` more. */
-  #add(x: number, what: number, depth: number, step: number): void {
-    const height = clamp(depth + CENTRE[2], 0, this.#nz);
-    const cell = 32 * this.#words * x + (height | 0);
-    const under = height - (height | 0);
-    this.#changes[2 * cell + what] += step * (1 - under);
-    this.#changes[2 * cell + 2 + what] += step * under;
-    this.#marks[cell >> 5] |= 1 << cell;
-    this.#marks[(cell + 1) >> 5] |= 1 << (cell + 1);
-  }
-
-  /** Lists each column's share wherever it changes, and forgets the row's sums. */
+  /** Lists each column's count wherever it changes, and forgets the row's sums. */
   #endRow(): void {
     const changes = this.#changes;
     const marks = this.#marks;
+    const [means, perLine] = [new Float64Array(SUMS), 1 / this.#lines];
     for (let x = 0, word = 0, column = this.#row++ * this.#nx; x < this.#nx; x++, column++) {
       let length = this.#starts[column];
-      let inside = 0;
-      let excess = 0;
-      let last = -AGREED;
+      for (let what = 0; what < SUMS; what++) means[what] = 0;
       for (let bottom = 0; bottom < 32 * this.#words; bottom += 32, marks[word++] = 0) {
         for (let bits = marks[word]; bits !== 0; bits &= bits - 1) {
           const bit = 31 - Math.clz32(bits & -bits);
-          const at = 2 * (32 * word + bit);
-          inside += changes[at + INSIDE];
-          excess += changes[at + EXCESS];
-          changes[at + INSIDE] = changes[at + EXCESS] = 0;
-          const mean = inside < NOISE ? 0 : Math.min(1, inside / this.#lines);
-          const share = Math.fround(mean - AGREED * +(Math.abs(excess) < NOISE));
-          if (share === last) continue;
+          for (let what = 0, at = SUMS * (32 * word + bit); what < SUMS; changes[at + what++] = 0)
+            means[what] += changes[at + what] * perLine;
           if (length === this.#slices.length)
-            [this.#slices, this.shares] = [doubled(this.#slices), doubled(this.shares)];
+            [this.#slices, this.counts] = [doubled(this.#slices), doubled(this.counts)];
           this.#slices[length] = bottom + bit;
-          this.shares[length++] = last = share;
+          writeCount(means, this.counts, COUNT.length * length++);
         }
       }
       this.#starts[column + 1] = length;
     }
   }
+}
+
+/** From a share `under` of a cell's height up, one line counts `step` more. */
+function addStep(changes: Float64Array, at: number, under: number, step: number): void {
+  changes[at] += step * (1 - under);
+  changes[at + SUMS] += step * under;
+}
+
+/** The slope is that of least squares, over all points of the lines. */
+function writeCount(means: Float64Array, counts: Float32Array, at: number): void {
+  const share = means[INSIDE];
+  const winding = share + means[EXCESS];
+  const covariance = share + means[PRODUCT] - share * winding;
+  const variance = share + 2 * means[PRODUCT] + means[SQUARE] - winding * winding;
+  counts[at + COUNT.share] = share < NOISE ? 0 : share;
+  counts[at + COUNT.winding] = winding;
+  counts[at + COUNT.slope] = means[SQUARE] < NOISE ? 1 : variance < NOISE ? 0 : covariance / variance;
 }

@@ -8,7 +8,7 @@ import { NearDoubts } from '../solid/near-doubts.js';
 import type { Solid } from '../solid/solid.js';
 import type { FieldData } from '../volume/field.js';
 import { CELL } from './cell-meter.js';
-import { AGREED, ASKS_CENTRES, linesKernel, type CountedRows } from './line-meter.js';
+import { ASKS_CENTRES, COUNT, linesKernel, type CountedRows } from './line-meter.js';
 
 /** 16 lines place a wall along z to 1/32 voxel. Fewer columns can afford more. Each step spreads its lines evenly. */
 const PATTERNS = [
@@ -16,7 +16,10 @@ const PATTERNS = [
   { mostColumns: 1 << 13, lines: 32, step: 7 },
   { mostColumns: Infinity, lines: 16, step: 5 },
 ];
-/** The lines of a cell miss or overcount no more than about so many lines' worth. */
+/**
+ * Lines that all agree on a cell miss no more than about so many lines' worth, and others twice that. If the winding number says
+ * more, an overlap of many layers lies between them.
+ */
 const LINES_OFF = 2;
 /** Threads share the grid in this many strips of rows. */
 const STRIPS = 24;
@@ -35,7 +38,7 @@ export class Shares {
     private readonly wanted: Uint8Array,
     private readonly strips: CountedRows[],
     private readonly stripColumns: number,
-    private readonly tolerance: number,
+    private readonly lines: number,
   ) {
     this.#shadows = new Float64Array(wanted.length);
     this.#passed = new Uint16Array(wanted.length);
@@ -64,7 +67,7 @@ export class Shares {
     const pieces = spansOf(columns > 0 ? ny : 0, rows);
     const work = { kernel: linesKernel, input, pieces, milliseconds: (columns * lines) / SPEED };
     const strips = await shareAll({ name: 'lines', ...work }, task);
-    return new Shares(wanted, strips, (rows * nx) | 0, LINES_OFF / lines);
+    return new Shares(wanted, strips, (rows * nx) | 0, lines);
   }
 
   /** Takes the touched cells of each slice in turn, writes their shares unless it lies under the grid, and gives their sum. */
@@ -72,25 +75,25 @@ export class Shares {
     let sum = 0;
     for (let at = 0; at < cells.length; at += CELL.length) {
       const column = cells[at + CELL.column] | 0;
-      let part = Math.abs((this.#shadows[column] += cells[at + CELL.shadow]) - cells[at + CELL.under]);
+      const winding = (this.#shadows[column] += cells[at + CELL.shadow]) - cells[at + CELL.under];
       if (!slice) continue;
-      if (this.wanted[column]) {
-        const counted = this.#countedAt(column, z);
-        // Where lines agree with them, the triangles are exact, unless an overlap of many layers lies between the lines.
-        if (counted >= 0) part = counted;
-        else if (Math.abs(part - (counted + AGREED)) >= this.tolerance) part = counted + AGREED;
-      }
+      const part = this.wanted[column] ? this.#countedAt(column, z, winding) : Math.abs(winding);
       sum += slice[column] = part < NOISE ? 0 : Math.min(1, part);
     }
     return sum;
   }
 
-  #countedAt(column: number, z: number): number {
-    const { starts, slices, shares } = this.strips[(column / this.stripColumns) | 0];
+  #countedAt(column: number, z: number, winding: number): number {
+    const { starts, slices, counts } = this.strips[(column / this.stripColumns) | 0];
     const own = column % this.stripColumns;
     let at = starts[own] + this.#passed[column];
     while (at < starts[own + 1] && slices[at] <= z) at++;
     this.#passed[column] = at - starts[own];
-    return at > starts[own] ? shares[at - 1] : -AGREED;
+    const most = LINES_OFF / this.lines;
+    if (at === starts[own]) return Math.min(winding, most);
+    const count = COUNT.length * (at - 1);
+    const share = counts[count + COUNT.share];
+    const missed = counts[count + COUNT.slope] * (winding - counts[count + COUNT.winding]);
+    return share + (share > 0 && share < 1 ? clamp(missed, -2 * most, 2 * most) : clamp(missed, -most, most));
   }
 }

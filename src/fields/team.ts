@@ -1,6 +1,7 @@
 // Shares a field's heavy work between threads. The calling thread builds the trees, and each helper gets a copy of its
 // WebAssembly memory, in which all addresses stay the same.
 import { nextTurn, type Task } from '../core/task.js';
+import { spansOf } from '../core/threads/in-pieces.js';
 import type { Kernel, KernelName } from '../core/threads/kernel.js';
 import { ThreadTeam } from '../core/threads/team.js';
 import type { Vec3 } from '../core/types.js';
@@ -64,12 +65,7 @@ export async function* workOnTiles<Plan, Result>(
 
 /** Cuts a grid into tiles of `depth` slices and `rows` rows, bottom to top. */
 export function tilesOf([, ny, nz]: Vec3, depth: number, rows: number): Tile[] {
-  const tiles: Tile[] = [];
-  for (let z0 = 0; z0 < nz; z0 += depth) {
-    for (let y0 = 0; y0 < ny; y0 += rows)
-      tiles.push({ z0, z1: Math.min(nz, z0 + depth), y0, y1: Math.min(ny, y0 + rows) });
-  }
-  return tiles;
+  return spansOf(nz, depth).flatMap(([z0, z1]) => spansOf(ny, rows).map(([y0, y1]) => ({ z0, z1, y0, y1 })));
 }
 
 /** Lets `write` put each tile's result into its slab of `slices`, and passes on the slabs that are done. */

@@ -18,6 +18,10 @@ export function sideOf(window: VoxelWindow, axis: Axis): number {
   return window[axis + 3] - window[axis];
 }
 
+/** The smallest window that holds both. */
+export const around = (a: VoxelWindow, b: VoxelWindow) =>
+  a.map((end, i) => (i < 3 ? Math.min(end, b[i]) : Math.max(end, b[i]))) as VoxelWindow;
+
 /** The window in parts, cut at the multiples of `step` on one axis. */
 export function cutAlong(window: VoxelWindow, axis: Axis, step: number): VoxelWindow[] {
   const parts: VoxelWindow[] = [];

@@ -2,8 +2,7 @@
 import { concatenate } from '../core/concatenate.js';
 import type { Task } from '../core/task.js';
 import type { Triangles } from '../core/types.js';
-import { perAxis } from '../core/vector.js';
-import type { VoxelWindow } from '../grid/window.js';
+import { around } from '../grid/window.js';
 import { meshBounds } from '../mesh/bounds.js';
 import type { IndexedMesh } from '../mesh/mesh.js';
 import { PartPicker } from '../mesh/part-picker.js';
@@ -44,9 +43,7 @@ export async function findCutBody(mesh: IndexedMesh, setting: Setting): Promise<
   if (objects.length === 1 && !objects[0].cut) return objects[0].plain;
 
   const windows = objects.map(({ plain }) => plain.centres.window).filter((window) => window !== NOWHERE);
-  const ends = (pick: (a: number, b: number) => number, end: number) =>
-    perAxis((a) => windows.map((window) => window[end + a]).reduce((one, other) => pick(one, other)));
-  const window: VoxelWindow = windows.length > 0 ? [...ends(Math.min, 0), ...ends(Math.max, 3)] : NOWHERE;
+  const window = windows.reduce(around, windows[0] ?? NOWHERE);
   const [remains, cuts] = [new SpanList(window), new SpanList(window)];
   for (const { plain, cut } of objects) {
     const own = await combine(plain.centres.window, [plain.centres], cut ? [cut.centres] : [], task);

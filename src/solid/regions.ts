@@ -13,11 +13,9 @@ export const OUTSIDE = 0;
  * and is set if it is odd. The air over a column shares its number with the air under the next.
  */
 export class Regions {
-  readonly #spans: Spans;
   readonly #parents: Uint32Array;
 
-  private constructor(spans: Spans) {
-    this.#spans = spans;
+  private constructor(private readonly spans: Spans) {
     this.#parents = counting(spans.flips.length + 1);
   }
 
@@ -36,7 +34,7 @@ export class Regions {
 
   /** The voxels that join two regions of set voxels wherever they meet at an edge or a corner. */
   async bridges(task: Task): Promise<Spans> {
-    const { window } = this.#spans;
+    const { window } = this.spans;
     const list = new SpanList(window);
     const minor = this.#minorStacks();
     await task.inSteps(columnsOf(window), STEP, (from, to) => this.#bridgeColumns(from, to, minor, list));
@@ -54,7 +52,7 @@ export class Regions {
   }
 
   #bridgeColumns(from: number, to: number, minor: Uint32Array, list: SpanList): void {
-    const spans = this.#spans;
+    const { spans } = this;
     const { starts, flips } = spans;
     for (let own = starts[from] + 1, column = from; own < starts[to]; own += 2) {
       if (minor[own] === 0) continue;
@@ -77,7 +75,7 @@ export class Regions {
 
   /** Beyond the window, all is air. */
   #joinToNeighbours(from: number, to: number): void {
-    const spans = this.#spans;
+    const { spans } = this;
     const { starts, width } = spans;
     const none = starts.length - 2;
     for (let column = from, x = from % width; column < to; column++, x = x + 1 === width ? 0 : x + 1) {
@@ -89,7 +87,7 @@ export class Regions {
   }
 
   #joinColumns(one: number, other: number): void {
-    const { starts, flips } = this.#spans;
+    const { starts, flips } = this.spans;
     const end = starts[one + 1];
     const otherEnd = starts[other + 1];
     for (let i = starts[one], j = starts[other]; i < end || j < otherEnd;) {

@@ -7,8 +7,7 @@ import { columnsOf, Spans, STEP, type StackVisitor } from './spans.js';
 
 /** Gathers spans in any order. A voxel is set where any of them holds it. */
 export class SpanList implements StackVisitor {
-  readonly window: VoxelWindow;
-  /** The same in integers, which are quicker. */
+  /** The window in integers, which are quicker. */
   readonly #bounds: Int32Array;
   /** The first `length` are in use. */
   columns = new Uint32Array(1 << 10);
@@ -16,8 +15,7 @@ export class SpanList implements StackVisitor {
   changes = new Uint16Array(1 << 10);
   length = 0;
 
-  constructor(window: VoxelWindow) {
-    this.window = window;
+  constructor(readonly window: VoxelWindow) {
     this.#bounds = Int32Array.from(window);
   }
 

@@ -154,6 +154,21 @@ test('fractions count an overlap once where it is a small part of a finely cut m
   await checkFractions(scene, AROUND, 0.02, 0.001);
 });
 
+test('flush walls that run along the lines have their share on a grid with the fewest lines', async () => {
+  const turned = ({ positions }) => ({
+    positions: trianglesOf({ positions })
+      .flat()
+      .flatMap(([x, y, z]) => [0.7 * (x - y), 0.7 * (x + y) + 0.001 * x, z]),
+  });
+  const part = (bottom, top) => turned(box([-51.3, -50.6, bottom], [50.4, 51.2, top]));
+  const options = { field: 'fraction', size: [150, 150, 4], bounds: [-75, -75, 0, 75, 75, 4] };
+  const [both, one] = [join(part(0.3, 3.4), part(0.6, 3.7)), part(0.3, 3.7)].map((mesh) =>
+    voxelizeField(mesh, options),
+  );
+  const expected = (await one).data;
+  (await both).data.forEach((share, i) => near(share, expected[i], 0.05, `voxel ${i}`));
+});
+
 test('an upright slit between the centres keeps its share, in a mesh with a hole and an overlap', async () => {
   const scene = new BoxScene([
     { low: [-6.3, -5.6, -4.1], high: [0.3, 6.2, 2.7] },

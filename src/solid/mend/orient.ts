@@ -44,13 +44,7 @@ class Sight {
 type Sights = (Sight | undefined)[];
 
 /** Faces that are nearer than `coincident` voxels lie on each other. */
-export async function orientPatches(
-  mesh: Welded,
-  patches: Patches,
-  box: Box,
-  coincident: number,
-  task: Task,
-): Promise<Verdict[]> {
+export async function orientPatches(mesh: Welded, patches: Patches, box: Box, coincident: number, task: Task) {
   const { list } = patches;
   const areaOf = (some: Patch[]) => some.reduce((sum, { area }) => sum + area, 0);
   const sights: Sights = list.map(() => undefined);
@@ -67,7 +61,7 @@ export async function orientPatches(
     typeof seen[i] === 'number' ? seen[i] * senseOf(list[i]) : Math.abs(senseOf(list[i]));
   const isAsWound =
     areaOf(list.filter((patch, i) => typeof seen[i] === 'number' && seen[i] !== senseOf(patch))) < LEAKS * areaOf(list);
-  return list.map((patch, i) => {
+  return list.map((patch, i): Verdict => {
     const { around = i, parity = 0, wholeLines = 0 } = sights[i] ?? {};
     if (seen[i]) return seen[i];
     // A hidden patch is as right or wrong as the one around it, so a mirrored part's cavity is mirrored too.

@@ -18,7 +18,6 @@ export class BlockEstimate {
   /** The winding number at the centre, and how far from that it can be within the block. */
   value = 0.5;
   spread = 0.5;
-  readonly #sources: Sources;
   readonly #far: Linear = new Float64Array(4);
   /** The linear part of near triangles, which counts for this block alone. */
   readonly #passing: Linear = new Float64Array(4);
@@ -29,9 +28,7 @@ export class BlockEstimate {
   #radius = 0.5;
   #faint = 0.5;
 
-  constructor(sources: Sources) {
-    this.#sources = sources;
-  }
+  constructor(private readonly sources: Sources) {}
 
   /** What the outermost block inherits: nothing summed, and the whole tree near. */
   static whole(sources: Sources): BlockEstimate {
@@ -62,7 +59,7 @@ export class BlockEstimate {
   }
 
   #add(source: number): void {
-    const { moments, triangles } = this.#sources;
+    const { moments, triangles } = this.sources;
     const { box } = this;
     const at = source * STRIDE;
     const x = moments[at] - box[0];
@@ -95,7 +92,7 @@ export class BlockEstimate {
     } else if (source >= triangles) {
       for (let child = moments[at + FIRST_CHILD] | 0; child < moments[at + END_CHILD]; child++) this.#add(child);
     } else if (this.#radius === 0) {
-      this.#far[0] += triangleWinding(this.#sources.corners, source * 9, box[0], box[1], box[2]);
+      this.#far[0] += triangleWinding(this.sources.corners, source * 9, box[0], box[1], box[2]);
     } else this.#addLargeTriangle(source);
   }
 
@@ -114,7 +111,7 @@ export class BlockEstimate {
 
   /** Puts a triangle's value and gradient in `#triangle`, and tells how far it can stray from them within the block. */
   #linearize(triangle: number): number {
-    const { corners, moments } = this.#sources;
+    const { corners, moments } = this.sources;
     const { box } = this;
     const linear = this.#triangle;
     const radius = this.#radius;
