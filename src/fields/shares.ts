@@ -10,12 +10,14 @@ import type { FieldData } from '../volume/field.js';
 import { CELL } from './cell-meter.js';
 import { ASKS_CENTRES, COUNT, linesKernel, type CountedRows } from './line-meter.js';
 
-/** 16 lines place a wall along z to 1/32 voxel. Fewer columns can afford more. Each step spreads its lines evenly. */
+/** Each step spreads its lines evenly. The fewest are for many columns of an open mesh, whose solid is less sharply known. */
 const PATTERNS = [
-  { mostColumns: 1 << 11, lines: 64, step: 19 },
-  { mostColumns: 1 << 13, lines: 32, step: 7 },
-  { mostColumns: Infinity, lines: 16, step: 5 },
+  { lines: 64, step: 19 },
+  { lines: 32, step: 7 },
+  { lines: 16, step: 5 },
 ];
+/** So many doubtful columns can afford the most lines. */
+const FEW_COLUMNS = 1 << 11;
 /**
  * Lines that all agree on a cell miss no more than about so many lines' worth, and others twice that. If the winding number says
  * more, an overlap of many layers lies between them.
@@ -57,7 +59,7 @@ export class Shares {
         wanted[clamp(y + ((i / 3) | 0) - 1, 0, ny - 1) * nx + clamp(x + (i % 3) - 1, 0, nx - 1)] &&= ASKS_CENTRES;
     };
     await (await solid.overruled.toSpans(task)).eachSpan({ visitStack: askAround }, task);
-    const { lines, step } = PATTERNS.filter(({ mostColumns }) => columns <= mostColumns)[0];
+    const { lines, step } = PATTERNS[columns <= FEW_COLUMNS ? 0 : closedBy || columns <= 4 * FEW_COLUMNS ? 1 : 2];
     const { indices, roles, bodies } = solid.faces;
     const met = await doubts.list(solid.faces, task, 2);
     const own = { indices: cornersOf(indices, met), roles: new Uint8Array(met.map((i) => roles[i])) };

@@ -154,7 +154,7 @@ test('fractions count an overlap once where it is a small part of a finely cut m
   await checkFractions(scene, AROUND, 0.02, 0.001);
 });
 
-test('flush walls that run along the lines have their share on a grid with the fewest lines', async () => {
+test('flush walls that run along the lines have their share, in many columns', async () => {
   const turned = ({ positions }) => ({
     positions: trianglesOf({ positions })
       .flat()
