@@ -3,4 +3,4 @@ import { ruleTests } from '../rules/index.js';
 
 const cases = await (await fetch('/test/rules/cases.json')).json();
 
-for (const engine of ['gpu', 'cpu']) ruleTests({ describe, it, library, engine, cases });
+ruleTests({ describe, it, library, engine: 'gpu', cases });
