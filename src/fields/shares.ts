@@ -61,7 +61,7 @@ export class Shares {
     await (await solid.overruled.toSpans(task)).eachSpan({ visitStack: askAround }, task);
     const { lines, step } = PATTERNS[columns <= FEW_COLUMNS ? 0 : closedBy || columns <= 4 * FEW_COLUMNS ? 1 : 2];
     const { indices, roles, bodies } = solid.faces;
-    const met = await doubts.list(solid.faces, task, 2);
+    const met = columns > 0 ? await doubts.list(solid.faces, task, 2) : new Uint32Array();
     const own = { indices: cornersOf(indices, met), roles: new Uint8Array(met.map((i) => roles[i])) };
     const faces = { ...solid.faces, ...own, bodies: bodies && met.map((i) => bodies[i]) };
     const rows = Math.ceil(ny / STRIPS);

@@ -70,7 +70,7 @@ const BAND_LINES = 1 << 12;
 /** Crossings between two pauses. */
 const CHUNK = 1 << 14;
 
-/** Only the lines with a 1 here are cast. Each of its rows stands for `repeats` of a bundle's. */
+/** The lines with a 0 here are not cast. Each of its rows stands for `repeats` of a bundle's. */
 interface Wanted {
   lines: Uint8Array;
   repeats: number;

@@ -224,20 +224,18 @@ export class Stretches {
     const steps = this.steps;
     const insideBits = this.insideBits || -1;
     let level = 0;
-    let levels = 0;
+    let lowest = 0;
     let isInsideOut = false;
     votes[0] = 0;
     for (let i = 0; i < count; i++) {
       const triangle = triangleOf(codes[i]);
-      levels |=
-        level +=
-        steps[i] =
-          roles[triangle] === SHEET || (bodies && bodies[triangle] !== body) ? 0 : stepOf(codes[i]);
+      level += steps[i] = roles[triangle] === SHEET || (bodies && bodies[triangle] !== body) ? 0 : stepOf(codes[i]);
+      lowest = Math.min(lowest, level);
       votes[i + 1] = level & insideBits ? 2 : 0;
       if (level < 0 && i + 1 < count && depths[i + 1] - depths[i] > CONTACT) isInsideOut = true;
     }
     // Both rays say what the count says, if that ends at 0 and is never under it.
-    const isOrderly = level === 0 && levels >= 0;
+    const isOrderly = level === 0 && lowest === 0;
     // A line can slip through a crack that rounding closes.
     const isCounted = this.insideBits !== 0 ? (level & insideBits) === 0 : this.trustsRays && isOrderly;
     this.isUnbalanced ||= level !== 0;

@@ -30,6 +30,7 @@ export interface Mended {
   faces: Faces;
   /** The same vertices on the lattice, with the walls and the caps. */
   snapped: Snapped;
+  /** The corners of the walls alone. */
   walls: Uint32Array;
   caps: Cap[];
   /** The patch of each wall. */

@@ -42,6 +42,7 @@ export class CapJudge {
   async findNeeded(bundles: LineBundle[], task: Task): Promise<Cap[]> {
     for await (const own of crossingsOf(this.mended.faces, bundles, task)) {
       this.crossings.push(own);
+      if (this.mended.caps.length === 0) continue;
       await task.inSteps(own.starts.length - 1, 1 << 12, (from, to) => this.#followLines(own, from, to));
     }
     return this.mended.caps.filter((_, cap) => this.#harm[cap] < HARMFUL * this.#lines[cap]);

@@ -17,7 +17,7 @@ const MAJORITY = 0.56;
 /** After the three planes of each axis, a tenth has the voxels in which a face cuts a line. */
 const CROSSED = 9;
 const PLANES = 10;
-/** Threads share the rows in this many pieces. Each samples the panorama once more at its border. */
+/** Threads share the rows in this many pieces. Where two threads meet, both sample the panorama. */
 const PIECES = 8;
 
 interface SweepPlan {
